@@ -1,0 +1,86 @@
+// Package config reads the service's settings from defaults, a file, the
+// environment and flags, in that order, into one validated struct.
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+// Millis is a length of time in milliseconds.
+type Millis int
+
+// Duration converts to the standard type.
+func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millisecond }
+
+// Config holds every setting. The tags give each key its name and its valid values.
+type Config struct {
+	BrowserType    string   `koanf:"browser_type" enum:"chromium,firefox,webkit"`
+	Headless       bool     `koanf:"headless"`
+	SlowMo         Millis   `koanf:"slow_mo"`
+	BrowserArgs    []string `koanf:"playwright_browser_args"`
+	BrowserPath    string   `koanf:"browser_path"`
+	DefaultTimeout Millis   `koanf:"default_timeout" min:"1"`
+	UserAgent      string   `koanf:"user_agent"`
+	Viewport       Viewport `koanf:"viewport"`
+
+	ServiceHost     string   `koanf:"service_host"`
+	ServicePort     int      `koanf:"service_port" max:"65535"`
+	LogLevel        string   `koanf:"log_level" enum:"DEBUG,INFO,WARNING,ERROR,CRITICAL"`
+	MCPPath         string   `koanf:"mcp_path"`
+	ToolProfile     string   `koanf:"tool_profile" enum:"agent,full,puppeteer"`
+	Auth            Auth     `koanf:"auth"`
+	AllowedOrigins  []string `koanf:"allowed_origins"`
+	AllowedHosts    []string `koanf:"allowed_hosts"`
+	MaxRequestBytes int      `koanf:"max_request_bytes" min:"1024"`
+
+	StateDir string `koanf:"state_dir"`
+
+	// Stdio is set when the service speaks MCP on standard input and output.
+	Stdio bool `koanf:"-"`
+	// File is the file that the settings were read from, if any.
+	File string `koanf:"-"`
+}
+
+// Viewport is the size of a new context's pages, in CSS pixels.
+type Viewport struct {
+	Width  int `koanf:"width" min:"1" max:"16384"`
+	Height int `koanf:"height" min:"1" max:"16384"`
+}
+
+// Auth says who may call the service.
+type Auth struct {
+	Token     string `koanf:"token"`
+	AllowNone bool   `koanf:"allow_none"`
+}
+
+// Default returns the settings in force when nothing is configured.
+func Default() Config {
+	return Config{
+		BrowserType: "chromium", Headless: true, DefaultTimeout: 30_000,
+		Viewport:    Viewport{Width: 1280, Height: 720},
+		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
+		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
+		StateDir: defaultStateDir(),
+	}
+}
+
+// defaultStateDir is empty where the platform knows no folder for this user.
+func defaultStateDir() string {
+	base := os.Getenv("XDG_DATA_HOME")
+	switch home, err := os.UserHomeDir(); {
+	case runtime.GOOS == "windows":
+		base = os.Getenv("LocalAppData")
+	case base != "" || err != nil:
+	case runtime.GOOS == "darwin":
+		base = filepath.Join(home, "Library", "Application Support")
+	default:
+		base = filepath.Join(home, ".local", "share")
+	}
+	if base == "" {
+		return ""
+	}
+	return filepath.Join(base, "browserd")
+}

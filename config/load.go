@@ -1,0 +1,161 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/knadh/koanf/providers/confmap"
+	"github.com/knadh/koanf/v2"
+	"github.com/tailscale/hujson"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// FileName is the name of the file that is looked for in the working directory.
+const FileName = "config.json"
+
+const fileVariable = envPrefix + "CONFIG"
+
+// Sources says where settings come from.
+type Sources struct {
+	// File is the --config flag.
+	File string
+	// Environ is the environment, as os.Environ gives it.
+	Environ []string
+	// Flags maps keys to values spelled as in the environment.
+	Flags map[string]string
+	// Stdio means that the working directory is someone else's project, whose config.json is not ours.
+	Stdio bool
+}
+
+// layer maps key names to checked values.
+type layer = map[string]any
+
+// Load returns the settings, or an error that names the key, variable or file at fault.
+func Load(sources Sources) (Config, error) {
+	cfg := Default()
+	cfg.Stdio = sources.Stdio
+	fromEnvironment, namedFile, err := readEnvironment(sources.Environ)
+	if err != nil {
+		return cfg, err
+	}
+	fromFile := layer{}
+	namedFile = cmp.Or(sources.File, namedFile)
+	if path := cmp.Or(namedFile, FileName); namedFile != "" || !sources.Stdio {
+		switch err := readFile(path, fromFile); {
+		case err == nil:
+			cfg.File, _ = filepath.Abs(path)
+		case namedFile != "" || !errors.Is(err, fs.ErrNotExist):
+			return cfg, fmt.Errorf("config file %s: %w", path, err)
+		}
+	}
+	fromFlags := layer{}
+	for name, text := range sources.Flags {
+		setting, known := keys[name]
+		if !known {
+			return cfg, unknownKey(name)
+		}
+		if fromFlags[name], err = setting.fromText(text); err != nil {
+			return cfg, err
+		}
+	}
+	merged := koanf.New(".")
+	for _, values := range []layer{fromFile, fromEnvironment, fromFlags} {
+		if err := merged.Load(confmap.Provider(values, "."), nil); err != nil {
+			return cfg, err
+		}
+	}
+	if err := merged.Unmarshal("", &cfg); err != nil {
+		return cfg, err
+	}
+	return cfg, cfg.finish()
+}
+
+func readEnvironment(environ []string) (values layer, file string, err error) {
+	byVariable := map[string]key{}
+	for _, setting := range keys {
+		byVariable[setting.envName()] = setting
+	}
+	values = layer{}
+	for _, entry := range environ {
+		name, text, _ := strings.Cut(entry, "=")
+		setting, known := byVariable[name]
+		switch {
+		case name == fileVariable:
+			file = text
+		case !strings.HasPrefix(name, envPrefix), isServiceLink(name, text):
+		case !known:
+			return nil, "", fmt.Errorf("environment variable %s names no setting; docs/configuration.md lists them", name)
+		case text != "":
+			if values[setting.name], err = setting.fromText(text); err != nil {
+				return nil, "", fmt.Errorf("environment variable %s: %w", name, err)
+			}
+		}
+	}
+	return values, file, nil
+}
+
+// isServiceLink recognises the BROWSERD_PORT variables that Kubernetes and Docker
+// set by themselves for a service that is named browserd.
+func isServiceLink(name, text string) bool {
+	return name == envPrefix+"PORT" && strings.HasPrefix(text, "tcp://") ||
+		strings.HasPrefix(name, envPrefix+"PORT_") && strings.Contains(name, "_TCP")
+}
+
+func readFile(path string, values layer) error {
+	saved, err := os.ReadFile(path)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			return pathErr.Err
+		}
+		return err
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
+	if err != nil || len(bytes.TrimSpace(decoded)) == 0 {
+		return err
+	}
+	// The line feed ends a comment on the last line.
+	standard, err := hujson.Standardize(append(decoded, '\n'))
+	if err != nil {
+		return fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	return readSection("", standard, values)
+}
+
+func readSection(prefix string, raw json.RawMessage, values layer) error {
+	var members map[string]json.RawMessage
+	if json.Unmarshal(raw, &members) != nil {
+		return fmt.Errorf("%s must be a JSON object", cmp.Or(strings.TrimSuffix(prefix, "."), "the file"))
+	}
+	for _, member := range slices.Sorted(maps.Keys(members)) {
+		name := prefix + member
+		setting, known := keys[name]
+		var err error
+		switch {
+		case !known && !slices.ContainsFunc(Keys(), func(key string) bool { return strings.HasPrefix(key, name+".") }):
+			err = unknownKey(name)
+		case string(members[member]) == "null":
+		case known:
+			values[name], err = setting.fromJSON(members[member])
+		default:
+			err = readSection(name+".", members[member], values)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func unknownKey(name string) error {
+	return fmt.Errorf("unknown key %q; docs/configuration.md lists the keys", name)
+}

@@ -1,0 +1,80 @@
+// Package ring is a log bounded by count and by bytes that forgets its oldest entries.
+package ring
+
+import "sync"
+
+// Entry is a value with its sequence number.
+type Entry[T any] struct {
+	Seq   int
+	Value T
+	size  int
+}
+
+// Ring is safe for concurrent use. Sequence numbers start at 1 and never repeat.
+type Ring[T any] struct {
+	mu                 sync.Mutex
+	maxCount, maxBytes int
+	entries            []Entry[T]
+	bytes              int
+	last, dropped      int
+}
+
+// New returns a ring that holds at most maxCount entries and maxBytes.
+func New[T any](maxCount, maxBytes int) *Ring[T] {
+	return &Ring[T]{maxCount: maxCount, maxBytes: maxBytes}
+}
+
+// Add appends a value that weighs size bytes and returns its sequence number.
+func (r *Ring[T]) Add(value T, size int) int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.last++
+	r.entries = append(r.entries, Entry[T]{Seq: r.last, Value: value, size: size})
+	r.bytes += size
+	for len(r.entries) > r.maxCount || r.bytes > r.maxBytes {
+		r.bytes -= r.entries[0].size
+		r.entries[0] = Entry[T]{}
+		r.entries = r.entries[1:]
+		r.dropped++
+	}
+	return r.last
+}
+
+// Since returns the entries after seq, oldest first.
+func (r *Ring[T]) Since(seq int) []Entry[T] {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	newer := min(max(r.last-seq, 0), len(r.entries))
+	return append([]Entry[T](nil), r.entries[len(r.entries)-newer:]...)
+}
+
+// Get returns the value with that sequence number, if it is still held.
+func (r *Ring[T]) Get(seq int) (value T, held bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if seq < 1 || seq > r.last || r.last-seq >= len(r.entries) {
+		return value, false
+	}
+	return r.entries[len(r.entries)-1-(r.last-seq)].Value, true
+}
+
+// Last returns the newest sequence number given out.
+func (r *Ring[T]) Last() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.last
+}
+
+// Dropped counts the entries lost to the bounds since the last Clear.
+func (r *Ring[T]) Dropped() int {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.dropped
+}
+
+// Clear forgets every entry; numbering goes on.
+func (r *Ring[T]) Clear() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.entries, r.bytes, r.dropped = nil, 0, 0
+}

@@ -1,0 +1,97 @@
+package registry
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"browserd/internal/fault"
+)
+
+const maxNotices = 20
+
+// Caller is what a front end knows about who sent a call.
+type Caller struct {
+	Owner string
+	// Context is the context named by the Browser-Context header or the URL.
+	Context string
+	// ToolProfile limits the methods that may be called. It is set over MCP only.
+	ToolProfile string
+	RequestID   string
+}
+
+// Call is one running call, as its handler sees it.
+type Call struct {
+	Caller Caller
+	Method *Method
+	// Context and Tab are the parameters as given; either may be empty.
+	Context, Tab string
+	// Timeout is the parameter as given, or 0.
+	Timeout time.Duration
+	// Parent is the call that runs this one as a step, or nil.
+	Parent *Call
+	// Registry runs steps and cancels operations.
+	Registry *Registry
+
+	mu      sync.Mutex
+	notices []string
+	source  string
+	used    string
+	scripts []string
+}
+
+// Notice adds something to the result that the caller did not ask for but must
+// know. Notices stand outside the untrusted envelope, so they never quote a page.
+func (c *Call) Notice(format string, args ...any) {
+	notice := fmt.Sprintf(format, args...)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.notices) < maxNotices && !slices.Contains(c.notices, notice) {
+		c.notices = append(c.notices, notice)
+	}
+}
+
+// SetSource marks the outcome as holding text written by source, such as a page's origin.
+func (c *Call) SetSource(source string) {
+	for ; c != nil; c = c.Parent {
+		c.mu.Lock()
+		c.source = source
+		c.mu.Unlock()
+	}
+}
+
+// SetContextUsed records the context that the call turned out to work on.
+func (c *Call) SetContextUsed(name string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.used = name
+}
+
+// NoteScript records for the log that the call runs a script, by its fingerprint.
+func (c *Call) NoteScript(fingerprint string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.scripts = append(c.scripts, fingerprint)
+}
+
+// Outcome is the end of a call: Result, a JSON object, or else Err.
+type Outcome struct {
+	Result json.RawMessage
+	Err    *fault.Error
+	// Source names who wrote the untrusted text in the outcome. It is empty if there is none.
+	Source string
+}
+
+// Record describes a finished call to observers. It holds no arguments or page data.
+type Record struct {
+	Caller Caller
+	// Method is empty if there is no such method.
+	Method  string
+	Context string
+	// Outcome is "ok" or the kind of the error.
+	Outcome  string
+	Started  time.Time
+	Duration time.Duration
+}

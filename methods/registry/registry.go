@@ -1,0 +1,239 @@
+package registry
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"go.uber.org/zap"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+)
+
+// reportGrace is how long after its deadline a handler may take to say what it
+// was waiting for, which tells the caller more than a bare time-out.
+const reportGrace = 200 * time.Millisecond
+
+// Options configures a Registry.
+type Options struct {
+	DefaultTimeout time.Duration
+	Log            *zap.Logger
+	// Admit may refuse a call before any work is done. The function that it returns is called when the call ends.
+	Admit func(Caller) (release func(), err error)
+	// Observe is told of every finished call.
+	Observe func(Record)
+	// Redact rewrites the JSON of every outcome.
+	Redact func(encoded []byte) []byte
+}
+
+// Registry is the set of methods. It is safe for concurrent use.
+type Registry struct {
+	options    Options
+	methods    []*Method
+	byName     map[string]*Method
+	operations operations
+}
+
+// New returns a registry of the methods, which answer to both spellings of their names.
+func New(options Options, methods ...*Method) *Registry {
+	r := &Registry{options: options, methods: methods, byName: map[string]*Method{}}
+	for _, method := range methods {
+		if r.byName[method.ToolName()] != nil {
+			panic("registry: two methods are named " + method.Name)
+		}
+		r.byName[method.Name], r.byName[method.ToolName()] = method, method
+	}
+	return r
+}
+
+// Methods returns the methods of a tool profile, or all for the empty one.
+func (r *Registry) Methods(profile string) []*Method {
+	return slices.DeleteFunc(slices.Clone(r.methods), func(m *Method) bool { return !m.InProfile(profile) })
+}
+
+// Call runs a method. It returns by the call's time-out whatever the handler does.
+func (r *Registry) Call(ctx context.Context, caller Caller, name string, params json.RawMessage) Outcome {
+	return r.run(ctx, &Call{Caller: caller, Registry: r}, name, params)
+}
+
+// Step runs a method as part of parent, with the same checks as a direct call.
+// It works on the parent's context and tab unless params name others.
+func (r *Registry) Step(ctx context.Context, parent *Call, name string, params json.RawMessage) Outcome {
+	return r.run(ctx, &Call{Caller: parent.Caller, Context: parent.Context, Tab: parent.Tab, Parent: parent, Registry: r}, name, params)
+}
+
+func (r *Registry) run(ctx context.Context, call *Call, name string, params json.RawMessage) Outcome {
+	started := time.Now()
+	value, err := r.dispatch(ctx, call, name, params)
+
+	call.mu.Lock()
+	notices, scripts := slices.Clone(call.notices), call.scripts
+	outcome := Outcome{Source: call.source}
+	record := Record{Caller: call.Caller, Context: call.used, Outcome: "ok", Started: started}
+	call.mu.Unlock()
+
+	if err == nil {
+		outcome.Result, err = encodeResult(value, notices)
+	}
+	if err != nil {
+		outcome.Result, outcome.Err = nil, fault.From(err)
+		if len(notices) > 0 {
+			outcome.Err = outcome.Err.With("notices", notices)
+		}
+		record.Outcome = string(outcome.Err.Kind)
+	}
+	if call.Method != nil {
+		record.Method = call.Method.Name
+	}
+	record.Duration = time.Since(started)
+	r.report(record, scripts, outcome.Err)
+	return r.redact(outcome)
+}
+
+func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params json.RawMessage) (any, error) {
+	if call.Method = r.byName[name]; call.Method == nil {
+		return nil, r.unknownMethod(name)
+	}
+	if profile := call.Caller.ToolProfile; !call.Method.InProfile(profile) {
+		return nil, fault.New(fault.MethodNotFound, "%s is not in the tool profile %q", call.Method.ToolName(), profile).
+			WithHint("Start the service with --tool-profile full, or call it over /jsonrpc.")
+	}
+	if r.options.Admit != nil {
+		release, err := r.options.Admit(call.Caller)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
+	shared, own, err := call.Method.readArguments(params)
+	if err != nil {
+		return nil, err
+	}
+	if shared.Context != "" && shared.Context != call.Context {
+		call.Context, call.Tab = shared.Context, ""
+	}
+	if shared.Tab != "" {
+		call.Tab = shared.Tab
+	}
+	call.Timeout = time.Duration(shared.Timeout) * time.Millisecond
+	timeout := r.options.DefaultTimeout
+	if call.Timeout > 0 {
+		timeout = call.Timeout
+	} else if call.Method.Timeout > 0 {
+		timeout = call.Method.Timeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	if shared.OperationID != "" {
+		forget, err := r.operations.add(call.Caller.Owner, shared.OperationID, cancel)
+		if err != nil {
+			return nil, err
+		}
+		defer forget()
+	}
+	return runGuarded(ctx, call, own)
+}
+
+// runGuarded runs the handler apart, so that neither a panic nor a hang reaches the caller.
+func runGuarded(ctx context.Context, call *Call, params []byte) (any, error) {
+	type ending struct {
+		value any
+		err   error
+	}
+	ended := make(chan ending, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				ended <- ending{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+			}
+		}()
+		value, err := call.Method.run(ctx, call, params)
+		ended <- ending{value, err}
+	}()
+	select {
+	case end := <-ended:
+		return end.value, end.err
+	case <-ctx.Done():
+	}
+	select {
+	case end := <-ended:
+		return end.value, end.err
+	case <-time.After(reportGrace):
+		return nil, ctx.Err()
+	}
+}
+
+func (r *Registry) unknownMethod(name string) error {
+	err := fault.New(fault.MethodNotFound, "there is no method %q", text.Clip(name, 80))
+	family, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "."), ".")
+	var siblings []string
+	for _, method := range r.methods {
+		if strings.HasPrefix(method.Name, family+".") {
+			siblings = append(siblings, method.Name)
+		}
+	}
+	if siblings == nil {
+		return err.WithHint("rpc.discover lists the methods.")
+	}
+	return err.WithHint("That family has: %s.", strings.Join(siblings, ", "))
+}
+
+// encodeResult encodes a handler's struct and adds the notices as its last member.
+func encodeResult(value any, notices []string) (json.RawMessage, error) {
+	encoded, err := text.JSON(value)
+	if err != nil || len(notices) == 0 {
+		return encoded, err
+	}
+	list, err := text.JSON(notices)
+	encoded = bytes.TrimSuffix(encoded, []byte("}"))
+	if len(encoded) > 1 {
+		encoded = append(encoded, ',')
+	}
+	return fmt.Appendf(encoded, `"notices":%s}`, list), err
+}
+
+func (r *Registry) redact(outcome Outcome) Outcome {
+	switch {
+	case r.options.Redact == nil:
+	case outcome.Err == nil:
+		outcome.Result = r.options.Redact(outcome.Result)
+	default:
+		redacted := fault.Error{Kind: outcome.Err.Kind, Hint: outcome.Err.Hint}
+		quoted := struct {
+			Message  *string
+			Evidence *map[string]any
+		}{&outcome.Err.Message, &outcome.Err.Evidence}
+		encoded, _ := text.JSON(quoted)
+		quoted.Message, quoted.Evidence = &redacted.Message, &redacted.Evidence
+		_ = json.Unmarshal(r.options.Redact(encoded), &quoted) // What cannot be read back is left out.
+		outcome.Err = &redacted
+	}
+	return outcome
+}
+
+// report logs the call without its arguments or its message, which may hold what was typed or seen.
+func (r *Registry) report(record Record, scripts []string, failure *fault.Error) {
+	if r.options.Observe != nil {
+		r.options.Observe(record)
+	}
+	fields := []zap.Field{
+		zap.String("request_id", record.Caller.RequestID), zap.String("owner", record.Caller.Owner),
+		zap.String("method", record.Method), zap.String("context", record.Context),
+		zap.String("outcome", record.Outcome), zap.Float64("ms", float64(record.Duration.Microseconds())/1000),
+	}
+	if scripts != nil {
+		fields = append(fields, zap.Strings("scripts", scripts))
+	}
+	switch {
+	case failure != nil && failure.Cause != nil:
+		r.options.Log.Error("call", append(fields, zap.Error(failure.Cause))...)
+	default:
+		r.options.Log.Info("call", fields...)
+	}
+}
