@@ -38,10 +38,16 @@ type Config struct {
 
 	StateDir string `koanf:"state_dir"`
 
+	FileMode     string   `koanf:"file_mode" enum:"guarded,strict,open"`
+	WorkspaceDir string   `koanf:"workspace_dir"`
+	AllowedRoots []string `koanf:"allowed_roots"`
+
 	// Stdio is set when the service speaks MCP on standard input and output.
 	Stdio bool `koanf:"-"`
 	// File is the file that the settings were read from, if any.
 	File string `koanf:"-"`
+	// SeveralOwners is set when authentication can tell more than one caller apart.
+	SeveralOwners bool `koanf:"-"`
 }
 
 // Viewport is the size of a new context's pages, in CSS pixels.
@@ -63,7 +69,7 @@ func Default() Config {
 		Viewport:    Viewport{Width: 1280, Height: 720},
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
-		StateDir: defaultStateDir(),
+		StateDir: defaultStateDir(), FileMode: "guarded",
 	}
 }
 

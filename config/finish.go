@@ -28,6 +28,9 @@ func (c *Config) finish() error {
 	if c.StateDir == "" {
 		return errors.New("state_dir must be set, because this user has no home folder")
 	}
+	if slices.Contains(c.AllowedRoots, "") {
+		return errors.New("allowed_roots holds an empty entry; each must name a folder")
+	}
 	var err error
 	c.StateDir, err = filepath.Abs(c.StateDir)
 	return err

@@ -1,0 +1,188 @@
+// Package hostfs is the file boundary: the one way by which a path that a caller
+// names is read or written on the service's host.
+//
+// A path is first resolved to its real location and judged there. It is then
+// reached from its root one folder at a time without following any link, so that
+// swapping a part of it after the judgement makes the call fail.
+package hostfs
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"browserd/config"
+	"browserd/internal/fault"
+)
+
+const maxPathBytes = 4096
+
+// Boundary decides which host paths an owner may use. It is safe for concurrent use.
+type Boundary struct {
+	anywhere bool
+	perOwner bool
+	// workspace is empty when the working directory is unfit to be one.
+	workspace string
+	folders   []string
+	protected []string
+}
+
+// New returns the boundary that cfg describes. Beside the protected paths given,
+// state_dir, the config file's places and the driver's folder are never reachable.
+func New(cfg config.Config, protected ...string) *Boundary {
+	b := &Boundary{
+		anywhere:  cfg.FileMode == "open" && !cfg.SeveralOwners,
+		perOwner:  cfg.SeveralOwners,
+		workspace: workspaceOf(cfg),
+	}
+	b.folders = absolute(append([]string{b.workspace}, cfg.AllowedRoots...)...)
+	if cfg.FileMode == "guarded" && !cfg.SeveralOwners {
+		b.folders = append(b.folders, absolute(os.TempDir())...)
+	}
+	b.protected = append(absolute(protected...), absolute(cfg.StateDir, cfg.File, config.FileName)...)
+	if cache, err := os.UserCacheDir(); err == nil {
+		b.protected = append(b.protected, filepath.Join(cache, "browserd"))
+	}
+	return b
+}
+
+// workspaceOf passes over the root and home folders, where MCP hosts and init
+// systems start a program without meaning to hand them over.
+func workspaceOf(cfg config.Config) string {
+	if named := absolute(cfg.WorkspaceDir); len(named) > 0 {
+		return named[0]
+	}
+	current, err := os.Getwd()
+	if err != nil {
+		return ""
+	}
+	location := realPath(current)
+	if location == filepath.Dir(location) {
+		return ""
+	}
+	if home, err := os.UserHomeDir(); err == nil && contains(location, realPath(home)) {
+		return ""
+	}
+	return current
+}
+
+// roots lists the folders that are open at this moment. Each call asks anew, so
+// a folder that is open only for a time belongs here too.
+func (b *Boundary) roots() []string { return b.folders }
+
+// place is a path that has passed the rules.
+type place struct {
+	// path is absolute, and spelled as the caller spelled it.
+	path string
+	// root and the names below it lead to the file through no link.
+	root  string
+	names []string
+}
+
+// locate applies the rules. resolve gives a path's real location.
+func (b *Boundary) locate(owner, path string, resolve func(string) string) (place, error) {
+	path, err := b.complete(owner, path)
+	if err != nil {
+		return place{}, err
+	}
+	location := resolve(path)
+	if b.isProtected(location) {
+		return place{}, protectedError(path)
+	}
+	roots := b.roots()
+	if b.anywhere {
+		roots = []string{filepath.VolumeName(location) + string(filepath.Separator)}
+	}
+	refusal := fault.New(fault.Forbidden, "%s is outside the folders that host paths may use", path).WithHint("%s", b.advice(owner))
+	for _, root := range roots {
+		root = realPath(root)
+		own := filepath.Join(root, b.folderOf(owner))
+		if !contains(own, location) {
+			continue
+		}
+		if location == own {
+			return place{}, notRegular(path)
+		}
+		names := namesBelow(root, location)
+		if b.anywhere || !hasDotName(names) {
+			return place{path: path, root: root, names: names}, nil
+		}
+		refusal = fault.New(fault.Forbidden, "%s is a dot-file or lies in a dot-folder", path).
+			WithHint("Use names that do not begin with a dot, or have that folder added to allowed_roots.")
+	}
+	return place{}, refusal
+}
+
+// complete makes a caller's path absolute.
+func (b *Boundary) complete(owner, path string) (string, error) {
+	if path == "" || len(path) > maxPathBytes || strings.ContainsRune(path, 0) || os.IsPathSeparator(path[len(path)-1]) {
+		return "", fault.New(fault.Forbidden, "a path must name a file, in at most %d bytes and without NUL", maxPathBytes).
+			WithHint("Give a path such as out/page.png.")
+	}
+	if b.workspace != "" {
+		if info, err := os.Stat(b.workspace); err != nil || !info.IsDir() {
+			return "", fault.New(fault.Forbidden, "host paths are refused, because the workspace %s is missing", b.workspace).
+				WithHint("Have that folder created, or workspace_dir corrected.")
+		}
+	}
+	if path = expandHome(path); filepath.IsAbs(path) {
+		return filepath.Clean(path), nil
+	}
+	if b.workspace == "" {
+		return "", fault.New(fault.Forbidden, "%s is relative, and there is no workspace: the service was started in the root or home folder", path).
+			WithHint("Have workspace_dir set, or give an absolute path. %s", b.advice(owner))
+	}
+	return filepath.Join(b.workspace, b.folderOf(owner), path), nil
+}
+
+func (b *Boundary) advice(owner string) string {
+	var own []string
+	for _, root := range b.roots() {
+		own = append(own, filepath.Join(root, b.folderOf(owner)))
+	}
+	if len(own) == 0 {
+		return "No folder is open until workspace_dir or allowed_roots names one."
+	}
+	return fmt.Sprintf("Use a path inside %s, or have the folder added to allowed_roots.", strings.Join(own, " or "))
+}
+
+var plainOwner = regexp.MustCompile(`^[a-z0-9_][a-z0-9_-]{0,63}$`)
+
+// folderOf names an owner's folder in each root; it is empty where all share the root.
+// Only lower-case names stand as they are, since a file system may ignore case.
+func (b *Boundary) folderOf(owner string) string {
+	switch {
+	case !b.perOwner:
+		return ""
+	case plainOwner.MatchString(owner):
+		return owner
+	default:
+		sum := sha256.Sum256([]byte(owner))
+		return fmt.Sprintf("owner+%x", sum[:16])
+	}
+}
+
+// isProtected compares names without regard to case, for files yet to be made on
+// a file system that ignores it, and compares identities for all other aliases.
+func (b *Boundary) isProtected(location string) bool {
+	lineage := lineageOf(location)
+	for _, protected := range b.protected {
+		for _, form := range []string{realPath(protected), realParent(protected)} {
+			if contains(strings.ToLower(form), strings.ToLower(location)) {
+				return true
+			}
+		}
+		if info, err := os.Stat(protected); err == nil && isAmong(info, lineage) {
+			return true
+		}
+	}
+	return false
+}
+
+func protectedError(path string) error {
+	return fault.New(fault.Forbidden, "%s belongs to the service's own configuration, state or driver", path).
+		WithHint("Use another path; no setting opens this one.")
+}
