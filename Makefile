@@ -1,0 +1,55 @@
+# Each target installs what it lacks. Go and Node 20.19 or later must be there.
+#   make run ARGS='--port 9000'
+#   make test PKG=./config TESTFLAGS='-run Load -v'
+PKG ?= ./...
+RACE_BINARY := $(CURDIR)/.cache/browserd-race
+NODE_TOOLS := tools/node_modules/.bin
+
+.PHONY: build run test lint lint-go lint-js cross docs browser compiler race-binary
+
+build:
+	CGO_ENABLED=0 go build -o bin/ .
+
+run: build browser
+	bin/browserd $(ARGS)
+
+test: race-binary browser testdata/node/node_modules/.package-lock.json
+	"$(RACE_BINARY)" install
+	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 $(TESTFLAGS) $(PKG)
+
+lint: lint-go lint-js
+
+lint-go:
+	go vet ./...
+	go tool -modfile=tools/go.mod golangci-lint run
+
+lint-js: tools/node_modules/.package-lock.json
+	$(NODE_TOOLS)/eslint --config tools/eslint.config.js --max-warnings 0 .
+	$(NODE_TOOLS)/tsc --project tools/tsconfig.page.json
+	$(NODE_TOOLS)/tsc --project tools/tsconfig.node.json
+
+cross:
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -o bin/windows-amd64/ .
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -o bin/darwin-arm64/ .
+
+# The page is replaced only once the generator has succeeded.
+docs:
+	@mkdir -p .cache
+	go run ./internal/gendocs > .cache/methods.md
+	mv .cache/methods.md docs/methods.md
+
+race-binary: compiler
+	go build -race -o "$(RACE_BINARY)" .
+
+# Away from apt, browserd finds or fetches a browser by itself.
+browser:
+	@command -v chromium-headless-shell >/dev/null || ! command -v apt-get >/dev/null || \
+		tools/apt-install chromium-headless-shell fonts-liberation
+
+# The race detector needs one.
+compiler:
+	@command -v cc >/dev/null || tools/apt-install gcc libc6-dev
+
+%/node_modules/.package-lock.json: %/package.json %/package-lock.json
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
