@@ -1,0 +1,282 @@
+// Package supervisor keeps one browser running. It installs what is missing,
+// launches the Playwright driver and the browser, notices when either dies,
+// clears up after them and launches again.
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+	"go.uber.org/zap"
+
+	"browserd/config"
+	"browserd/internal/fault"
+)
+
+// Status says whether there is a browser to work with.
+type Status int
+
+// The statuses.
+const (
+	// Launching covers the first launch and every relaunch.
+	Launching Status = iota
+	Connected
+	// Failed means that no browser can be had. Launches are still tried, slowly.
+	Failed
+	// Idle means that the browser was stopped on purpose.
+	Idle
+)
+
+func (s Status) String() string {
+	return [...]string{"launching", "connected", "failed", "idle"}[s]
+}
+
+// Browser is one launch of the browser. It is of no use once Gone is closed.
+type Browser struct {
+	playwright.Browser
+	Chromium bool
+	// UserAgent is the running Chromium's, as ordinary Chrome sends it. It is
+	// empty for other browsers.
+	UserAgent string
+	Devices   map[string]*playwright.DeviceDescriptor
+	// TempDir is private, and is removed with this launch.
+	TempDir string
+	// Gone is closed when the browser or the driver has died or was stopped.
+	Gone <-chan struct{}
+}
+
+const (
+	// A browser that dies younger than this counts towards the back-off.
+	steadyAge     = 5 * time.Second
+	firstBackOff  = 50 * time.Millisecond
+	maxBackOff    = 800 * time.Millisecond
+	quickAttempts = 3
+	firstRetry    = time.Second
+	maxRetry      = 30 * time.Second
+)
+
+// Supervisor owns the browser's life. Its methods are safe for concurrent use.
+type Supervisor struct {
+	log      *zap.Logger
+	launcher *launcher
+
+	mu         sync.Mutex
+	status     Status
+	browser    *Browser
+	failure    error
+	version    string
+	relaunches int
+	closed     bool
+	// changed is closed and replaced whenever the status is set.
+	changed chan struct{}
+	// stop ends the current run of keepRunning, and stopped is closed once it has cleared up.
+	stop    context.CancelFunc
+	stopped chan struct{}
+}
+
+// New returns at once, and installs and launches in the background. It removes
+// the BROWSERD_ variables from this process's environment, so that no child
+// inherits a token or key: read the configuration first.
+func New(cfg config.Config, log *zap.Logger) *Supervisor {
+	scrubEnvironment()
+	s := &Supervisor{log: log, launcher: newLauncher(cfg, log), changed: make(chan struct{}), stopped: make(chan struct{})}
+	close(s.stopped)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.wake()
+	return s
+}
+
+// Browser returns the running browser. It waits for a launch that is under
+// way, and starts one when the status is Idle. If no browser can be had, the
+// error is a fault.Configuration that names the command that mends it.
+func (s *Supervisor) Browser(ctx context.Context) (*Browser, error) {
+	for {
+		browser, changed, err := s.current()
+		if browser != nil || err != nil {
+			return browser, err
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				return nil, fault.New(fault.Timeout, "the browser was still starting at the call's time-out").
+					WithHint("Call again in a moment; a first run has to install the driver.")
+			}
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// current returns a browser, an error, or else a channel to wait on.
+func (s *Supervisor) current() (*Browser, <-chan struct{}, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	switch {
+	case s.closed:
+		return nil, nil, fault.New(fault.Cancelled, "the service is shutting down").WithHint("Call again once it has restarted.")
+	case s.status == Failed:
+		return nil, nil, s.failure
+	case s.status == Idle:
+		s.wake()
+	case s.status == Connected && !isClosed(s.browser.Gone):
+		return s.browser, nil, nil
+	}
+	return nil, s.changed, nil
+}
+
+// Status never waits for the browser.
+func (s *Supervisor) Status() Status {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.status == Connected && isClosed(s.browser.Gone) {
+		return Launching
+	}
+	return s.status
+}
+
+// Version is that of the browser last launched, and empty before the first.
+func (s *Supervisor) Version() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.version
+}
+
+// Relaunches counts the times that the browser or the driver has died.
+func (s *Supervisor) Relaunches() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.relaunches
+}
+
+// Rest stops the browser and the driver until the next call of Browser. It
+// returns at once, and the processes end in the background.
+func (s *Supervisor) Rest() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.stop()
+	s.set(Idle, nil, nil)
+}
+
+// Close stops the browser and the driver for good, and waits until their
+// processes and temporary files are gone or ctx ends.
+func (s *Supervisor) Close(ctx context.Context) error {
+	s.mu.Lock()
+	s.closed = true
+	s.stop()
+	s.set(Idle, nil, nil)
+	stopped := s.stopped
+	s.mu.Unlock()
+	select {
+	case <-stopped:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// set needs s.mu.
+func (s *Supervisor) set(status Status, browser *Browser, failure error) {
+	s.status, s.browser, s.failure = status, browser, failure
+	close(s.changed)
+	s.changed = make(chan struct{})
+}
+
+// wake needs s.mu. Runs never overlap: each waits for the one before.
+func (s *Supervisor) wake() {
+	ctx, stop := context.WithCancel(context.Background())
+	previous, stopped := s.stopped, make(chan struct{})
+	s.stop, s.stopped = stop, stopped
+	s.set(Launching, nil, nil)
+	go func() {
+		defer close(stopped)
+		<-previous
+		s.keepRunning(ctx)
+	}()
+}
+
+// update applies a change unless the run that makes it has been stopped.
+func (s *Supervisor) update(run context.Context, change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if run.Err() == nil {
+		change()
+	}
+}
+
+func (s *Supervisor) keepRunning(ctx context.Context) {
+	var backOff time.Duration
+	for {
+		running := s.launchPatiently(ctx)
+		if running == nil {
+			return
+		}
+		born := time.Now()
+		s.update(ctx, func() {
+			s.version = running.browser.Version()
+			s.set(Connected, running.browser, nil)
+		})
+		select {
+		case <-ctx.Done():
+		case <-running.gone:
+		}
+		s.update(ctx, func() {
+			s.log.Warn("the browser or its driver died; relaunching")
+			s.relaunches++
+			s.set(Launching, nil, nil)
+		})
+		running.end()
+		if time.Since(born) > steadyAge {
+			backOff = 0
+		}
+		pause(ctx, backOff)
+		backOff = min(max(2*backOff, firstBackOff), maxBackOff)
+	}
+}
+
+// launchPatiently tries until it succeeds, and returns nil if ctx ends first.
+func (s *Supervisor) launchPatiently(ctx context.Context) *launch {
+	retry, logged := firstRetry, ""
+	for attempt := 1; ctx.Err() == nil; attempt++ {
+		running, err := s.launcher.launch(ctx)
+		if err == nil {
+			return running
+		}
+		// Unlike something missing, a crash during launch may well not recur.
+		if !fault.Is(err, fault.Configuration) && attempt < quickAttempts {
+			s.log.Debug("launch failed; trying again", zap.Error(err))
+			pause(ctx, firstBackOff)
+			continue
+		}
+		failure := explain(err)
+		s.update(ctx, func() {
+			if failure.Message != logged {
+				logged = failure.Message
+				s.log.Error(failure.Message, zap.String("hint", failure.Hint), zap.NamedError("cause", failure.Cause))
+			}
+			s.set(Failed, nil, failure)
+		})
+		pause(ctx, retry)
+		retry = min(2*retry, maxRetry)
+	}
+	return nil
+}
+
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(length):
+	}
+}
+
+func isClosed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
