@@ -24,7 +24,11 @@ func (c *Config) finish() error {
 		return errors.New("service_host is empty; use 127.0.0.1, or 0.0.0.0 for every interface")
 	}
 	// A token pasted from a file often brings its line ending along.
-	c.Auth.Token = strings.TrimSpace(c.Auth.Token)
+	token := strings.TrimSpace(c.Auth.Token)
+	if token == "" && c.Auth.Token != "" {
+		return errors.New("auth.token holds only white space; give a token or leave the key out")
+	}
+	c.Auth.Token = token
 	if c.StateDir == "" {
 		return errors.New("state_dir must be set, because this user has no home folder")
 	}

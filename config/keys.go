@@ -7,12 +7,16 @@ import (
 	"maps"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 const envPrefix = "BROWSERD_"
+
+// zeroFraction is how some programs end a whole number.
+var zeroFraction = regexp.MustCompile(`\.0+\s*$`)
 
 // key is one setting, such as viewport.width.
 type key struct {
@@ -61,9 +65,12 @@ func (k key) fromText(text string) (any, error) {
 // Errors leave the value out: it may be a secret.
 func (k key) fromJSON(raw []byte) (any, error) {
 	value := reflect.New(k.typ)
+	if value.Elem().CanInt() {
+		raw = zeroFraction.ReplaceAll(raw, nil)
+	}
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(value.Interface()); err != nil || !json.Valid(raw) {
+	if err := decoder.Decode(value.Interface()); err != nil || !json.Valid(raw) || string(bytes.TrimSpace(raw)) == "null" {
 		if err != nil && strings.Contains(err.Error(), "unknown field") {
 			return nil, fmt.Errorf("%s has an %s", k.name, strings.TrimPrefix(err.Error(), "json: "))
 		}
@@ -75,9 +82,9 @@ func (k key) fromJSON(raw []byte) (any, error) {
 func (k key) expectation() string {
 	switch k.typ.Kind() {
 	case reflect.Bool:
-		return "true or false"
+		return "true or false, without quotes"
 	case reflect.Int, reflect.Int64:
-		return "a whole number"
+		return "a whole number, without quotes or a unit"
 	case reflect.Slice:
 		return `a JSON list of strings, such as ["a", "b"]`
 	case reflect.Map:

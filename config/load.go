@@ -1,23 +1,15 @@
 package config
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/knadh/koanf/providers/confmap"
 	"github.com/knadh/koanf/v2"
-	"github.com/tailscale/hujson"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // FileName is the name of the file that is looked for in the working directory.
@@ -109,51 +101,6 @@ func readEnvironment(environ []string) (values layer, file string, err error) {
 func isServiceLink(name, text string) bool {
 	return name == envPrefix+"PORT" && strings.HasPrefix(text, "tcp://") ||
 		strings.HasPrefix(name, envPrefix+"PORT_") && strings.Contains(name, "_TCP")
-}
-
-func readFile(path string, values layer) error {
-	saved, err := os.ReadFile(path)
-	if err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			return pathErr.Err
-		}
-		return err
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), saved)
-	if err != nil || len(bytes.TrimSpace(decoded)) == 0 {
-		return err
-	}
-	// The line feed ends a comment on the last line.
-	standard, err := hujson.Standardize(append(decoded, '\n'))
-	if err != nil {
-		return fmt.Errorf("not valid JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
-	}
-	return readSection("", standard, values)
-}
-
-func readSection(prefix string, raw json.RawMessage, values layer) error {
-	var members map[string]json.RawMessage
-	if json.Unmarshal(raw, &members) != nil {
-		return fmt.Errorf("%s must be a JSON object", cmp.Or(strings.TrimSuffix(prefix, "."), "the file"))
-	}
-	for _, member := range slices.Sorted(maps.Keys(members)) {
-		name := prefix + member
-		setting, known := keys[name]
-		var err error
-		switch {
-		case !known && !slices.ContainsFunc(Keys(), func(key string) bool { return strings.HasPrefix(key, name+".") }):
-			err = unknownKey(name)
-		case string(members[member]) == "null":
-		case known:
-			values[name], err = setting.fromJSON(members[member])
-		default:
-			err = readSection(name+".", members[member], values)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func unknownKey(name string) error {
