@@ -1,0 +1,186 @@
+package browsermgr
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/internal/fault"
+)
+
+// causeGrace is how long a failed Playwright call waits to learn why its target closed.
+const causeGrace = 500 * time.Millisecond
+
+// lifetime is the life of something in the browser, and why it ended.
+type lifetime struct {
+	once  sync.Once
+	done  chan struct{}
+	cause error
+}
+
+func newLifetime() *lifetime { return &lifetime{done: make(chan struct{})} }
+
+// end records the first cause, and reports whether this was it.
+func (l *lifetime) end(cause error) (first bool) {
+	l.once.Do(func() {
+		l.cause, first = cause, true
+		close(l.done)
+	})
+	return first
+}
+
+func (l *lifetime) over() bool {
+	select {
+	case <-l.done:
+		return true
+	default:
+		return false
+	}
+}
+
+// explain replaces the error of a call whose target went away by the reason why it did.
+func (l *lifetime) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if errors.Is(err, playwright.ErrTargetClosed) || mentions(err, "Target crashed", "Page crashed", "Connection closed", "could not send message") {
+		select {
+		case <-l.done:
+		case <-time.After(causeGrace):
+		}
+	}
+	if l.over() {
+		return l.cause
+	}
+	if errors.Is(err, playwright.ErrTimeout) {
+		return context.DeadlineExceeded
+	}
+	return err
+}
+
+type answer[T any] struct {
+	value T
+	err   error
+}
+
+// start runs a Playwright call apart, since it may never return.
+func start[T any](call func() (T, error)) <-chan answer[T] {
+	answered := make(chan answer[T], 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				answered <- answer[T]{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
+			}
+		}()
+		value, err := call()
+		answered <- answer[T]{value, err}
+	}()
+	return answered
+}
+
+// within runs a Playwright call and gives up on it when ctx or life ends.
+// What an abandoned call still makes goes to discard, which may be nil.
+func within[T any](ctx context.Context, life *lifetime, call func() (T, error), discard func(T)) (value T, err error) {
+	if ctx.Err() != nil {
+		return value, ctx.Err()
+	}
+	answered := start(call)
+	select {
+	case got := <-answered:
+		return got.value, life.explain(got.err)
+	case <-life.done:
+		err = life.cause
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if discard != nil {
+		go func() {
+			if got := <-answered; got.err == nil {
+				discard(got.value)
+			}
+		}()
+	}
+	return value, err
+}
+
+// Await runs a Playwright call on a page. It gives up when ctx ends, the page
+// goes away, or a dialog opens, since a page with a dialog answers nothing.
+func Await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T, err error) {
+	if ctx.Err() != nil {
+		return value, ctx.Err()
+	}
+	if err := p.Blocked(); err != nil {
+		return value, err
+	}
+	answered := start(call)
+	var suspicion <-chan time.Time
+	for {
+		changed := p.context.Changed.Next()
+		if err := p.Blocked(); err != nil {
+			return value, err
+		}
+		if suspicion == nil && p.relativeWithDialog() != nil {
+			suspicion = time.After(sharedDialogPatience)
+		}
+		select {
+		case got := <-answered:
+			return got.value, p.life.explain(got.err)
+		case <-ctx.Done():
+			return value, ctx.Err()
+		case <-changed:
+		case <-suspicion:
+			if relative := p.relativeWithDialog(); relative != nil {
+				return value, relative.Blocked()
+			}
+			suspicion = nil
+		}
+	}
+}
+
+// Do is Await for a call without a result.
+func (p *Page) Do(ctx context.Context, call func(page playwright.Page) error) error {
+	_, err := Await(ctx, p, func() (struct{}, error) { return struct{}{}, call(p.raw) })
+	return err
+}
+
+// Timeout returns the time left to ctx as Playwright takes it, so that the driver gives up when we do.
+func Timeout(ctx context.Context) *float64 {
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		return nil
+	}
+	return new(float64(max(time.Until(deadline).Milliseconds(), 0) + 1))
+}
+
+func mentions(err error, phrases ...string) bool {
+	for _, phrase := range phrases {
+		if strings.Contains(err.Error(), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// Reason returns the first line of a Playwright error, without its prefixes or call log.
+func Reason(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	line = strings.TrimPrefix(strings.TrimPrefix(line, "playwright: "), "Error: ")
+	if _, rest, found := strings.Cut(line, "Protocol error ("); found {
+		_, line, _ = strings.Cut(rest, "): ")
+	}
+	return line
+}
+
+// Refused reports whether the driver or the browser turned a call down, as
+// opposed to its being cut short.
+func Refused(err error) bool { return errors.Is(err, playwright.ErrPlaywright) }
+
+func unsupported(what string) error {
+	return fault.New(fault.Unsupported, "%s needs Chromium", what).WithHint("Set browser_type to chromium.")
+}

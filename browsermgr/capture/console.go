@@ -1,0 +1,60 @@
+// Package capture keeps bounded logs of what a context's pages did. Its recorders
+// run on Playwright's one event goroutine, so they only copy.
+package capture
+
+import (
+	"strings"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/internal/ring"
+	"browserd/internal/text"
+)
+
+const (
+	maxMessages     = 1000
+	maxConsoleBytes = 1 << 20
+	maxMessageChars = 16_000
+	maxURLChars     = 4000
+)
+
+// Message is a console message or an uncaught error.
+type Message struct {
+	Tab string
+	// Type is the console method, such as log or warning, or pageerror.
+	Type, Text, URL string
+	// Line counts from 1, and is 0 where there is none.
+	Line int
+	At   time.Time
+}
+
+// Console is the log of one context's messages.
+type Console struct{ *ring.Ring[Message] }
+
+// NewConsole returns an empty log.
+func NewConsole() Console { return Console{ring.New[Message](maxMessages, maxConsoleBytes)} }
+
+// Record adds a console message.
+func (c Console) Record(tab string, message playwright.ConsoleMessage) {
+	entry := Message{Tab: tab, Type: message.Type(), Text: message.Text()}
+	if at := message.Location(); at != nil && at.URL != "" {
+		entry.URL, entry.Line = at.URL, at.Line+1
+	}
+	c.add(entry)
+}
+
+// RecordError adds an uncaught error.
+func (c Console) RecordError(tab string, uncaught playwright.WebError) {
+	entry := Message{Tab: tab, Type: "pageerror", Text: strings.TrimPrefix(uncaught.Error().Error(), "playwright: ")}
+	if at := uncaught.Location(); at != nil && at.URL != "" {
+		entry.URL, entry.Line = at.URL, at.Line+1
+	}
+	c.add(entry)
+}
+
+func (c Console) add(entry Message) {
+	entry.At = time.Now()
+	entry.Text, entry.URL = text.Clip(entry.Text, maxMessageChars), text.Clip(entry.URL, maxURLChars)
+	c.Add(entry, len(entry.Text)+len(entry.URL))
+}

@@ -1,0 +1,114 @@
+package capture
+
+import (
+	"sync"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/internal/ring"
+	"browserd/internal/text"
+)
+
+const (
+	maxExchanges    = 1000
+	maxNetworkBytes = 4 << 20
+)
+
+// Exchange is one request and what has come of it so far.
+type Exchange struct {
+	Seq         int
+	Tab         string
+	Method, URL string
+	// Type is Playwright's resource type, such as document, fetch or image.
+	Type string
+	// Navigation is set for the request of a tab's own document, not a frame's.
+	Navigation bool
+	Status     int
+	// Stream is set for a response that is not meant to end.
+	Stream  bool
+	Failure string
+	// Ended is zero while the request is in flight.
+	Started, Ended time.Time
+}
+
+// Network is the log of one context's requests. It is safe for concurrent use.
+type Network struct {
+	mu       sync.Mutex
+	log      *ring.Ring[*Exchange]
+	inFlight map[playwright.Request]*Exchange
+}
+
+// NewNetwork returns an empty log.
+func NewNetwork() *Network {
+	return &Network{log: ring.New[*Exchange](maxExchanges, maxNetworkBytes), inFlight: map[playwright.Request]*Exchange{}}
+}
+
+// Started records a new request.
+func (n *Network) Started(tab string, navigation bool, request playwright.Request) {
+	exchange := &Exchange{
+		Tab: tab, Method: request.Method(), URL: text.Clip(request.URL(), maxURLChars),
+		Type: request.ResourceType(), Navigation: navigation, Started: time.Now(),
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	exchange.Seq = n.log.Add(exchange, len(exchange.URL))
+	n.inFlight[request] = exchange
+	if len(n.inFlight) > 2*maxExchanges {
+		n.abandon(func(old *Exchange) bool { return old.Seq <= exchange.Seq-maxExchanges })
+	}
+}
+
+// Answered records the head of a response.
+func (n *Network) Answered(response playwright.Response) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if exchange := n.inFlight[response.Request()]; exchange != nil {
+		exchange.Status = response.Status()
+		exchange.Stream = text.Wildcard("text/event-stream*", response.Headers()["content-type"])
+	}
+}
+
+// Ended records that a request finished or failed.
+func (n *Network) Ended(request playwright.Request) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if exchange := n.inFlight[request]; exchange != nil {
+		delete(n.inFlight, request)
+		exchange.Ended = time.Now()
+		if failure := request.Failure(); failure != nil {
+			exchange.Failure = failure.Error()
+		}
+	}
+}
+
+// TabGone ends the requests of a page that will never report on them.
+func (n *Network) TabGone(tab string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.abandon(func(exchange *Exchange) bool { return exchange.Tab == tab })
+}
+
+func (n *Network) abandon(matches func(*Exchange) bool) {
+	for request, exchange := range n.inFlight {
+		if matches(exchange) {
+			exchange.Ended, exchange.Failure = time.Now(), "net::ERR_ABORTED"
+			delete(n.inFlight, request)
+		}
+	}
+}
+
+// Last returns the sequence number of the newest request.
+func (n *Network) Last() int { return n.log.Last() }
+
+// Since returns the requests after seq as they stand now, oldest first.
+func (n *Network) Since(seq int) []Exchange {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	entries := n.log.Since(seq)
+	exchanges := make([]Exchange, len(entries))
+	for i, entry := range entries {
+		exchanges[i] = *entry.Value
+	}
+	return exchanges
+}

@@ -1,0 +1,301 @@
+package browsermgr
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/pagejs"
+	"browserd/internal/fault"
+)
+
+const worldName = "browserd"
+
+// devtools is the engine for Chromium. Our runtime lives in an isolated world,
+// where the page can neither see it nor replace its built-ins.
+type devtools struct {
+	page *Page
+	// session is opened with the page: one opened later could not stop an endless script.
+	session playwright.CDPSession
+	topID   string
+
+	mu sync.Mutex
+	// remote holds the sessions of frames that live in processes of their own.
+	remote map[playwright.Frame]remoteFrame
+}
+
+type remoteFrame struct {
+	session playwright.CDPSession
+	id      string
+}
+
+// world is the address of a Frame.
+type world struct {
+	session   playwright.CDPSession
+	frameID   string
+	contextID int
+}
+
+func (d *devtools) attach() error {
+	session, err := d.page.session.raw.NewCDPSession(d.page.raw)
+	if err != nil {
+		return err
+	}
+	if d.topID, err = targetID(session); err != nil {
+		return err
+	}
+	d.session = session
+	d.page.main.setPlace(world{session: session, frameID: d.topID})
+	session.On("event", guarded(d.page.context, d.onEvent))
+	// A page with a dialog or a busy script answers late, but commands keep their order.
+	go func() { _, _ = session.Send("Page.enable", nil) }()
+	return nil
+}
+
+// targetID returns the id of the session's top frame. The browser answers it, however busy the page is.
+func targetID(session playwright.CDPSession) (string, error) {
+	var reply struct{ TargetInfo struct{ TargetID string } }
+	result, err := session.Send("Target.getTargetInfo", nil)
+	if err != nil {
+		return "", err
+	}
+	err = recode(result, &reply)
+	return reply.TargetInfo.TargetID, err
+}
+
+// onEvent takes the signals that come before Playwright's own, in time for an action to wait on them.
+func (d *devtools) onEvent(event map[string]any) {
+	params, _ := event["params"].(map[string]any)
+	top := params["frameId"] == d.topID
+	d.page.update(func(state *State) {
+		switch event["method"] {
+		case "Page.windowOpen":
+			state.WindowsOpened++
+		case "Page.frameRequestedNavigation":
+			if params["disposition"] == "newTab" || params["disposition"] == "newWindow" {
+				state.WindowsOpened++
+			}
+			state.Navigating = state.Navigating || top && params["disposition"] == "currentTab"
+		case "Page.frameStartedNavigating":
+			state.Navigating = state.Navigating || top
+		case "Page.frameStoppedLoading", "Page.navigatedWithinDocument", "Page.downloadWillBegin":
+			state.Navigating = state.Navigating && !top
+		case "Page.frameNavigated":
+			if frame, _ := params["frame"].(map[string]any); frame["id"] == d.topID {
+				state.Navigating, state.Parsed, state.Loaded = false, false, false
+			}
+		case "Page.domContentEventFired":
+			state.Parsed = true
+		case "Page.loadEventFired":
+			state.Parsed, state.Loaded = true, true
+		}
+		if top && event["method"] == "Page.frameStoppedLoading" {
+			state.Parsed, state.Loaded = true, true
+		}
+	})
+}
+
+func recode(value, out any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, out)
+}
+
+func (d *devtools) send(ctx context.Context, session playwright.CDPSession, method string, params map[string]any, out any) error {
+	result, err := d.request(ctx, session, method, params)
+	if err != nil || out == nil {
+		return err
+	}
+	return recode(result, out)
+}
+
+func (d *devtools) request(ctx context.Context, session playwright.CDPSession, method string, params map[string]any) (map[string]any, error) {
+	result, err := Await(ctx, d.page, func() (any, error) {
+		result, err := session.Send(method, params)
+		if err != nil && session != d.session && errors.Is(err, playwright.ErrTargetClosed) {
+			return nil, errNoWorld
+		}
+		return result, err
+	})
+	if Refused(err) && mentions(err, "Cannot find context", "context was destroyed", "navigated or closed", "No frame for given id",
+		"Promise was collected", "Could not find object", "does not belong to the document", "default execution context", "Not attached to an active page") {
+		return nil, errNoWorld
+	}
+	members, _ := result.(map[string]any)
+	return members, err
+}
+
+// evaluate sends a command that runs a script, and returns the remote object that it gave.
+func (d *devtools) evaluate(ctx context.Context, session playwright.CDPSession, method string, params map[string]any) (map[string]any, error) {
+	reply, err := d.request(ctx, session, method, params)
+	if err != nil {
+		return nil, err
+	}
+	if details := reply["exceptionDetails"]; details != nil {
+		var thrown struct {
+			Text      string
+			Exception struct{ Description string }
+		}
+		_ = recode(details, &thrown)
+		return nil, &uncaughtError{thrown.Exception.Description + "\n" + thrown.Text}
+	}
+	object, _ := reply["result"].(map[string]any)
+	return object, nil
+}
+
+func (d *devtools) ping(ctx context.Context) error {
+	return d.page.Send(ctx, "Runtime.evaluate", map[string]any{"expression": "0"}, nil)
+}
+
+func (d *devtools) run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error) {
+	if fresh {
+		if err := d.createWorld(ctx, frame); err != nil {
+			return "", err
+		}
+	}
+	at, _ := frame.place().(world)
+	object, err := d.evaluate(ctx, at.session, "Runtime.evaluate", map[string]any{
+		"expression": expression, "contextId": at.contextID, "returnByValue": true, "awaitPromise": true,
+	})
+	value, _ := object["value"].(string)
+	return value, err
+}
+
+func (d *devtools) createWorld(ctx context.Context, frame *Frame) error {
+	if frame.owner != nil {
+		if err := d.locate(ctx, frame); err != nil {
+			return err
+		}
+	}
+	at, _ := frame.place().(world)
+	var created struct{ ExecutionContextID int }
+	if err := d.send(ctx, at.session, "Page.createIsolatedWorld", map[string]any{"frameId": at.frameID, "worldName": worldName}, &created); err != nil {
+		return err
+	}
+	at.contextID = created.ExecutionContextID
+	frame.setPlace(at)
+	return nil
+}
+
+type describedNode struct {
+	BackendNodeID   int
+	FrameID         string
+	ContentDocument *struct{}
+}
+
+// describe returns the browser's own names for an element, or for the document if the node has no ID.
+func (d *devtools) describe(ctx context.Context, node Node) (world, describedNode, error) {
+	at, _ := node.Frame.place().(world)
+	var reply struct{ Node describedNode }
+	object, err := d.evaluate(ctx, at.session, "Runtime.evaluate", map[string]any{
+		"expression": pagejs.Element(node.Document, node.ID), "contextId": at.contextID,
+	})
+	if err == nil && object["objectId"] == nil {
+		err = errNoWorld
+	}
+	if err == nil {
+		defer release(at.session, object["objectId"])
+		err = d.send(ctx, at.session, "DOM.describeNode", map[string]any{"objectId": object["objectId"]}, &reply)
+	}
+	if errors.Is(err, errNoWorld) {
+		err = staleDocument()
+	}
+	return at, reply.Node, err
+}
+
+func release(session playwright.CDPSession, objectID any) {
+	go func() { _, _ = session.Send("Runtime.releaseObject", map[string]any{"objectId": objectID}) }()
+}
+
+func (d *devtools) locate(ctx context.Context, child *Frame) error {
+	parent, owner, err := d.describe(ctx, *child.owner)
+	if err != nil {
+		return err
+	}
+	session := parent.session
+	if owner.ContentDocument == nil {
+		if session, err = Await(ctx, d.page, func() (playwright.CDPSession, error) { return d.remoteSession(owner.FrameID) }); err != nil {
+			return err
+		}
+	}
+	child.setPlace(world{session: session, frameID: owner.FrameID})
+	return nil
+}
+
+// remoteSession finds the session of a frame in another process. Playwright
+// hides frame ids, so each of its frames is asked in turn.
+func (d *devtools) remoteSession(frameID string) (playwright.CDPSession, error) {
+	for _, frame := range d.page.childFrames() {
+		d.mu.Lock()
+		known, attached := d.remote[frame]
+		d.mu.Unlock()
+		if !attached {
+			var err error
+			if known, err = d.attachRemote(frame); err != nil {
+				continue // It shares its parent's process, or has gone.
+			}
+		}
+		if known.id == frameID {
+			return known.session, nil
+		}
+	}
+	return nil, errNoWorld
+}
+
+func (d *devtools) attachRemote(frame playwright.Frame) (remoteFrame, error) {
+	session, err := d.page.session.raw.NewCDPSession(frame)
+	if err != nil {
+		return remoteFrame{}, err
+	}
+	id, err := targetID(session)
+	if err != nil {
+		return remoteFrame{}, err
+	}
+	session.OnClose(func(playwright.CDPSession) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.remote, frame)
+	})
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.remote == nil {
+		d.remote = map[playwright.Frame]remoteFrame{}
+	}
+	d.remote[frame] = remoteFrame{session, id}
+	return d.remote[frame], nil
+}
+
+func (d *devtools) runInPage(ctx context.Context, node Node, function string, readonly bool) (string, error) {
+	params := map[string]any{"returnByValue": true, "awaitPromise": !readonly, "throwOnSideEffect": readonly, "userGesture": !readonly}
+	session, method := d.session, "Runtime.evaluate"
+	if node.ID == 0 && node.Frame.owner == nil {
+		params["expression"] = fmt.Sprintf("(%s)()", function)
+	} else {
+		at, described, err := d.describe(ctx, node)
+		if err != nil {
+			return "", err
+		}
+		var resolved struct{ Object struct{ ObjectID string } }
+		if err := d.send(ctx, at.session, "DOM.resolveNode", map[string]any{"backendNodeId": described.BackendNodeID}, &resolved); err != nil {
+			return "", err
+		}
+		defer release(at.session, resolved.Object.ObjectID)
+		session, method = at.session, "Runtime.callFunctionOn"
+		params["functionDeclaration"], params["objectId"] = function, resolved.Object.ObjectID
+		if node.ID != 0 {
+			params["arguments"] = []any{map[string]any{"objectId": resolved.Object.ObjectID}}
+		}
+	}
+	object, err := d.evaluate(ctx, session, method, params)
+	if Refused(err) && mentions(err, "Execution was terminated") {
+		return "", fault.New(fault.Cancelled, "the script was stopped").WithHint("Call again if the work is still wanted.")
+	}
+	value, _ := object["value"].(string)
+	return value, err
+}

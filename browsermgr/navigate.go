@@ -1,0 +1,125 @@
+package browsermgr
+
+import (
+	"context"
+	"errors"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+)
+
+var (
+	schemePattern   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
+	hostPortPattern = regexp.MustCompile(`^[A-Za-z0-9._-]+:\d+([/?#]|$)`)
+	netErrorPattern = regexp.MustCompile(`net::ERR_[A-Z0-9_]+|NS_ERROR_[A-Z_]+`)
+	// URL parsers in browsers skip these anywhere, so the scheme must be judged without them.
+	urlIgnored = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+)
+
+// ResolveURL returns the absolute form of an address that the context may navigate to.
+func (c *Context) ResolveURL(address string) (string, error) {
+	address = urlIgnored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
+	if !schemePattern.MatchString(address) || hostPortPattern.MatchString(address) {
+		var err error
+		if address, err = completeURL(address, c.Options().BaseURL); err != nil {
+			return "", err
+		}
+	}
+	scheme, rest, _ := strings.Cut(address, ":")
+	switch scheme = strings.ToLower(scheme); {
+	case scheme == "http" || scheme == "https":
+		return address, nil
+	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
+		return address, nil
+	}
+	return "", fault.New(fault.Forbidden, `parameter "url" has the scheme %s:, but only http, https and about:blank may be navigated to`, text.Clip(scheme, 30)).
+		WithHint("Serve the page over http.")
+}
+
+// completeURL resolves an address against base_url, or else takes it to begin with a host.
+func completeURL(address, base string) (string, error) {
+	if base != "" && !hostPortPattern.MatchString(address) {
+		parsedBase, baseErr := url.Parse(base)
+		relative, err := url.Parse(address)
+		if baseErr == nil && err == nil {
+			return parsedBase.ResolveReference(relative).String(), nil
+		}
+	}
+	parsed, err := url.Parse("//" + strings.TrimPrefix(address, "//"))
+	if err != nil || parsed.Hostname() == "" {
+		return "", fault.Params(`parameter "url" must be an address such as https://example.com/`)
+	}
+	host := parsed.Hostname()
+	_, notIP := netip.ParseAddr(host)
+	local := notIP == nil || !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost")
+	if port := parsed.Port(); port != "443" && (local || port != "") {
+		return "http://" + strings.TrimPrefix(address, "//"), nil
+	}
+	return "https://" + strings.TrimPrefix(address, "//"), nil
+}
+
+// Navigate goes to an address and waits for a load state. The HTTP status is 0 where no request was made.
+func (p *Page) Navigate(ctx context.Context, address, waitUntil string) (status int, err error) {
+	if address, err = p.context.ResolveURL(address); err != nil {
+		return 0, err
+	}
+	return p.travel(ctx, address, func() (playwright.Response, error) {
+		return p.raw.Goto(address, playwright.PageGotoOptions{WaitUntil: new(playwright.WaitUntilState(waitUntil)), Timeout: Timeout(ctx)})
+	})
+}
+
+// History goes back, goes forward or reloads, and waits for a load state.
+func (p *Page) History(ctx context.Context, action, waitUntil string) (status int, err error) {
+	commits := p.State().Commits
+	until := new(playwright.WaitUntilState(waitUntil))
+	status, err = p.travel(ctx, "the page", func() (playwright.Response, error) {
+		switch action {
+		case "back":
+			return p.raw.GoBack(playwright.PageGoBackOptions{WaitUntil: until, Timeout: Timeout(ctx)})
+		case "forward":
+			return p.raw.GoForward(playwright.PageGoForwardOptions{WaitUntil: until, Timeout: Timeout(ctx)})
+		}
+		return p.raw.Reload(playwright.PageReloadOptions{WaitUntil: until, Timeout: Timeout(ctx)})
+	})
+	if err == nil && status == 0 && p.State().Commits == commits {
+		return 0, fault.New(fault.NoEffect, "the tab has no page to go %s to", action).WithHint("Use page.goto.")
+	}
+	return status, err
+}
+
+func (p *Page) travel(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
+	response, err := Await(ctx, p, move)
+	if parsed, invalid := url.Parse(destination); invalid == nil && parsed.User != nil {
+		destination = parsed.Redacted()
+	}
+	destination = text.Clip(destination, 200)
+	switch {
+	case err == nil && response != nil:
+		return response.Status(), nil
+	case errors.Is(err, context.DeadlineExceeded):
+		return 0, fault.New(fault.Timeout, "%s had not loaded at the time-out", destination).
+			WithHint("Raise timeout, or wait for less with wait_until.")
+	case !Refused(err):
+		return 0, err
+	case mentions(err, "interrupted by another navigation"):
+		return 0, nil // The page sent itself on, as with a redirect.
+	case mentions(err, "invalid URL", "Invalid url"):
+		return 0, fault.Params(`parameter "url" is not a valid address`)
+	}
+	// The browser's error page commits after the failure is reported, and would interrupt the next navigation.
+	waiting, cancel := context.WithTimeout(ctx, causeGrace)
+	defer cancel()
+	p.context.Changed.Until(waiting, func() bool { return !p.State().Navigating })
+	reason := netErrorPattern.FindString(err.Error())
+	if reason == "" {
+		reason = Reason(err)
+	}
+	return 0, fault.New(fault.NavigationFailed, "could not load %s: %s", destination, reason).
+		WithHint("Check the url, and that its server is up and can be reached from where browserd runs.")
+}

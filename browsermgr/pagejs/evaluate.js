@@ -1,0 +1,56 @@
+/**
+ * Runs a caller's script exactly once and replies with "=" and its value as JSON,
+ * or "!" and what it threw. How to read the script is settled by compiling it, not by running it.
+ */
+(async function (/** @type {Serialize} */ serialize, /** @type {string} */ source, /** @type {string} */ encodedArgs,
+  /** @type {Element | undefined} */ element, /** @type {number} */ patience) {
+  /** @type {Builtins} */
+  const builtins = /** @type {any} */ (globalThis).__browserd ?? {
+    eval: globalThis.eval, parse: JSON.parse, stringify: JSON.stringify, keys: Object.keys, apply: Reflect.apply,
+    isArray: Array.isArray, tag: Object.prototype.toString, Promise, setTimeout, clearTimeout,
+  };
+  const { eval: run, setTimeout: schedule, clearTimeout: unschedule } = builtins;
+  /** @param {string} code */
+  const compiles = (code) => {
+    try {
+      run(`throw 0; {${code}\n}`);
+    } catch (thrown) {
+      return thrown === 0;
+    }
+    return false;
+  };
+  let timer = 0;
+  try {
+    const args = encodedArgs ? builtins.parse(encodedArgs) : undefined;
+    let end = source.length;
+    while (end > 0 && (source[end - 1] === ';' || source[end - 1] <= ' ')) end--;
+    let expression = source;
+    if (end < source.length) {
+      expression = '';
+      for (let i = 0; i < end; i++) expression += source[i];
+    }
+    const asExpression = `(async (args, element) => (${expression}\n))`;
+    let value;
+    if (compiles(asExpression)) value = run(asExpression)(args, element);
+    else if (compiles(source)) value = run(`(function (args, element, eval) { return eval(arguments[3]); })`)(args, element, run, source);
+    else value = run(`(async (args, element) => {${source}\n})`)(args, element);
+    const outcome = await new builtins.Promise((resolve, reject) => {
+      timer = schedule(() => reject('its promise never settled'), patience);
+      (async () => {
+        try {
+          value = await value;
+          if (typeof value === 'function') value = await (element ? value(element, args) : value(args));
+          resolve(serialize(builtins, value));
+        } catch (thrown) {
+          reject(thrown);
+        }
+      })();
+    });
+    return `=${outcome}`;
+  } catch (/** @type {any} */ thrown) {
+    if (thrown?.message !== undefined) return `!${thrown.name ?? 'Error'}: ${thrown.message}`;
+    return `!${typeof thrown === 'string' ? thrown : serialize(builtins, thrown)}`;
+  } finally {
+    unschedule(timer);
+  }
+});

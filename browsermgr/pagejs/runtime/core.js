@@ -1,0 +1,95 @@
+// The runtime is one function made of every file in this folder. Go sends it
+// requests; each names a command and, for commands on an element, that element's id.
+
+/** @type {Record<string, (args: any, element: any) => unknown>} */
+const commands = {};
+
+/** Whether the page may run scripts. Without them no listener, timer or observer fires, ours included. */
+let scriptsRun = true;
+
+/** A failure that the caller should see, as opposed to a defect of ours. */
+class Refusal {
+  /**
+   * @param {string} kind
+   * @param {string} message May quote the page.
+   * @param {string} hint Never quotes the page.
+   * @param {Record<string, unknown>} [evidence]
+   */
+  constructor(kind, message, hint, evidence) {
+    this.kind = kind;
+    this.message = message;
+    this.hint = hint;
+    this.evidence = evidence;
+  }
+}
+
+/** @type {WeakMap<Element, number>} */
+const ids = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const elements = new Map();
+const collected = new FinalizationRegistry((/** @type {number} */ id) => elements.delete(id));
+let lastId = 0;
+
+/**
+ * @param {Element} element
+ * @returns {number} An id that no other element of this document ever gets.
+ */
+function idOf(element) {
+  let id = ids.get(element);
+  if (!id) {
+    id = ++lastId;
+    ids.set(element, id);
+    elements.set(id, new WeakRef(element));
+    collected.register(element, id);
+  }
+  return id;
+}
+
+/**
+ * @param {number} id
+ * @returns {Element | undefined} The element, if it is still in the document.
+ */
+function liveElement(id) {
+  const element = elements.get(id)?.deref();
+  return element?.isConnected && element.ownerDocument === document ? element : undefined;
+}
+
+/** @returns {Refusal} */
+function staleElement() {
+  return new Refusal('stale_ref', 'the element is no longer on the page', 'Take a new snapshot and use a ref from it.');
+}
+
+/** @type {(() => void)[]} Run before each command, to drop what was cached about the page. */
+const beforeEachCommand = [];
+
+/** @param {boolean} scripts */
+function createRuntime(scripts) {
+  scriptsRun = scripts;
+  const token = crypto.getRandomValues(new Uint32Array(2)).join('-');
+  return {
+    /**
+     * @param {string} encoded
+     * @returns {Promise<string>} The reply, or "" if the request was meant for another document.
+     */
+    async call(encoded) {
+      const request = JSON.parse(encoded);
+      if (request.document && request.document !== token) return '';
+      try {
+        for (const reset of beforeEachCommand) reset();
+        const element = request.id ? liveElement(request.id) : undefined;
+        if (request.id && !element) throw staleElement();
+        return JSON.stringify({ document: token, value: await commands[request.command](request.args ?? {}, element) });
+      } catch (/** @type {any} */ thrown) {
+        return JSON.stringify({ document: token, error: thrown instanceof Refusal ? thrown : { message: `${thrown?.stack ?? thrown}` } });
+      }
+    },
+    /** @type {(expected: string, id: number) => Node | undefined} */
+    element: (expected, id) => (expected !== token ? undefined : id ? liveElement(id) : document),
+  };
+}
+
+commands.info = () => ({
+  url: location.href, title: document.title, userAgent: navigator.userAgent, viewport: { width: innerWidth, height: innerHeight },
+});
+
+commands.source = () => (document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '') + (document.documentElement?.outerHTML ?? '');

@@ -1,0 +1,99 @@
+package browsermgr
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/pagejs"
+)
+
+// portable is the engine for Firefox and WebKit. It has only Playwright's own
+// calls, so our runtime shares the page's world and the page's built-ins.
+type portable struct{ page *Page }
+
+func (e *portable) attach() error {
+	p := e.page
+	p.main.setPlace(p.raw.MainFrame())
+	ownDocument := func(request playwright.Request) bool {
+		return request.IsNavigationRequest() && request.Frame() == p.raw.MainFrame()
+	}
+	p.raw.OnRequest(guarded(p.context, func(request playwright.Request) {
+		if ownDocument(request) {
+			p.update(func(state *State) { state.Navigating = true })
+		}
+	}))
+	p.raw.OnRequestFailed(guarded(p.context, func(request playwright.Request) {
+		if ownDocument(request) {
+			p.update(func(state *State) { state.Navigating = false })
+		}
+	}))
+	p.raw.OnFrameNavigated(guarded(p.context, func(frame playwright.Frame) {
+		p.update(func(state *State) {
+			if state.Navigating && frame.ParentFrame() == nil {
+				state.Navigating, state.Parsed, state.Loaded = false, false, false
+			}
+		})
+	}))
+	return nil
+}
+
+func (e *portable) ping(ctx context.Context) error {
+	return e.page.Do(ctx, func(page playwright.Page) error {
+		_, err := page.Evaluate("0")
+		return err
+	})
+}
+
+func (e *portable) run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error) {
+	if fresh && frame.owner != nil {
+		if err := e.locate(ctx, frame); err != nil {
+			return "", err
+		}
+	}
+	raw, _ := frame.place().(playwright.Frame)
+	value, err := Await(ctx, e.page, func() (any, error) {
+		if raw == nil {
+			return nil, errNoWorld
+		}
+		return raw.Evaluate(expression)
+	})
+	if Refused(err) && mentions(err, "context was destroyed", "Frame was detached", "no such frame") {
+		return "", errNoWorld
+	}
+	encoded, _ := value.(string)
+	return encoded, err
+}
+
+// withElement lends out a Playwright handle of the node.
+func (e *portable) withElement(ctx context.Context, node Node, use func(playwright.ElementHandle) error) error {
+	raw, _ := node.Frame.place().(playwright.Frame)
+	return e.page.Do(ctx, func(playwright.Page) error {
+		handle, err := raw.EvaluateHandle(pagejs.Element(node.Document, node.ID))
+		if err != nil || handle.AsElement() == nil {
+			return staleDocument()
+		}
+		defer func() { _ = handle.Dispose() }()
+		return use(handle.AsElement())
+	})
+}
+
+func (e *portable) locate(ctx context.Context, child *Frame) error {
+	return e.withElement(ctx, *child.owner, func(element playwright.ElementHandle) error {
+		frame, err := element.ContentFrame()
+		child.setPlace(frame)
+		return err
+	})
+}
+
+func (e *portable) runInPage(ctx context.Context, node Node, function string, readonly bool) (string, error) {
+	if readonly {
+		return "", unsupported("readonly")
+	}
+	argument := ""
+	if node.ID != 0 {
+		argument = pagejs.Element(node.Document, node.ID)
+	}
+	return e.run(ctx, node.Frame, fmt.Sprintf("(%s)(%s)", function, argument), false)
+}

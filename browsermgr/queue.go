@@ -1,0 +1,40 @@
+package browsermgr
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"browserd/internal/fault"
+)
+
+const maxQueued = 128
+
+// queue lets callers through one at a time, in the order in which they came.
+type queue struct {
+	turn    chan struct{}
+	waiting atomic.Int32
+}
+
+func newQueue() *queue { return &queue{turn: make(chan struct{}, 1)} }
+
+func (q *queue) enter(ctx context.Context) (leave func(), err error) {
+	defer q.waiting.Add(-1)
+	if q.waiting.Add(1) > maxQueued {
+		return nil, fault.New(fault.Busy, "%d calls are already waiting for this tab", maxQueued).
+			WithHint("Wait for earlier calls, or spread the work over tabs or contexts.").With("retry_after", 1000)
+	}
+	select {
+	case q.turn <- struct{}{}:
+		if ctx.Err() == nil {
+			return func() { <-q.turn }, nil
+		}
+		<-q.turn
+	case <-ctx.Done():
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, fault.New(fault.Timeout, "the call reached its time-out while an earlier call was using the tab; it did nothing").
+			WithHint("Wait for the earlier call, cancel it, or use another tab.")
+	}
+	return nil, ctx.Err()
+}

@@ -1,0 +1,80 @@
+package browsermgr
+
+import (
+	"maps"
+	"strconv"
+	"strings"
+	"sync"
+
+	"browserd/internal/fault"
+)
+
+// maxRefs bounds a context's refs. Past it, the older half goes stale.
+const maxRefs = 200_000
+
+type nodeKey struct {
+	document string
+	id       int
+}
+
+// refTable names elements for callers. A number is never given out twice.
+type refTable struct {
+	mu      sync.Mutex
+	last    int
+	nodes   map[int]Node
+	numbers map[nodeKey]int
+}
+
+// Ref returns the element's ref, such as @e12.
+func (n Node) Ref() string {
+	table := &n.Frame.page.context.refs
+	table.mu.Lock()
+	defer table.mu.Unlock()
+	key := nodeKey{n.Document, n.ID}
+	if table.numbers[key] == 0 {
+		if table.nodes == nil {
+			table.nodes, table.numbers = map[int]Node{}, map[nodeKey]int{}
+		}
+		if len(table.nodes) >= maxRefs {
+			table.drop(func(number int, _ Node) bool { return number <= table.last-maxRefs/2 })
+		}
+		table.last++
+		table.nodes[table.last], table.numbers[key] = n, table.last
+	}
+	return "@e" + strconv.Itoa(table.numbers[key])
+}
+
+// Node returns the element that a ref was given to, which may have left its page since.
+func (c *Context) Node(ref string) (Node, error) {
+	digits, _ := strings.CutPrefix(ref, "@e")
+	number, err := strconv.Atoi(digits)
+	if err != nil || number < 1 || strconv.Itoa(number) != digits {
+		return Node{}, fault.Params("target %q is not a ref; a ref looks like @e12", ref)
+	}
+	c.refs.mu.Lock()
+	defer c.refs.mu.Unlock()
+	node, held := c.refs.nodes[number]
+	switch {
+	case held:
+		return node, nil
+	case number > c.refs.last:
+		return node, fault.New(fault.NotFound, "%s was never given out in context %q", ref, c.Name).WithHint("Take a snapshot and use a ref from it.")
+	}
+	return node, staleDocument()
+}
+
+func (t *refTable) forget(gone func(Node) bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.drop(func(_ int, node Node) bool { return gone(node) })
+}
+
+func (t *refTable) drop(gone func(int, Node) bool) {
+	maps.DeleteFunc(t.nodes, func(number int, node Node) bool {
+		if !gone(number, node) {
+			return false
+		}
+		delete(t.numbers, nodeKey{node.Document, node.ID})
+		return true
+	})
+}

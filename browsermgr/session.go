@@ -1,0 +1,165 @@
+package browsermgr
+
+import (
+	"context"
+	"errors"
+	"os"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/pagejs"
+	"browserd/browsermgr/supervisor"
+	"browserd/internal/fault"
+)
+
+// session is a context's present form in the browser.
+type session struct {
+	context *Context
+	browser *supervisor.Browser
+	raw     playwright.BrowserContext
+	// options are the context's, with the defaults filled in.
+	options Options
+	life    *lifetime
+
+	mu    sync.Mutex
+	pages map[playwright.Page]*Page
+	// requested counts our own NewPage calls in flight. While there are any, a
+	// new page cannot be told from a pop-up, and waits in unclaimed.
+	requested int
+	unclaimed []*Page
+}
+
+func crashed(what string) error {
+	return fault.New(fault.Crashed, "%s crashed during the call, which may or may not have taken effect", what).
+		WithHint("The next call brings the tab back. Look at the page before you repeat an action.")
+}
+
+func (c *Context) openSession(ctx context.Context) (*session, error) {
+	browser, err := c.manager.supervisor.Browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{
+		context: c, browser: browser, options: c.Options().withDefaults(c.manager.cfg, browser),
+		life: newLifetime(), pages: map[playwright.Page]*Page{},
+	}
+	go func() {
+		select {
+		case <-browser.Gone:
+			s.end(crashed("the browser"))
+		case <-s.life.done:
+		}
+	}()
+	s.raw, err = within(ctx, s.life, s.create, func(late playwright.BrowserContext) { _ = late.Close() })
+	if err != nil {
+		s.end(err)
+		return nil, badOptions(err)
+	}
+	return s, nil
+}
+
+// badOptions blames the options for a context or page that the browser would not make.
+func badOptions(err error) error {
+	if Refused(err) {
+		return fault.Params("the browser refused the context's options: %s", Reason(err))
+	}
+	return err
+}
+
+func (s *session) create() (playwright.BrowserContext, error) {
+	options := s.options.playwright()
+	if s.options.StorageState != nil {
+		// Only the route through a file keeps IndexedDB.
+		file, err := os.CreateTemp(s.browser.TempDir, "state")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { _ = os.Remove(file.Name()) }()
+		if _, err = file.Write(s.options.StorageState); errors.Join(err, file.Close()) != nil {
+			return nil, errors.Join(err, os.ErrInvalid)
+		}
+		options.StorageStatePath = new(file.Name())
+	}
+	raw, err := s.browser.NewContext(options)
+	if err != nil {
+		return nil, err
+	}
+	s.listen(raw)
+	if err := raw.AddInitScript(playwright.Script{Content: &pagejs.Prelude}); err != nil {
+		return nil, errors.Join(err, raw.Close())
+	}
+	return raw, nil
+}
+
+// end fails every call on the session with cause.
+func (s *session) end(cause error) {
+	if !s.life.end(cause) {
+		return
+	}
+	for _, page := range s.allPages() {
+		page.end(cause)
+	}
+	s.context.Changed.Ring()
+}
+
+func (s *session) close(ctx context.Context, cause error) {
+	s.end(cause)
+	select {
+	case <-start(func() (struct{}, error) { return struct{}{}, s.raw.Close() }):
+	case <-s.browser.Gone:
+	case <-ctx.Done():
+	}
+}
+
+func (s *session) allPages() []*Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	pages := make([]*Page, 0, len(s.pages))
+	for _, page := range s.pages {
+		pages = append(pages, page)
+	}
+	return pages
+}
+
+func (s *session) pageOf(raw playwright.Page) *Page {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.pages[raw]
+}
+
+// newPage opens a blank page that belongs to no tab yet.
+func (s *session) newPage(ctx context.Context) (*Page, error) {
+	page, err := within(ctx, s.life, func() (*Page, error) {
+		s.mu.Lock()
+		s.requested++
+		s.mu.Unlock()
+		raw, err := s.raw.NewPage()
+		return s.claim(raw), err
+	}, func(late *Page) { _ = late.raw.Close() })
+	return page, badOptions(err)
+}
+
+// claim takes our own page from the unclaimed ones. Those that are left when no
+// request is in flight were pop-ups.
+func (s *session) claim(raw playwright.Page) *Page {
+	s.mu.Lock()
+	var own *Page
+	var others, popups []*Page
+	for _, page := range s.unclaimed {
+		if page.raw == raw {
+			own = page
+		} else {
+			others = append(others, page)
+		}
+	}
+	s.unclaimed = others
+	if s.requested--; s.requested == 0 {
+		popups, s.unclaimed = others, nil
+	}
+	s.mu.Unlock()
+	for _, popup := range popups {
+		s.context.adoptPopup(popup)
+	}
+	return own
+}
