@@ -130,7 +130,7 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	if shared.OperationID != "" {
+	if shared.OperationID != "" && call.Method.params.field("operation_id") == nil {
 		forget, err := r.operations.add(call.Caller.Owner, shared.OperationID, cancel)
 		if err != nil {
 			return nil, err

@@ -1,0 +1,87 @@
+// Package contexts is the methods that make, list and close contexts.
+package contexts
+
+import (
+	"context"
+
+	"browserd/browsermgr"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// Methods returns the family.
+func Methods(env *scope.Env) []*registry.Method {
+	return []*registry.Method{create(env), list(env), closeContext(env)}
+}
+
+func create(env *scope.Env) *registry.Method {
+	type params struct {
+		Context string             `json:"context" doc:"The new context's name. Default: a random one."`
+		Options browsermgr.Options `json:"options" doc:"Playwright's context options, in snake_case or camelCase."`
+	}
+	type result struct {
+		Context string `json:"context"`
+	}
+	spec := registry.Spec{Name: "context.create", Reach: registry.OnService, Effect: registry.Additive,
+		Summary: "Create a context with options of its own. A plain one needs no creating: naming it in any call does that."}
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
+		name, err := env.CreateContext(ctx, call, p.Context, p.Options)
+		return result{name}, err
+	})
+}
+
+type summary struct {
+	Context string `json:"context"`
+	State   string `json:"state"`
+	Tabs    int    `json:"tabs"`
+}
+
+type listing struct {
+	Contexts []summary `json:"contexts"`
+}
+
+func listingOf(env *scope.Env, owner string) listing {
+	all := listing{Contexts: []summary{}}
+	for _, c := range env.Manager.Contexts(owner) {
+		tabs, _ := c.Tabs()
+		entry := summary{Context: c.Name, State: "asleep", Tabs: len(tabs)}
+		if c.Live() {
+			entry.State = "live"
+		}
+		all.Contexts = append(all.Contexts, entry)
+	}
+	return all
+}
+
+func list(env *scope.Env) *registry.Method {
+	spec := registry.Spec{Name: "context.list", Reach: registry.OnService, Effect: registry.ReadOnly, Summary: "List your contexts."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, _ registry.None) (listing, error) {
+		return listingOf(env, call.Caller.Owner), nil
+	})
+}
+
+func closeContext(env *scope.Env) *registry.Method {
+	type params struct {
+		All bool `json:"all" doc:"Close every context of yours."`
+	}
+	type result struct {
+		Closed []string `json:"closed"`
+		listing
+	}
+	spec := registry.Spec{Name: "context.close", Agent: true, Reach: registry.OnContext,
+		Summary: "Close a context and its tabs when the job is done.", Details: "`contexts` lists those that are left."}
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
+		owner, closed := call.Caller.Owner, []string{}
+		if !p.All {
+			name := scope.ContextName(call)
+			err := env.Manager.CloseContext(ctx, owner, name)
+			return result{[]string{name}, listingOf(env, owner)}, err
+		}
+		for _, c := range env.Manager.Contexts(owner) {
+			if env.Manager.CloseContext(ctx, owner, c.Name) == nil {
+				closed = append(closed, c.Name)
+			}
+		}
+		return result{closed, listingOf(env, owner)}, nil
+	})
+}

@@ -1,0 +1,69 @@
+package scope
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/registry"
+)
+
+const maxStorageStateBytes = 64 << 20
+
+// CreateContext makes a context, under a random name if it is given none, and returns the name.
+func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name string, options browsermgr.Options) (string, error) {
+	if name == "" {
+		name = "context_" + strings.ToLower(rand.Text()[:16])
+	}
+	var err error
+	if options.StorageState, err = env.storageState(call.Caller.Owner, options.StorageState); err != nil {
+		return "", err
+	}
+	if err := env.Manager.Create(ctx, call.Caller.Owner, name, options); err != nil {
+		return "", err
+	}
+	call.SetContextUsed(name)
+	return name, nil
+}
+
+// storageState returns the object that the storage_state option holds, spells or names the file of.
+func (env *Env) storageState(owner string, given json.RawMessage) (json.RawMessage, error) {
+	if given == nil {
+		return nil, nil
+	}
+	var spelled string
+	if json.Unmarshal(given, &spelled) == nil {
+		given = []byte(spelled)
+		if !strings.HasPrefix(strings.TrimSpace(spelled), "{") {
+			var err error
+			if given, err = env.readText(owner, spelled); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var state struct{ Cookies, Origins []json.RawMessage }
+	if json.Unmarshal(given, &state) != nil {
+		return nil, fault.Params(`option "storage_state" must be an object with cookies and origins, or the path of a JSON file that holds one`)
+	}
+	return given, nil
+}
+
+func (env *Env) readText(owner, path string) ([]byte, error) {
+	file, err := env.Host.Open(owner, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxStorageStateBytes+1))
+	if len(content) > maxStorageStateBytes {
+		return nil, fault.New(fault.TooLarge, `the file of "storage_state" is over %d bytes`, maxStorageStateBytes).WithHint("Leave IndexedDB out of it.")
+	}
+	return content, err
+}

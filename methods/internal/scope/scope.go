@@ -1,0 +1,149 @@
+// Package scope resolves the context and the tab of a call once, for every handler.
+package scope
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+
+	"browserd/browsermgr"
+	"browserd/config"
+	"browserd/internal/hostfs"
+	"browserd/methods/registry"
+)
+
+// Env is what the methods work with.
+type Env struct {
+	Config  config.Config
+	Manager *browsermgr.Manager
+	Host    *hostfs.Boundary
+}
+
+// Scope is one call with what it works on. Tab and Page are nil for a method on a whole context.
+type Scope struct {
+	*Env
+	Call    *registry.Call
+	Context *browsermgr.Context
+	Tab     *browsermgr.Tab
+	Page    *browsermgr.Page
+}
+
+// Handler is the body of a method.
+type Handler[P, R any] func(ctx context.Context, s *Scope, params P) (R, error)
+
+// manner is how a method shares its tab.
+type manner struct {
+	// queued calls take turns and are refused while a dialog is open.
+	queued bool
+	// plain calls follow puppeteer.switch_context and sweep dialogs aside.
+	plain bool
+}
+
+// OnTab defines a method that waits for its turn on the tab.
+func OnTab[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, manner{queued: true}, handler)
+}
+
+// BesideTab defines a method that neither waits for the tab's queue nor holds it up, and works while a dialog is open.
+func BesideTab[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, manner{}, handler)
+}
+
+// Plain defines a puppeteer method on a tab.
+func Plain[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, manner{queued: true, plain: true}, handler)
+}
+
+// OnContext defines a method on a whole context.
+func OnContext[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	spec.Reach = registry.OnContext
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, params P) (R, error) {
+		return InContext(ctx, env, call, ContextName(call), func(s *Scope) (R, error) { return handler(ctx, s, params) })
+	})
+}
+
+// ContextName returns the context that a call means.
+func ContextName(call *registry.Call) string {
+	return cmp.Or(call.Context, call.Caller.Context, browsermgr.DefaultContext)
+}
+
+// PlainContextName is ContextName for puppeteer methods, which fall back on the context last switched to.
+func (env *Env) PlainContextName(call *registry.Call) string {
+	return cmp.Or(call.Context, call.Caller.Context, env.Manager.Switched(call.Caller.Owner))
+}
+
+// InContext runs work on a context, which is created or woken for it.
+func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name string, work func(*Scope) (R, error)) (result R, err error) {
+	c, err := env.Manager.Acquire(ctx, call.Caller.Owner, name)
+	if err != nil {
+		return result, err
+	}
+	call.SetContextUsed(name)
+	defer func() {
+		for _, notice := range c.TakeNotices() {
+			call.Notice("%s", notice)
+		}
+		c.Release()
+	}()
+	return work(&Scope{Env: env, Call: call, Context: c})
+}
+
+func onTab[P, R any](env *Env, spec registry.Spec, how manner, handler Handler[P, R]) *registry.Method {
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, params P) (R, error) {
+		name := ContextName(call)
+		if how.plain {
+			name = env.PlainContextName(call)
+		}
+		return InContext(ctx, env, call, name, func(s *Scope) (result R, err error) {
+			tab, err := s.Context.Tab(ctx, call.Tab)
+			if err != nil {
+				return result, err
+			}
+			err = s.use(ctx, tab, how, func() (err error) {
+				result, err = handler(ctx, s, params)
+				return err
+			})
+			return result, err
+		})
+	})
+}
+
+// UseTab runs work in the tab's turn, with the scope's Tab and Page set. It is for methods that make their own tab.
+func (s *Scope) UseTab(ctx context.Context, tab *browsermgr.Tab, work func() error) error {
+	return s.use(ctx, tab, manner{queued: true}, work)
+}
+
+func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work func() error) (err error) {
+	if how.queued {
+		leave, refused := tab.Enter(ctx)
+		if refused != nil {
+			return refused
+		}
+		defer func() { leave(err) }()
+	}
+	s.Tab = tab
+	if s.Page, err = tab.Page(ctx); err != nil {
+		return err
+	}
+	s.markSource()
+	defer s.markSource()
+	if how.plain {
+		defer s.Page.DismissDialogs()()
+	}
+	if how.queued {
+		if err := s.Page.Blocked(); err != nil {
+			return err
+		}
+	}
+	return work()
+}
+
+func (s *Scope) markSource() { s.Call.SetSource(Origin(s.Page.State().URL)) }
+
+// Origin returns the scheme and host of an address, as the source of untrusted text.
+func Origin(address string) string {
+	if parsed, err := url.Parse(address); err == nil && parsed.Host != "" {
+		return parsed.Scheme + "://" + parsed.Host
+	}
+	return "page"
+}

@@ -1,0 +1,32 @@
+package scope
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+)
+
+const maxScriptBytes = 1 << 20
+
+// AdmitScript is the gate for every parameter that takes a script. It notes the script's fingerprint for the log.
+func (s *Scope) AdmitScript(source string) error {
+	if len(source) > maxScriptBytes {
+		return fault.New(fault.TooLarge, `parameter "script" is %d bytes; the limit is %d`, len(source), maxScriptBytes).
+			WithHint("Pass large data in args.")
+	}
+	sum := sha256.Sum256([]byte(source))
+	s.Call.NoteScript(fmt.Sprintf("sha256:%x/%dB", sum[:8], len(source)))
+	return nil
+}
+
+// RunScript runs a caller's script on an element, or in a frame if the node has no ID.
+func (s *Scope) RunScript(ctx context.Context, at browsermgr.Node, script browsermgr.Script) (json.RawMessage, error) {
+	if err := s.AdmitScript(script.Source); err != nil {
+		return nil, err
+	}
+	return at.Evaluate(ctx, script)
+}

@@ -1,0 +1,84 @@
+// Package system is the methods about the service itself.
+package system
+
+import (
+	"context"
+
+	"browserd/internal/version"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// Methods returns the family.
+func Methods(env *scope.Env) []*registry.Method {
+	return []*registry.Method{cancel(), status(env), discover()}
+}
+
+func cancel() *registry.Method {
+	type params struct {
+		OperationID string `json:"operation_id" required:"true" doc:"The operation_id that the running call was given."`
+	}
+	type result struct {
+		Cancelled bool `json:"cancelled"`
+	}
+	spec := registry.Spec{Name: "operation.cancel", Reach: registry.OnService, Effect: registry.Additive,
+		Summary: "Stop one of your running calls.", Details: "`cancelled` is false if no such call is running."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
+		return result{call.Registry.Cancel(call.Caller.Owner, p.OperationID)}, nil
+	})
+}
+
+func status(env *scope.Env) *registry.Method {
+	type params struct {
+		IncludeToolNames bool `json:"include_tool_names" doc:"Also list the MCP tools."`
+	}
+	type browser struct {
+		Type       string `json:"type"`
+		Version    string `json:"version,omitempty"`
+		Status     string `json:"status"`
+		Headless   bool   `json:"headless"`
+		Relaunches int    `json:"relaunches"`
+	}
+	type result struct {
+		Version     string         `json:"version"`
+		Browser     browser        `json:"browser"`
+		ToolProfile string         `json:"tool_profile"`
+		ToolCount   int            `json:"tool_count"`
+		ToolNames   []string       `json:"tool_names,omitempty"`
+		Limits      map[string]int `json:"limits"`
+		Usage       map[string]int `json:"usage"`
+	}
+	spec := registry.Spec{Name: "server.status", Reach: registry.OnService, Effect: registry.ReadOnly,
+		Summary: "Report the version, the browser, the tool profile, and the limits with their use."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
+		cfg, supervisor, usage := env.Config, env.Manager.Supervisor(), env.Manager.Usage()
+		tools := call.Registry.Methods(cfg.ToolProfile)
+		report := result{
+			Version: version.Number, ToolProfile: cfg.ToolProfile, ToolCount: len(tools),
+			Browser: browser{cfg.BrowserType, supervisor.Version(), supervisor.Status().String(), cfg.Headless, supervisor.Relaunches()},
+			Limits: map[string]int{
+				"default_timeout":   int(cfg.DefaultTimeout),
+				"max_request_bytes": cfg.MaxRequestBytes,
+			},
+			Usage: map[string]int{
+				"live_contexts":     usage.Live,
+				"sleeping_contexts": usage.Asleep,
+				"own_contexts":      len(env.Manager.Contexts(call.Caller.Owner)),
+			},
+		}
+		if p.IncludeToolNames {
+			for _, tool := range tools {
+				report.ToolNames = append(report.ToolNames, tool.ToolName())
+			}
+		}
+		return report, nil
+	})
+}
+
+func discover() *registry.Method {
+	spec := registry.Spec{Name: "rpc.discover", Reach: registry.OnService, Effect: registry.ReadOnly,
+		Summary: "Describe every method as an OpenRPC document."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, _ registry.None) (registry.OpenRPC, error) {
+		return call.Registry.Discover(), nil
+	})
+}

@@ -1,0 +1,26 @@
+// Package methods joins the families of methods into one list.
+package methods
+
+import (
+	"slices"
+
+	"browserd/methods/internal/contexts"
+	"browserd/methods/internal/page"
+	"browserd/methods/internal/puppeteer"
+	"browserd/methods/internal/scope"
+	"browserd/methods/internal/system"
+	"browserd/methods/registry"
+)
+
+// Env is what the methods work with.
+type Env = scope.Env
+
+// All returns every method, in the order of the reference. It does not touch env.
+func All(env *Env) []*registry.Method {
+	return slices.Concat(
+		page.Methods(env),
+		contexts.Methods(env),
+		system.Methods(env),
+		puppeteer.Methods(env),
+	)
+}
