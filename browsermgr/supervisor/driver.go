@@ -2,13 +2,9 @@ package supervisor
 
 import (
 	"bufio"
-	_ "embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -19,25 +15,22 @@ import (
 	"browserd/internal/text"
 )
 
-//go:embed launcher.js
-var launcherScript []byte
-
 const (
 	exitTimeout    = 2 * time.Second
 	maxOutputChars = 2000
 )
 
 // driver is the Node process between playwright-go and the browser.
-// playwright-go tells nothing of its death, so launcher.js reports process ids
+// playwright-go tells nothing of its death, so node/children.js reports process ids
 // on standard error, and the end of that stream is the end of the driver.
 type driver struct {
 	log    *zap.Logger
 	onExit func()
 	// exited is closed when the driver has died and its children have been killed.
-	exited chan struct{}
+	exited  chan struct{}
+	started bool
 
 	mu      sync.Mutex
-	started bool
 	killed  bool
 	process *os.Process
 	output  string
@@ -47,8 +40,8 @@ func newDriver(log *zap.Logger, onExit func()) *driver {
 	return &driver{log: log, onExit: onExit, exited: make(chan struct{})}
 }
 
-func (d *driver) start(installed installation, folder *runFolder) (*playwright.Playwright, error) {
-	interpreter, err := writeLauncher(installed, folder)
+func (d *driver) start(dir, node string, settings scriptSettings) (*playwright.Playwright, error) {
+	interpreter, err := writeScripts(dir, node, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +55,7 @@ func (d *driver) start(installed installation, folder *runFolder) (*playwright.P
 	var client *playwright.Playwright
 	err = withInterpreter(interpreter, func() (err error) {
 		client, err = playwright.Run(&playwright.RunOptions{
-			DriverDirectory: folder.path, Stdout: stderr, Stderr: stderr,
+			DriverDirectory: dir, Stdout: stderr, Stderr: stderr,
 			Logger: slog.New(slog.NewTextHandler(debugWriter{d.log}, nil)),
 		})
 		return err
@@ -76,25 +69,6 @@ func (d *driver) start(installed installation, folder *runFolder) (*playwright.P
 		return nil, fmt.Errorf("the driver ended: %s: %w", text.Line(d.output), err)
 	}
 	return client, nil
-}
-
-// writeLauncher lays the folder out as playwright-go expects a driver's, and
-// returns the program that is to run its package/cli.js.
-func writeLauncher(installed installation, folder *runFolder) (string, error) {
-	settings, err := json.Marshal(map[string]string{"version": driverVersion, "driver": installed.dir, "temp": folder.temp()})
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Join(folder.path, "package")
-	interpreter, entry := entryPoint(installed.node, filepath.Join(dir, "launcher.js"))
-	return interpreter, errors.Join(
-		os.Mkdir(dir, 0o700),
-		// Without this, a package.json above state_dir could make Node read these as ES modules.
-		os.WriteFile(filepath.Join(dir, "package.json"), []byte("{}"), 0o600),
-		os.WriteFile(filepath.Join(dir, "settings.json"), settings, 0o600),
-		os.WriteFile(filepath.Join(dir, "launcher.js"), launcherScript, 0o600),
-		os.WriteFile(filepath.Join(dir, "cli.js"), []byte(entry), 0o600),
-	)
 }
 
 // follow reads the driver's standard error to its end, then kills the

@@ -49,7 +49,7 @@ func explain(err error) *fault.Error {
 		return known
 	}
 	return unavailable(err, "Check browser_path and playwright_browser_args too. The service's log has the full output.",
-		"the browser failed to start (%s); run `browserd install`", reason(err))
+		"the browser failed to start (%s); mend that, then check with `browserd install`", reason(err))
 }
 
 // reason picks the telling line of an error: the last that the browser

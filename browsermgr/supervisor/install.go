@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/mxschmitt/playwright-go"
+	"go.uber.org/zap"
 
 	"browserd/config"
 )
@@ -32,27 +33,30 @@ type installation struct {
 	node string
 }
 
-// Install fetches the driver if it is missing, and a browser if none is found.
+// Install fetches the driver if it is missing, and a browser if none is found,
+// then proves them with a trial launch, which also makes the next one faster.
 // It is safe to run in several processes at once. Like New, it removes the
 // BROWSERD_ variables from this process's environment.
 func Install(ctx context.Context, cfg config.Config, progress io.Writer) error {
 	scrubEnvironment()
-	installed, err := ensureDriver(ctx, progress)
+	// Whoever installs may not be who serves, so state_dir is left alone.
+	scratch, err := os.MkdirTemp("", "browserd")
 	if err != nil {
 		return err
 	}
-	say(progress, "Playwright driver %s: %s", driverVersion, installed.dir)
-	executable, err := findBrowser(cfg)
+	defer func() { _ = os.RemoveAll(scratch) }()
+	cfg.StateDir = scratch
+
+	trial, err := newLauncher(cfg, zap.NewNop(), progress).launch(ctx)
 	if err != nil {
-		return err
+		return explain(err)
 	}
-	if executable == "" {
-		if err := installed.downloadBrowser(ctx, cfg, progress); err != nil {
-			return err
-		}
-		executable = "Playwright's " + cfg.BrowserType
+	defer trial.end()
+	defer context.AfterFunc(ctx, trial.driver.kill)()
+	if _, err := trial.browser.NewPage(); err != nil {
+		return explain(err)
 	}
-	say(progress, "Browser: %s", executable)
+	say(progress, "Ready: %s %s, with the Playwright driver %s", cfg.BrowserType, trial.browser.Version(), driverVersion)
 	return nil
 }
 

@@ -35,9 +35,9 @@ type launcher struct {
 	lastDownload time.Time
 }
 
-func newLauncher(cfg config.Config, log *zap.Logger) *launcher {
+func newLauncher(cfg config.Config, log *zap.Logger, progress io.Writer) *launcher {
 	// Chromium refuses to start its sandbox as root.
-	return &launcher{cfg: cfg, log: log, progress: os.Stderr, sandbox: cfg.BrowserType == "chromium" && os.Geteuid() != 0}
+	return &launcher{cfg: cfg, log: log, progress: progress, sandbox: cfg.BrowserType == "chromium" && os.Geteuid() != 0}
 }
 
 // launch is one driver, its browser and their folder.
@@ -114,10 +114,6 @@ func (l *launcher) start(ctx context.Context, installed installation, executable
 }
 
 func (l *launcher) connect(running *launch, installed installation, executable string) error {
-	client, err := running.driver.start(installed, running.folder)
-	if err != nil {
-		return err
-	}
 	options := playwright.BrowserTypeLaunchOptions{
 		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: l.cfg.BrowserArgs, ChromiumSandbox: new(l.sandbox),
 		// The service decides when the browser ends, after it has saved state.
@@ -125,6 +121,14 @@ func (l *launcher) connect(running *launch, installed installation, executable s
 	}
 	if executable != "" {
 		options.ExecutablePath = &executable
+	}
+	settings := scriptSettings{Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), Executable: executable}
+	if l.cfg.BrowserType == "chromium" {
+		settings.Recipe = recipe(options)
+	}
+	client, err := running.driver.start(running.folder.path, installed.node, settings)
+	if err != nil {
+		return err
 	}
 	engines := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}
 	launched, err := engines[l.cfg.BrowserType].Launch(options)

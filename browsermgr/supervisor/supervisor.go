@@ -6,6 +6,7 @@ package supervisor
 import (
 	"context"
 	"errors"
+	"os"
 	"sync"
 	"time"
 
@@ -82,7 +83,7 @@ type Supervisor struct {
 // inherits a token or key: read the configuration first.
 func New(cfg config.Config, log *zap.Logger) *Supervisor {
 	scrubEnvironment()
-	s := &Supervisor{log: log, launcher: newLauncher(cfg, log), changed: make(chan struct{}), stopped: make(chan struct{})}
+	s := &Supervisor{log: log, launcher: newLauncher(cfg, log, os.Stderr), changed: make(chan struct{}), stopped: make(chan struct{})}
 	close(s.stopped)
 	s.mu.Lock()
 	defer s.mu.Unlock()

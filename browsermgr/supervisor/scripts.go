@@ -1,0 +1,59 @@
+package supervisor
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+//go:embed node/*.js
+var scripts embed.FS
+
+// scriptSettings is the Settings type of node/settings.js.
+type scriptSettings struct {
+	Version    string `json:"version"`
+	Driver     string `json:"driver"`
+	Temp       string `json:"temp"`
+	Executable string `json:"executable"`
+	Recipe     string `json:"recipe"`
+}
+
+// recipe names a set of Chromium launch options, under which node/headstart.js
+// keeps the command line on disk. Options that may hold a secret get no name.
+func recipe(options playwright.BrowserTypeLaunchOptions) string {
+	encoded, err := json.Marshal(options)
+	if err != nil || options.ExecutablePath == nil || len(options.Args) > 0 || options.Proxy != nil || options.Env != nil {
+		return ""
+	}
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:8])
+}
+
+// writeScripts lays dir out as playwright-go expects a driver's folder, and
+// returns the program that is to run its package/cli.js.
+func writeScripts(dir, node string, settings scriptSettings) (string, error) {
+	encoded, err := json.Marshal(settings)
+	if err != nil {
+		return "", err
+	}
+	sources, err := fs.Sub(scripts, "node")
+	if err != nil {
+		return "", err
+	}
+	dir = filepath.Join(dir, "package")
+	interpreter, entry := entryPoint(node, filepath.Join(dir, "launcher.js"))
+	return interpreter, errors.Join(
+		os.CopyFS(dir, sources),
+		// Without this, a package.json above state_dir could make Node read the scripts as ES modules.
+		os.WriteFile(filepath.Join(dir, "package.json"), []byte("{}"), 0o600),
+		os.WriteFile(filepath.Join(dir, "settings.json"), encoded, 0o600),
+		os.WriteFile(filepath.Join(dir, "cli.js"), []byte(entry), 0o600),
+	)
+}
