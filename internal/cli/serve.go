@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"browserd/config"
+	"browserd/internal/service"
+	"browserd/server"
+)
+
+const (
+	// forceAfter is how long shutdown may take in all.
+	forceAfter = 8 * time.Second
+	// closeAfter is when, within that, the service must give up saving state and end its processes.
+	closeAfter = 7 * time.Second
+)
+
+type serveCommand struct {
+	configFlag
+	Transport   string `enum:"http,stdio" default:"http" help:"http, or stdio for MCP on standard input and output."`
+	Host        string `placeholder:"ADDRESS" help:"The address to listen on (service_host)."`
+	Port        string `placeholder:"NUMBER" help:"The port to listen on; 0 picks a free one (service_port)."`
+	ToolProfile string `placeholder:"NAME" help:"The tools that MCP offers: agent, full or puppeteer (tool_profile)."`
+	Browser     string `placeholder:"NAME" help:"chromium, firefox or webkit (browser_type)."`
+	Headed      bool   `help:"Show the browser's window (headless: false)."`
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	flags := map[string]string{"service_host": c.Host, "service_port": c.Port, "tool_profile": c.ToolProfile, "browser_type": c.Browser}
+	if c.Headed {
+		flags["headless"] = "false"
+	}
+	cfg, err := c.load(c.Transport == "stdio", flags)
+	if err != nil {
+		return err
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	ended := make(chan error, 1)
+	go func() { ended <- serve(ctx, stop, cfg, newLogger(cfg.LogLevel)) }()
+	<-ctx.Done()
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(forceAfter):
+		return fmt.Errorf("shutdown took more than %s, and was forced", forceAfter)
+	}
+}
+
+// serve runs the service until ctx or its input ends. Calls drain first, and then
+// the browser closes. It calls stopping when no more calls will be served.
+func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Logger) error {
+	defer stopping()
+	var listener net.Listener
+	protocolOut := os.Stdout
+	if cfg.Stdio {
+		os.Stdout = os.Stderr // Whatever a library prints must not pass for a message.
+	} else {
+		// Binding comes first, so that a port in use costs no browser launch.
+		var err error
+		if listener, err = server.Listen(ctx, cfg); err != nil {
+			return err
+		}
+		defer func() { _ = listener.Close() }()
+		if bound, ok := listener.Addr().(*net.TCPAddr); ok {
+			cfg.ServicePort = bound.Port
+		}
+	}
+	running, err := service.New(cfg, log)
+	if err != nil {
+		return err
+	}
+	closeCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	context.AfterFunc(ctx, func() { time.AfterFunc(closeAfter, cancel) })
+
+	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Status: running.Status})
+	if cfg.Stdio {
+		err = front.ServeStdio(ctx, os.Stdin, protocolOut)
+	} else {
+		err = front.Serve(ctx, listener)
+	}
+	stopping()
+	err = errors.Join(err, running.Close(closeCtx))
+	log.Info("stopped")
+	return err
+}
+
+var logLevels = map[string]zapcore.Level{
+	"DEBUG": zap.DebugLevel, "INFO": zap.InfoLevel, "WARNING": zap.WarnLevel, "ERROR": zap.ErrorLevel, "CRITICAL": zap.DPanicLevel,
+}
+
+func newLogger(level string) *zap.Logger {
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.TimeKey, encoding.EncodeTime = "time", zapcore.ISO8601TimeEncoder
+	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(os.Stderr), logLevels[level]))
+}

@@ -1,0 +1,34 @@
+package mcp
+
+import (
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"browserd/methods/registry"
+)
+
+// listedTool and toolList replace the SDK's annotations, which spell out their
+// defaults at a cost to every conversation.
+type listedTool struct {
+	*sdk.Tool
+	Annotations map[string]bool `json:"annotations"`
+}
+
+type toolList struct {
+	*sdk.ListToolsResult
+	Tools []listedTool `json:"tools"`
+}
+
+func annotationsOf(effect registry.Effect) map[string]bool {
+	if effect == registry.ReadOnly {
+		return map[string]bool{"readOnlyHint": true}
+	}
+	return map[string]bool{"destructiveHint": effect == registry.Destructive}
+}
+
+func (f *Front) annotate(result *sdk.ListToolsResult) *toolList {
+	list := &toolList{result, make([]listedTool, len(result.Tools))}
+	for i, tool := range result.Tools {
+		list.Tools[i] = f.listed[tool.Name]
+	}
+	return list
+}

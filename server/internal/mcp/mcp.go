@@ -1,0 +1,164 @@
+// Package mcp serves the methods as MCP tools over Streamable HTTP, HTTP+SSE and stdio.
+package mcp
+
+import (
+	"context"
+	_ "embed"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/zap"
+
+	"browserd/config"
+	"browserd/internal/version"
+	"browserd/methods/registry"
+	"browserd/server/internal/wire"
+)
+
+const progressInterval = time.Second
+
+//go:embed instructions.txt
+var instructions string
+
+// Front is the MCP front end.
+type Front struct {
+	calls           *wire.Calls
+	log             *zap.Logger
+	profile         string
+	maxRequestBytes int
+
+	server              *sdk.Server
+	listed              map[string]listedTool
+	stateless, stateful *sdk.StreamableHTTPHandler
+	sessions            sessions
+	closed              chan struct{}
+}
+
+// New returns a front end for the tools of the configured profile.
+func New(cfg config.Config, methods *registry.Registry, calls *wire.Calls, log *zap.Logger) *Front {
+	f := &Front{
+		calls: calls, log: log, profile: cfg.ToolProfile, maxRequestBytes: cfg.MaxRequestBytes,
+		listed: map[string]listedTool{}, closed: make(chan struct{}),
+	}
+	f.server = sdk.NewServer(&sdk.Implementation{Name: "browserd", Version: version.Number}, &sdk.ServerOptions{
+		Instructions: strings.TrimSpace(instructions),
+		Capabilities: &sdk.ServerCapabilities{
+			Tools: &sdk.ToolCapabilities{},
+			// Asks hosts not to stop an idle server, which would lose its open pages.
+			Experimental: map[string]any{"super-mcp/keep-alive": map[string]any{}},
+		},
+	})
+	for _, method := range methods.Methods(f.profile) {
+		tool := &sdk.Tool{Name: method.ToolName(), Description: method.Summary, InputSchema: method.InputSchema()}
+		f.server.AddTool(tool, f.callTool)
+		f.listed[tool.Name] = listedTool{tool, annotationsOf(method.Effect)}
+	}
+	f.server.AddReceivingMiddleware(f.intercept)
+	f.stateless, f.stateful = f.newHandler(true), f.newHandler(false)
+	return f
+}
+
+// Close ends the open streams.
+func (f *Front) Close() { close(f.closed) }
+
+// peer is the sender of a session's first request. The SDK hands the context
+// values of that request to every later one.
+type peer struct {
+	caller registry.Caller
+	// gone, if set, is closed when no answer can reach the peer any more.
+	gone <-chan struct{}
+}
+
+type peerKey struct{}
+
+func withPeer(ctx context.Context, p peer) context.Context {
+	return context.WithValue(ctx, peerKey{}, p)
+}
+
+func peerOf(ctx context.Context) peer {
+	p, _ := ctx.Value(peerKey{}).(peer)
+	return p
+}
+
+func (f *Front) callerOf(ctx context.Context, request *sdk.CallToolRequest) registry.Caller {
+	caller := peerOf(ctx).caller
+	caller.ToolProfile, caller.RequestID = f.profile, wire.NewRequestID()
+	if extra := request.Extra; extra != nil && extra.Header != nil {
+		caller.Context, caller.RequestID = extra.Header.Get(wire.ContextHeader), extra.Header.Get(wire.RequestIDHeader)
+	}
+	return caller
+}
+
+func (f *Front) intercept(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (result sdk.Result, err error) {
+		defer func() { // The SDK would let a panic end the process.
+			if cause := recover(); cause != nil {
+				f.log.Error("panic: MCP request", zap.Any("cause", cause), zap.Stack("stack"))
+				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "internal error"}
+			}
+		}()
+		if call, ok := request.(*sdk.CallToolRequest); ok {
+			if err := f.checkTool(ctx, call); err != nil {
+				return nil, err
+			}
+		}
+		if result, err = next(ctx, method, request); err != nil {
+			return nil, err
+		}
+		switch result := result.(type) {
+		case *sdk.InitializeResult:
+			if session, ok := request.GetSession().(*sdk.ServerSession); ok && session.ID() != "" {
+				f.track(peerOf(ctx).caller.Owner, session)
+			}
+		case *sdk.ListToolsResult:
+			return f.annotate(result), nil
+		}
+		return result, nil
+	}
+}
+
+// checkTool takes either spelling of a name. An unknown tool is a protocol
+// error, as MCP asks, in the registry's words.
+func (f *Front) checkTool(ctx context.Context, call *sdk.CallToolRequest) error {
+	name := strings.ReplaceAll(call.Params.Name, ".", "_")
+	if _, listed := f.listed[name]; listed {
+		call.Params.Name = name
+		return nil
+	}
+	failure := f.calls.Call(ctx, f.callerOf(ctx, call), call.Params.Name, nil).Err
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Message + ". " + failure.Hint}
+}
+
+func (f *Front) callTool(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+	ctx, cancel := wire.Until(ctx, peerOf(ctx).gone)
+	defer cancel()
+	if token := request.Params.GetProgressToken(); token != nil {
+		defer reportProgress(ctx, request.Session, token)()
+	}
+	return render(f.calls.Call(ctx, f.callerOf(ctx, request), request.Params.Name, request.Params.Arguments)), nil
+}
+
+// reportProgress sends the seconds that a call has taken, which keeps clients
+// from giving up on it. Nothing is sent after stop has returned.
+func reportProgress(ctx context.Context, session *sdk.ServerSession, token any) (stop func()) {
+	stopping, stopped := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		ticker := time.NewTicker(progressInterval)
+		defer ticker.Stop()
+		for seconds := 1.0; ; seconds++ {
+			select {
+			case <-stopping:
+				return
+			case <-ticker.C:
+				_ = session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: seconds})
+			}
+		}
+	}()
+	return func() {
+		close(stopping)
+		<-stopped
+	}
+}

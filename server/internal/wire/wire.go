@@ -1,0 +1,174 @@
+// Package wire holds what the front ends share: who is calling, bounded
+// reading of messages, refusals, and the count of running calls.
+package wire
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sourcegraph/jsonrpc2"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/registry"
+)
+
+// The headers that choose a context and name a request.
+const (
+	ContextHeader   = "Browser-Context"
+	RequestIDHeader = "X-Request-Id"
+)
+
+// LocalOwner is the owner of every call when there is no authentication.
+const LocalOwner = "local"
+
+const (
+	maxNesting  = 128
+	maxBatch    = 1000
+	bodyTimeout = 2 * time.Minute
+	// maxDiscard is how much of an oversized body is read and thrown away,
+	// because many clients see no answer until they have sent it all.
+	maxDiscard = 256 << 20
+)
+
+type ownerKey struct{}
+
+// WithOwner records the authenticated caller.
+func WithOwner(ctx context.Context, owner string) context.Context {
+	return context.WithValue(ctx, ownerKey{}, owner)
+}
+
+// CallerOf describes the sender of an authenticated request.
+func CallerOf(r *http.Request) registry.Caller {
+	owner, _ := r.Context().Value(ownerKey{}).(string)
+	return registry.Caller{
+		Owner:     owner,
+		Context:   cmp.Or(r.Header.Get(ContextHeader), r.URL.Query().Get("context")),
+		RequestID: r.Header.Get(RequestIDHeader),
+	}
+}
+
+// NewRequestID returns a random name for a request in the log.
+func NewRequestID() string { return rand.Text()[:16] }
+
+// ReadBody returns a body of at most limit bytes. If it cannot, it answers the request.
+func ReadBody(w http.ResponseWriter, r *http.Request, limit int) (body []byte, ok bool) {
+	controller := http.NewResponseController(w)
+	_ = controller.SetReadDeadline(time.Now().Add(bodyTimeout))
+	announced := r.ContentLength > int64(limit)
+	if !announced {
+		body, err := io.ReadAll(io.LimitReader(r.Body, int64(limit)+1))
+		if err != nil {
+			Refuse(w, http.StatusBadRequest, fault.New(fault.ParseError, "the request body did not arrive whole").WithHint("Send it again."))
+			return nil, false
+		}
+		if len(body) <= limit {
+			_ = controller.SetReadDeadline(time.Time{})
+			return body, true
+		}
+	}
+	if !announced || r.Header.Get("Expect") == "" {
+		_, _ = io.CopyN(io.Discard, r.Body, maxDiscard)
+	}
+	Refuse(w, http.StatusRequestEntityTooLarge, TooLarge(limit))
+	return nil, false
+}
+
+// TooLarge is the error for a message of more than limit bytes.
+func TooLarge(limit int) *fault.Error {
+	return fault.New(fault.TooLarge, "the request is larger than max_request_bytes (%d)", limit).
+		WithHint("Send less in one request, or raise max_request_bytes.")
+}
+
+// CheckJSON returns the message without a byte-order mark or surrounding space,
+// or says why it is not JSON that the service reads.
+func CheckJSON(message []byte) ([]byte, *fault.Error) {
+	const hint = "Send one JSON-RPC 2.0 message as UTF-8 JSON."
+	message = bytes.Trim(bytes.TrimPrefix(message, []byte("\ufeff")), " \t\r\n")
+	switch {
+	case nestsTooDeep(message):
+		return nil, fault.New(fault.InvalidRequest, "the JSON is nested deeper than the limit of %d levels", maxNesting).
+			WithHint("Flatten the value, or pass it as a string.")
+	case !utf8.Valid(message):
+		return nil, fault.New(fault.ParseError, "the request is not UTF-8").WithHint(hint)
+	case json.Valid(message):
+		return message, nil
+	}
+	var offset int64
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(message, new(json.RawMessage))); ok {
+		offset = syntax.Offset
+	}
+	return nil, fault.New(fault.ParseError, "the request is not valid JSON (at byte %d of %d)", offset, len(message)).WithHint(hint)
+}
+
+func nestsTooDeep(message []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(message) && depth <= maxNesting; i++ {
+		switch c := message[i]; {
+		case c == '"':
+			inString = !inString
+		case inString && c == '\\':
+			i++
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxNesting
+}
+
+// SplitBatch returns the messages of an array that is known to be valid JSON.
+func SplitBatch(body []byte) ([]json.RawMessage, *fault.Error) {
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	_, _ = decoder.Token()
+	var messages []json.RawMessage
+	for decoder.More() {
+		if len(messages) == maxBatch {
+			return nil, fault.New(fault.InvalidRequest, "the batch has more than the limit of %d requests; none was run", maxBatch).
+				WithHint("Split it into smaller batches.")
+		}
+		var message json.RawMessage
+		if err := decoder.Decode(&message); err != nil {
+			return nil, fault.From(err)
+		}
+		messages = append(messages, message)
+	}
+	if messages == nil {
+		return nil, fault.New(fault.InvalidRequest, "the batch is empty").WithHint("Send at least one request.")
+	}
+	return messages, nil
+}
+
+// response is our own because jsonrpc2.Response cannot hold every id.
+type response struct {
+	Version string          `json:"jsonrpc"`
+	ID      json.RawMessage `json:"id"`
+	Error   *jsonrpc2.Error `json:"error"`
+}
+
+// ErrorResponse encodes a JSON-RPC error response. A nil id is null.
+func ErrorResponse(id json.RawMessage, failure *fault.Error) []byte {
+	data, err := text.JSON(failure.Data())
+	if err != nil {
+		return ErrorResponse(id, fault.From(err))
+	}
+	encoded, _ := text.JSON(response{"2.0", id, &jsonrpc2.Error{Code: int64(failure.Kind.Code()), Message: failure.Message, Data: &data}})
+	return encoded
+}
+
+// Refuse answers with an HTTP status and the error in its JSON-RPC form.
+func Refuse(w http.ResponseWriter, status int, failure *fault.Error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(ErrorResponse(nil, failure), '\n'))
+}

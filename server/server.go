@@ -1,0 +1,129 @@
+// Package server puts a registry of methods on the network, or on standard input and output.
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"browserd/browsermgr/supervisor"
+	"browserd/config"
+	"browserd/methods/registry"
+	"browserd/server/internal/auth"
+	"browserd/server/internal/mcp"
+	"browserd/server/internal/wire"
+)
+
+const (
+	// drainTime is how long running calls get to finish at shutdown, and flushTime their answers to leave.
+	drainTime = 4 * time.Second
+	flushTime = 500 * time.Millisecond
+
+	headerTimeout = 10 * time.Second
+	idleTimeout   = 5 * time.Minute
+)
+
+// Options holds what a Server serves.
+type Options struct {
+	Config   config.Config
+	Log      *zap.Logger
+	Registry *registry.Registry
+	// Status must answer at once.
+	Status func() supervisor.Status
+}
+
+// Server serves once, through Serve or ServeStdio.
+type Server struct {
+	options Options
+	gate    *auth.Gate
+	calls   *wire.Calls
+	mcp     *mcp.Front
+}
+
+// New returns a server that is not serving yet.
+func New(options Options) *Server {
+	calls := wire.NewCalls(options.Registry)
+	return &Server{
+		options: options, gate: auth.New(options.Config), calls: calls,
+		mcp: mcp.New(options.Config, options.Registry, calls, options.Log),
+	}
+}
+
+// Listen binds the configured address.
+func Listen(ctx context.Context, cfg config.Config) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", net.JoinHostPort(cfg.ServiceHost, strconv.Itoa(cfg.ServicePort)))
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another service_host or service_port (--host, --port)", err)
+	}
+	return listener, nil
+}
+
+// Serve answers HTTP requests until ctx ends, and then drains.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	log := s.options.Log
+	web := &http.Server{Handler: s.routes(), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout, ErrorLog: zap.NewStdLog(log)}
+	s.warnIfExposed(listener.Addr())
+	// Scripts that ask for port 0 read this line, so no log_level hides it.
+	_ = log.Core().Write(zapcore.Entry{Time: time.Now(), Message: "listening"},
+		[]zap.Field{zap.Stringer("address", listener.Addr()), zap.Bool("auth", s.gate.Enabled())})
+
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	s.drain(ctx) // The listener stays open meanwhile, so that /ready can say 503.
+	flushCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTime)
+	defer cancel()
+	if web.Shutdown(flushCtx) != nil {
+		err = errors.Join(err, web.Close())
+	}
+	return err
+}
+
+// ServeStdio speaks MCP until the input or ctx ends, and then drains.
+func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	ended := make(chan error, 1)
+	go func() { ended <- s.mcp.ServeStdio(context.WithoutCancel(ctx), in, out) }()
+	select {
+	case err := <-ended:
+		s.drain(ctx)
+		return err
+	case <-ctx.Done():
+	}
+	s.drain(ctx)
+	select {
+	case err := <-ended:
+		return err
+	case <-time.After(flushTime):
+		return nil
+	}
+}
+
+func (s *Server) drain(ctx context.Context) {
+	s.options.Log.Info("draining")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	defer cancel()
+	s.calls.Drain(ctx)
+	s.mcp.Close()
+}
+
+func (s *Server) warnIfExposed(address net.Addr) {
+	switch bound, _ := address.(*net.TCPAddr); {
+	case s.gate.Enabled() || bound == nil || bound.IP.IsLoopback():
+	case s.options.Config.Auth.AllowNone:
+		s.options.Log.Warn("auth.allow_none is set: whoever reaches this address can drive the browser")
+	default:
+		s.options.Log.Warn("service_host is not loopback, but only loopback peers are served until auth.token or auth.allow_none is set")
+	}
+}
