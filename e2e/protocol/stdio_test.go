@@ -1,0 +1,120 @@
+package protocol_test
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+const listTools = `{"jsonrpc":"2.0","id":2,"method":"tools/list"}`
+
+func TestStdioAnswersWithoutABrowserAndSurvivesGarbage(t *testing.T) {
+	t.Parallel()
+	project := t.TempDir()
+	if err := os.WriteFile(filepath.Join(project, "config.json"), []byte(`{"someone": "else's"}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	command := testkit.Command(t, testkit.Args("--transport", "stdio"), testkit.Dir(project),
+		testkit.Config("browser_path", filepath.Join(project, "missing")), testkit.Config("max_request_bytes", 100_000))
+	command.Stdin = strings.NewReader(strings.Join([]string{
+		"hello?", "", "[]", `{"id":7}`, `{"id":8,"params":"` + strings.Repeat("x", 300_000) + `"}`, strings.Repeat("[", 500),
+		"\ufeff" + initialize + "\r", `{"jsonrpc":"2.0","method":"notifications/initialized"}`, listTools,
+	}, "\n"))
+	output, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.Collect(strings.Lines(string(output)))
+	var got []string
+	for _, line := range lines {
+		got = append(got, summary(t, testkit.Response{Status: 200, Body: line}))
+	}
+	testkit.Equal(t, strings.Join(got, " "), "null:-32700 null:-32600 7:-32600 8:-32004 null:-32600 1:ok 2:ok")
+	list := lines[len(lines)-1]
+	testkit.Contains(t, list, `"page_goto"`)
+	testkit.Lacks(t, list, "puppeteer_")
+	if len(list) >= 21_000 {
+		t.Errorf("tools/list of the agent profile takes %d bytes", len(list))
+	}
+}
+
+// descendants returns the living processes below pid, and living returns all that there are.
+func descendants(t *testing.T, pid int) []int {
+	parents, found := living(t), []int{pid}
+	for i := 0; i < len(found); i++ {
+		for child, parent := range parents {
+			if parent == found[i] {
+				found = append(found, child)
+			}
+		}
+	}
+	return found[1:]
+}
+
+func living(t *testing.T) (parents map[int]int) {
+	table, err := exec.Command("ps", "-A", "-o", "pid=,ppid=,stat=").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	parents = map[int]int{}
+	for line := range strings.Lines(string(table)) {
+		if columns := strings.Fields(line); !strings.HasPrefix(columns[2], "Z") {
+			pid, _ := strconv.Atoi(columns[0])
+			parents[pid], _ = strconv.Atoi(columns[1])
+		}
+	}
+	return parents
+}
+
+func awaitEnd(t *testing.T, processes []int) {
+	t.Helper()
+	if len(processes) < 2 {
+		t.Fatalf("found %v, want a driver and a browser", processes)
+	}
+	testkit.Eventually(t, "no process of the service is left", func() bool {
+		alive := living(t)
+		return !slices.ContainsFunc(processes, func(pid int) bool { _, ok := alive[pid]; return ok })
+	})
+}
+
+func TestLosingTheHostEndsEveryProcess(t *testing.T) {
+	t.Parallel()
+	command := testkit.Command(t, testkit.Args("serve", "--transport", "stdio", "--tool-profile", "puppeteer"))
+	in, _ := command.StdinPipe()
+	out, _ := command.StdoutPipe()
+	logs, _ := command.StderrPipe()
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = in.Close() }()
+	answers := bufio.NewReader(out)
+	send := func(message string) { _, _ = io.WriteString(in, message+"\n") }
+	navigate := func(id int, url string) string {
+		return encode(t, P{"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": toolCall("puppeteer_navigate", P{"url": url})})
+	}
+	for _, exchange := range [][2]string{{initialize, `"serverInfo"`}, {navigate(2, formSite(t).URL), "http_status: 200"}} {
+		send(exchange[0])
+		answer, _ := answers.ReadString('\n')
+		testkit.Contains(t, answer, exchange[1])
+	}
+	page := newGate(t)
+	send(navigate(3, page.url))
+	page.await(t)
+
+	processes := descendants(t, command.Process.Pid)
+	for _, pipe := range []io.Closer{logs, out, in} {
+		_ = pipe.Close()
+	}
+	if err := command.Wait(); err != nil {
+		t.Errorf("the service ended with %v", err)
+	}
+	awaitEnd(t, processes)
+}
