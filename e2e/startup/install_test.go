@@ -1,0 +1,150 @@
+//go:build linux
+
+package startup
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+const archiveRoute = "/playwright-core/-/playwright-core-1.64.1.tgz"
+
+// driverArchive takes the real package from npm's cache, where installing the
+// driver or the tests' own packages has left it.
+func driverArchive(t *testing.T) string {
+	t.Helper()
+	pack := exec.Command("npm", "pack", "playwright-core@1.64.1", "--offline", "--no-update-notifier")
+	pack.Dir = t.TempDir()
+	if output, err := pack.CombinedOutput(); err != nil {
+		t.Fatalf("npm's cache lacks the driver; run `npm cache add playwright-core@1.64.1`: %v\n%s", err, output)
+	}
+	return filepath.Join(pack.Dir, filepath.Base(archiveRoute))
+}
+
+// pathWith returns a folder, to be the whole of PATH, that holds only these programs.
+func pathWith(t *testing.T, programs ...string) string {
+	dir := t.TempDir()
+	for _, program := range programs {
+		check(os.Symlink(must(exec.LookPath(program)), filepath.Join(dir, program)))
+	}
+	return dir
+}
+
+func TestTwoFirstRunsAtOnceInstallOnce(t *testing.T) {
+	t.Parallel()
+	archive := driverArchive(t)
+	var downloads atomic.Int32
+	bothStarted := make(chan struct{})
+	registry := testkit.Site(t, map[string]http.HandlerFunc{archiveRoute: func(w http.ResponseWriter, r *http.Request) {
+		downloads.Add(1)
+		select {
+		case <-bothStarted:
+			http.ServeFile(w, r, archive)
+		case <-r.Context().Done():
+		}
+	}})
+	registry.HandleFunc("/playwright-core", func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = fmt.Fprintf(w, `{"name":"playwright-core","versions":{"1.64.1":
+			{"name":"playwright-core","version":"1.64.1","dist":{"tarball":%q}}}}`, registry.URL+archiveRoute)
+	})
+	stateDir := t.TempDir()
+	options := []testkit.Option{
+		testkit.NoWait(), testkit.Config("state_dir", stateDir), testkit.Env("XDG_CACHE_HOME", t.TempDir()),
+		testkit.Env("NPM_CONFIG_REGISTRY", registry.URL), testkit.Env("npm_config_registry", registry.URL),
+		testkit.Env("NPM_CONFIG_CACHE", t.TempDir()), testkit.Env("npm_config_cache", t.TempDir()),
+	}
+	first, second := testkit.Start(t, options...), testkit.Start(t, options...)
+	testkit.Equal(t, awaitHealth(t, first, "degraded").Status, http.StatusOK)
+	close(bothStarted)
+
+	for _, service := range []*testkit.Service{first, second} {
+		awaitHealth(t, service, "ok")
+		browse(t, service)
+	}
+	testkit.Equal(t, downloads.Load(), 1)
+	testkit.Equal(t, strings.Count(first.Logs()+second.Logs(), "Installing the Playwright driver"), 1)
+	testkit.Equal(t, len(runFolders(stateDir)), 2)
+}
+
+func TestInstallWithoutNPMChecksTheDownload(t *testing.T) {
+	t.Parallel()
+	archive := must(os.ReadFile(driverArchive(t)))
+	registry := testkit.Site(t, map[string]string{
+		"/damaged" + archiveRoute: string(archive[:len(archive)/2]),
+		"/whole" + archiveRoute:   string(archive),
+	})
+	cache, temp := t.TempDir(), t.TempDir()
+	install := func(mirror string) (string, error) {
+		var stdout, stderr strings.Builder
+		command := testkit.Command(t, testkit.Args("install"), testkit.Env("XDG_CACHE_HOME", cache), testkit.Env("TMPDIR", temp),
+			testkit.Env("PATH", pathWith(t, "node", "chromium-headless-shell")), testkit.Env("PLAYWRIGHT_GO_NPM_REGISTRY", registry.URL+mirror))
+		command.Stdout, command.Stderr = &stdout, &stderr
+		err := command.Run()
+		testkit.Equal(t, stdout.String(), "")
+		return stderr.String(), err
+	}
+
+	progress, err := install("/damaged")
+	if err == nil {
+		t.Error("a damaged download was installed")
+	}
+	testkit.Contains(t, progress, "does not match the pinned checksum")
+
+	// The second needs no registry, because nothing is missing.
+	for _, mirror := range []string{"/whole", "/absent"} {
+		if progress, err = install(mirror); err != nil {
+			t.Fatalf("install from %s: %v\n%s", mirror, err, progress)
+		}
+		testkit.Contains(t, progress, "Ready: chromium")
+	}
+	testkit.Equal(t, len(must(os.ReadDir(temp))), 0)
+	testkit.Equal(t, len(must(filepath.Glob(filepath.Join(cache, "browserd", "*", "*.v8")))), 2)
+}
+
+func TestNoBrowserToBeHadUntilOneIsInstalled(t *testing.T) {
+	t.Parallel()
+	var asked atomic.Bool
+	downloadSite := testkit.Site(t, map[string]http.HandlerFunc{"/{path...}": func(w http.ResponseWriter, r *http.Request) {
+		asked.Store(true)
+		http.NotFound(w, r)
+	}})
+	path := pathWith(t, "node")
+	service := testkit.Start(t, testkit.NoWait(), testkit.Env("PATH", path), testkit.Env("PLAYWRIGHT_BROWSERS_PATH", t.TempDir()),
+		testkit.Env("PLAYWRIGHT_DOWNLOAD_HOST", downloadSite.URL), testkit.Env("PLAYWRIGHT_CHROMIUM_DOWNLOAD_HOST", downloadSite.URL))
+
+	health := awaitHealth(t, service, "error")
+	testkit.Equal(t, health.Status, http.StatusServiceUnavailable)
+	testkit.Contains(t, health.Body, "unavailable_or_failed_to_start")
+	testkit.Equal(t, asked.Load(), true)
+	commands := []string{"`browserd install`", "`apt-get install chromium-headless-shell`"}
+	failure := service.Client(t).Fail("puppeteer.get_page_title", nil, "configuration")
+	testkit.Contains(t, failure.Message, commands...)
+	testkit.Contains(t, service.Logs(), commands...)
+
+	check(os.Symlink(must(exec.LookPath("chromium-headless-shell")), filepath.Join(path, "chromium-headless-shell")))
+	awaitHealth(t, service, "ok")
+	browse(t, service)
+}
+
+func TestWrongBrowserPathIsNamed(t *testing.T) {
+	service := testkit.Start(t, testkit.NoWait(), testkit.Config("browser_path", "/no/such/chrome"))
+	failure := service.Client(t).Fail("puppeteer.get_page_title", nil, "configuration")
+	testkit.Contains(t, failure.Message, "browser_path", "/no/such/chrome")
+}
+
+func TestBrowserThatCannotStartIsQuoted(t *testing.T) {
+	broken := filepath.Join(t.TempDir(), "chrome")
+	check(os.WriteFile(broken, []byte("#!/bin/sh\necho 'libnss3.so: cannot open shared object file' >&2\nexit 127\n"), 0o700))
+	service := testkit.Start(t, testkit.NoWait(), testkit.Config("browser_path", broken))
+	awaitHealth(t, service, "error")
+	failure := service.Client(t).Fail("puppeteer.get_page_title", nil, "configuration")
+	testkit.Contains(t, failure.Message, "libnss3.so: cannot open", "`browserd install`")
+}

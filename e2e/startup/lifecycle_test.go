@@ -1,0 +1,101 @@
+//go:build linux
+
+package startup
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+func TestKilledBrowserOrDriverComesBack(t *testing.T) {
+	t.Parallel()
+	// The folder's name is a trial for the launch script's quoting and the limit on socket paths.
+	stateDir := filepath.Join(t.TempDir(), `it's "$HOME" `+strings.Repeat("long", 30))
+	service := testkit.Start(t, testkit.Config("state_dir", stateDir))
+	browse(t, service)
+	for _, victim := range []func(process) bool{isBrowser, isDriver} {
+		family, before := descendants(service.PID), runFolders(stateDir)
+		send(t, find(t, family, victim).pid, syscall.SIGKILL)
+		awaitEnd(t, family)
+
+		browse(t, service)
+		awaitHealth(t, service, "ok")
+		if after := runFolders(stateDir); len(after) != 1 || after[0] == before[0] {
+			t.Errorf("run folders went from %v to %v, want one new one", before, after)
+		}
+	}
+	testkit.Equal(t, strings.Count(service.Logs(), "relaunching"), 2)
+}
+
+func TestSignalsLeaveNothing(t *testing.T) {
+	temp := t.TempDir()
+	service := testkit.Start(t, testkit.Env("TMPDIR", temp), testkit.Config("auth.token", "not-for-the-browser-0123456789"))
+	browse(t, service)
+	family := descendants(service.PID)
+	driver := find(t, family, isDriver)
+	// The browser inherits this, but overwrites its own copy in /proc.
+	environment := procFile(driver.pid, "environ")
+	testkit.Equal(t, strings.Contains(environment, "PATH="), true)
+	testkit.Equal(t, strings.Contains(environment, "BROWSERD_"), false)
+
+	// The driver gets these when they are sent to the service's process group.
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		send(t, driver.pid, signal)
+	}
+	browse(t, service)
+	testkit.Equal(t, driver.alive() && find(t, family, isBrowser).alive(), true)
+
+	testkit.Equal(t, service.Stop(), 0)
+	awaitEnd(t, family)
+	testkit.Equal(t, len(runFolders(service.StateDir)), 0)
+	testkit.Equal(t, len(must(os.ReadDir(temp))), 0)
+}
+
+func TestInterruptToTheGroupLeavesNothing(t *testing.T) {
+	for _, stage := range []string{"launching", "ready"} {
+		t.Run(stage, func(t *testing.T) {
+			stateDir := t.TempDir()
+			command := testkit.Command(t, testkit.Config("state_dir", stateDir))
+			command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			logs := run(t, command)
+			testkit.Eventually(t, "the browser to be "+stage, func() bool {
+				return len(descendants(command.Process.Pid)) > 1 && (stage == "launching" || strings.Contains(logs.String(), "browser ready"))
+			})
+			family := descendants(command.Process.Pid)
+			send(t, -command.Process.Pid, syscall.SIGINT)
+			if err := command.Wait(); err != nil {
+				t.Errorf("%v\n%s", err, logs)
+			}
+			awaitEnd(t, family)
+			testkit.Equal(t, len(runFolders(stateDir)), 0)
+			testkit.Lacks(t, logs.String(), "relaunching", "DATA RACE")
+		})
+	}
+}
+
+// A frozen browser cannot leave by itself, so it has to be killed.
+func TestKilledServiceLeavesNoProcessAndItsFolderIsSwept(t *testing.T) {
+	t.Parallel()
+	stateDir := t.TempDir()
+	killed := testkit.Start(t, testkit.Config("state_dir", stateDir))
+	family, abandoned := descendants(killed.PID), runFolders(stateDir)
+	send(t, find(t, family, isBrowser).pid, syscall.SIGSTOP)
+	killed.Signal(os.Kill)
+	awaitEnd(t, family)
+
+	next := testkit.Start(t, testkit.Config("state_dir", stateDir))
+	if folders := runFolders(stateDir); len(folders) != 1 || folders[0] == abandoned[0] {
+		t.Errorf("run folders went from %v to %v, want one new one", abandoned, folders)
+	}
+
+	family = descendants(next.PID)
+	send(t, find(t, family, isBrowser).pid, syscall.SIGSTOP)
+	testkit.Equal(t, next.Stop(), 0)
+	awaitEnd(t, family)
+	testkit.Equal(t, len(runFolders(stateDir)), 0)
+}
