@@ -49,9 +49,10 @@ browser:
 	@command -v chromium-headless-shell >/dev/null || ! command -v apt-get >/dev/null || \
 		tools/apt-install chromium-headless-shell fonts-liberation
 
-# The race detector needs one.
+# The race detector needs a C compiler, and the tests of shutdown need ps.
 compiler:
 	@command -v cc >/dev/null || tools/apt-install gcc libc6-dev
+	@command -v ps >/dev/null || tools/apt-install procps
 
 %/node_modules/.package-lock.json: %/package.json %/package-lock.json
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund

@@ -1,6 +1,8 @@
 package protocol_test
 
 import (
+	"bufio"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -54,16 +56,12 @@ func TestSignalDrains(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, testkit.Config("tool_profile", "puppeteer"))
 	client, finishing, endless := service.Client(t), newGate(t), newGate(t)
-	finished, cancelled := make(chan string, 1), make(chan string, 1)
+	finished := make(chan string, 1)
 	go func() {
 		result, failure, err := client.Send(t.Context(), "puppeteer.navigate", P{"url": finishing.url})
 		finished <- encode(t, []any{result.String(), failure, err})
 	}()
-	tools := testkit.Connect(t, &mcp.SSEClientTransport{Endpoint: service.URL + "/sse"}, "2025-06-18")
-	go func() {
-		result, err := tools.Session.CallTool(t.Context(), toolCall("puppeteer_navigate", P{"url": endless.url}))
-		cancelled <- encode(t, []any{result, err})
-	}()
+	stream := callOverSSE(t, service, toolCall("puppeteer_navigate", P{"url": endless.url}))
 	finishing.await(t)
 	endless.await(t)
 	processes := descendants(t, service.PID)
@@ -73,7 +71,25 @@ func TestSignalDrains(t *testing.T) {
 	client.Fail("server.status", nil, "busy")
 	close(finishing.open)
 	testkit.Contains(t, <-finished, "success")
-	testkit.Contains(t, <-cancelled, "error: cancelled")
+	events, _ := io.ReadAll(stream)
+	testkit.Contains(t, string(events), "error: cancelled")
 	testkit.Equal(t, service.Wait(), 0)
 	awaitEnd(t, processes)
+}
+
+// callOverSSE returns the raw stream, since the SDK's client drops an answer that arrives just before the end.
+func callOverSSE(t *testing.T, service *testkit.Service, call *mcp.CallToolParams) io.Reader {
+	response, err := http.Get(service.URL + "/sse")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = response.Body.Close() })
+	stream := bufio.NewReader(response.Body)
+	_, _ = stream.ReadString('\n')
+	data, _ := stream.ReadString('\n')
+	endpoint := strings.TrimSpace(strings.TrimPrefix(data, "data:"))
+	for _, message := range []string{initialize, encode(t, P{"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": call})} {
+		testkit.Equal(t, service.Client(t).HTTP("POST", endpoint, message).Status, http.StatusAccepted)
+	}
+	return stream
 }

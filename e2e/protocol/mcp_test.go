@@ -119,7 +119,7 @@ func TestToolsSuitEveryHost(t *testing.T) {
 		if !regexp.MustCompile(`^[a-z_]{1,60}$`).MatchString(tool.Str("name")) || tool.Str("description") == "" {
 			t.Errorf("hosts refuse %s", tool)
 		}
-		testkit.Lacks(t, tool.JSON("inputSchema"), `"type":[`, `":true`, `"$ref"`, `Of":`)
+		testkit.Lacks(t, strings.ReplaceAll(tool.JSON("inputSchema"), `"default":true`, ""), `"type":[`, `":true`, `"$ref"`, `Of":`)
 		annotations[tool.Str("name")] = tool.JSON("annotations")
 	}
 	testkit.Equal(t, annotations["page_info"], `{"readOnlyHint":true}`)

@@ -46,7 +46,7 @@ func TestStdioAnswersWithoutABrowserAndSurvivesGarbage(t *testing.T) {
 	}
 }
 
-// descendants returns the living processes below pid, and living returns all that there are.
+// descendants returns the living processes below pid.
 func descendants(t *testing.T, pid int) []int {
 	parents, found := living(t), []int{pid}
 	for i := 0; i < len(found); i++ {
@@ -59,6 +59,7 @@ func descendants(t *testing.T, pid int) []int {
 	return found[1:]
 }
 
+// living maps each process that has not ended to its parent.
 func living(t *testing.T) (parents map[int]int) {
 	table, err := exec.Command("ps", "-A", "-o", "pid=,ppid=,stat=").Output()
 	if err != nil {

@@ -78,7 +78,7 @@ func (f *Front) checkBody(w http.ResponseWriter, r *http.Request) bool {
 // OpenSSE serves an HTTP+SSE session for as long as its stream is open.
 // The context that this request names holds for the whole session.
 func (f *Front) OpenSSE(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := wire.Until(r.Context(), f.closed)
+	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	caller, id := wire.CallerOf(r), rand.Text()
 	query := url.Values{"sessionid": {id}}
@@ -92,7 +92,8 @@ func (f *Front) OpenSSE(w http.ResponseWriter, r *http.Request) {
 
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("Cache-Control", "no-cache")
-	opened, err := f.server.Connect(withPeer(ctx, peer{caller, ctx.Done()}), transport, nil)
+	requests := newPending()
+	opened, err := f.server.Connect(withPeer(ctx, peer{caller, ctx.Done()}), sseTransport{transport, requests}, nil)
 	if err != nil {
 		return // The stream could not be written to.
 	}
@@ -103,8 +104,11 @@ func (f *Front) OpenSSE(w http.ResponseWriter, r *http.Request) {
 		select {
 		case <-ctx.Done():
 			return
+		case <-f.closed:
+			requests.await(ctx.Done())
+			return
 		case <-ticker.C:
-			pingCtx, stop := context.WithTimeout(ctx, pingInterval)
+			pingCtx, stop := context.WithTimeout(ctx, time.Second)
 			_ = opened.Ping(pingCtx, nil) // A client that does not answer keeps its session.
 			stop()
 		}

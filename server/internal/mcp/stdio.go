@@ -8,7 +8,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,14 +17,11 @@ import (
 	"browserd/server/internal/wire"
 )
 
-// answerGrace is how long requests may still take once the input has ended, so that a pipe gets its answers.
-const answerGrace = 2 * time.Second
-
 // ServeStdio serves one session and returns when its input ends or the front end is closed.
 func (f *Front) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	conn := &lineConn{
-		out: out, limit: f.maxRequestBytes, pending: map[jsonrpc.ID]bool{},
-		incoming: make(chan jsonrpc.Message), answered: make(chan struct{}, 1), closed: make(chan struct{}),
+		out: out, limit: f.maxRequestBytes, pending: newPending(),
+		incoming: make(chan jsonrpc.Message), closed: make(chan struct{}),
 	}
 	go conn.readLines(bufio.NewReaderSize(in, 64<<10))
 	opened, err := f.server.Connect(withPeer(ctx, peer{caller: registry.Caller{Owner: wire.LocalOwner}}), conn, nil)
@@ -35,7 +31,7 @@ func (f *Front) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) err
 	go func() {
 		select {
 		case <-f.closed:
-			conn.awaitAnswers()
+			conn.await(conn.closed)
 			_ = conn.Close()
 		case <-conn.closed:
 		}
@@ -47,17 +43,14 @@ func (f *Front) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) err
 // lineConn is a transport of one message a line. Unlike the SDK's, it answers a
 // bad line with an error and reads on.
 type lineConn struct {
-	limit            int
-	incoming         chan jsonrpc.Message
-	answered, closed chan struct{}
-	closing          sync.Once
+	*pending
+	limit    int
+	incoming chan jsonrpc.Message
+	closed   chan struct{}
+	closing  sync.Once
 
 	writing sync.Mutex
 	out     io.Writer
-
-	mu sync.Mutex
-	// pending holds the unanswered requests, and whether each answer is still wanted.
-	pending map[jsonrpc.ID]bool
 }
 
 func (c *lineConn) Connect(context.Context) (sdk.Connection, error) { return c, nil }
@@ -84,11 +77,7 @@ func (c *lineConn) readLines(in *bufio.Reader) {
 	for {
 		line, err := readLine(in, c.limit)
 		if message := c.decode(line); message != nil {
-			if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-				c.mu.Lock()
-				c.pending[request.ID] = true
-				c.mu.Unlock()
-			}
+			c.received(message)
 			select {
 			case c.incoming <- message:
 			case <-c.closed:
@@ -96,7 +85,7 @@ func (c *lineConn) readLines(in *bufio.Reader) {
 			}
 		}
 		if err != nil {
-			c.awaitAnswers()
+			c.await(c.closed) // A pipe gets its answers.
 			_ = c.Close()
 			return
 		}
@@ -145,30 +134,12 @@ func idOf(line []byte) json.RawMessage {
 	return nil
 }
 
-// DropResponse is how the SDK says that the client has cancelled a request.
-func (c *lineConn) DropResponse(id jsonrpc.ID) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.pending[id] {
-		c.pending[id] = false
-	}
-}
-
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	if response, ok := message.(*jsonrpc.Response); ok {
-		c.mu.Lock()
-		wanted, known := c.pending[response.ID]
-		c.mu.Unlock()
-		defer c.settle(response.ID)
-		if known && !wanted {
-			return nil
-		}
-	}
 	encoded, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
-	return c.writeLine(encoded)
+	return c.send(message, func() error { return c.writeLine(encoded) })
 }
 
 func (c *lineConn) writeLine(line []byte) error {
@@ -176,32 +147,4 @@ func (c *lineConn) writeLine(line []byte) error {
 	defer c.writing.Unlock()
 	_, err := c.out.Write(append(line, '\n'))
 	return err
-}
-
-func (c *lineConn) settle(id jsonrpc.ID) {
-	c.mu.Lock()
-	delete(c.pending, id)
-	c.mu.Unlock()
-	select {
-	case c.answered <- struct{}{}:
-	default:
-	}
-}
-
-func (c *lineConn) awaitAnswers() {
-	for timeout := time.After(answerGrace); ; {
-		c.mu.Lock()
-		waiting := len(c.pending)
-		c.mu.Unlock()
-		if waiting == 0 {
-			return
-		}
-		select {
-		case <-c.answered:
-		case <-c.closed:
-			return
-		case <-timeout:
-			return
-		}
-	}
 }
