@@ -128,7 +128,8 @@ func (f *Front) checkTool(ctx context.Context, call *sdk.CallToolRequest) error 
 		return nil
 	}
 	failure := f.calls.Call(ctx, f.callerOf(ctx, call), call.Params.Name, nil).Err
-	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Message + ". " + failure.Hint}
+	hint := strings.Replace(failure.Hint, "rpc.discover lists the methods", "tools/list lists the tools", 1)
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: failure.Message + ". " + hint}
 }
 
 func (f *Front) callTool(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
