@@ -59,8 +59,31 @@ function staleElement() {
   return new Refusal('stale_ref', 'the element is no longer on the page', 'Take a new snapshot and use a ref from it.');
 }
 
-/** @type {(() => void)[]} Run before each command, to drop what was cached about the page. */
-const beforeEachCommand = [];
+/** @type {Map<Element, unknown>[]} */
+const pageCaches = [];
+let commandCount = 0;
+
+/** Drops what was cached about the page, which may have changed since. */
+function forgetPage() {
+  for (const cache of pageCaches) cache.clear();
+}
+
+/**
+ * Caches a function of an element until the next command, within which the page cannot change.
+ * A command that awaits must call forgetPage afterwards.
+ * @template T
+ * @param {(element: Element) => T} compute
+ * @returns {(element: Element) => T}
+ */
+function cached(compute) {
+  /** @type {Map<Element, T>} */
+  const known = new Map();
+  pageCaches.push(known);
+  return (element) => {
+    if (!known.has(element)) known.set(element, compute(element));
+    return /** @type {T} */ (known.get(element));
+  };
+}
 
 /** @param {boolean} scripts */
 function createRuntime(scripts) {
@@ -75,12 +98,15 @@ function createRuntime(scripts) {
       const request = JSON.parse(encoded);
       if (request.document && request.document !== token) return '';
       try {
-        for (const reset of beforeEachCommand) reset();
+        commandCount++;
+        forgetPage();
         const element = request.id ? liveElement(request.id) : undefined;
         if (request.id && !element) throw staleElement();
         return JSON.stringify({ document: token, value: await commands[request.command](request.args ?? {}, element) });
       } catch (/** @type {any} */ thrown) {
         return JSON.stringify({ document: token, error: thrown instanceof Refusal ? thrown : { message: `${thrown?.stack ?? thrown}` } });
+      } finally {
+        forgetPage();
       }
     },
     /** @type {(expected: string, id: number) => Node | undefined} */

@@ -1,0 +1,182 @@
+// The rendered tree: open shadow roots and slots followed, and what a person can see of it.
+
+const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', 'title', 'meta', 'link', 'datalist', 'defs', 'desc']);
+
+const styleOf = cached((element) => getComputedStyle(element));
+
+/**
+ * @param {Node} node
+ * @returns {Element | null}
+ */
+function parentOf(node) {
+  const slot = /** @type {Element} */ (node).assignedSlot;
+  if (slot) return slot;
+  return node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+}
+
+/**
+ * @param {Element} element
+ * @returns {Node[]}
+ */
+function childrenOf(element) {
+  const assigned = element.localName === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : undefined;
+  if (assigned?.length) return assigned;
+  const children = [];
+  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}
+
+/** @type {(node: unknown) => node is Element} */
+const isElement = (node) => node instanceof Element;
+
+/**
+ * @param {Element | null} element
+ * @param {(element: Element) => unknown} test
+ * @returns {Element | null} The element or its nearest ancestor that passes.
+ */
+function closestWhere(element, test) {
+  while (element && !test(element)) element = parentOf(element);
+  return element;
+}
+
+/** @type {(ancestor: Element, element: Element | null) => boolean} */
+const encloses = (ancestor, element) => closestWhere(element, (other) => other === ancestor) !== null;
+
+/**
+ * @param {Document | Element} root
+ * @returns {Element[]} Every element below root in document order, those of open shadow roots included.
+ */
+function allElements(root) {
+  /** @type {Element[]} */
+  const found = [];
+  /** @param {Document | Element | ShadowRoot} scope */
+  const collect = (scope) => {
+    const walker = document.createTreeWalker(scope, NodeFilter.SHOW_ELEMENT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      const element = /** @type {Element} */ (node);
+      found.push(element);
+      if (element.shadowRoot) collect(element.shadowRoot);
+    }
+  };
+  if (isElement(root) && root.shadowRoot) collect(root.shadowRoot);
+  collect(root);
+  return found;
+}
+
+const elementsBelow = cached(allElements);
+
+/** @returns {Element[]} */
+const pageElements = () => (document.documentElement ? elementsBelow(document.documentElement) : []);
+
+/**
+ * @param {Element} element
+ * @param {string} attribute An attribute that lists ids.
+ * @returns {Element[]}
+ */
+function referenced(element, attribute) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => (id && root.getElementById?.(id)) || []);
+}
+
+/** @type {(element: Element) => boolean} */
+const isFrame = (element) => element.localName === 'iframe' || element.localName === 'frame';
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the element and all in it take no part in layout.
+ */
+function isUnrendered(element) {
+  if (UNRENDERED.has(element.localName) && (element.localName !== 'noscript' || scriptsRun)) return true;
+  const { display } = styleOf(element);
+  return display === 'none' || (display !== 'contents' && element.localName !== 'option' && !element.checkVisibility());
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} parentConcealed
+ * @returns {boolean} Whether the element is laid out where nobody can see it: clipped to nothing or moved off the page.
+ */
+function concealedWithin(element, parentConcealed) {
+  const style = styleOf(element);
+  const { position } = style;
+  const placed = position === 'absolute' || position === 'fixed';
+  if (parentConcealed && !escapesClipping(element, position)) return true;
+  if (element === document.body || element === document.documentElement) return false;
+  const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
+  if (!placed && !clips) return false;
+  const box = element.getBoundingClientRect();
+  if (clips && (box.width <= 1 || box.height <= 1)) return true;
+  if (!placed || !box.width || !box.height) return false;
+  if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip)) return true;
+  if (position === 'fixed') return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  const farOff = -900;
+  return parseFloat(style.left) < farOff && box.right + scrollX <= 0 && document.dir !== 'rtl' || parseFloat(style.top) < farOff && box.bottom + scrollY <= 0;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} position
+ * @returns {boolean} Whether a positioned element is laid out against something outside its concealed parent.
+ */
+function escapesClipping(element, position) {
+  if (position === 'fixed') return true;
+  const anchor = position === 'absolute' ? /** @type {HTMLElement} */ (element).offsetParent : null;
+  return anchor !== null && !isConcealed(anchor);
+}
+
+/** @type {(element: Element) => boolean} */
+const isConcealed = cached((element) => {
+  const parent = parentOf(element);
+  return concealedWithin(element, parent !== null && isConcealed(parent));
+});
+
+/**
+ * @param {Element} element
+ * @returns {DOMRect} The element's box or, if it has none, that of its content.
+ */
+function boxOf(element) {
+  const box = element.getBoundingClientRect();
+  if (box.width && box.height) return box;
+  const range = document.createRange();
+  for (const child of childrenOf(element)) {
+    if (!isElement(child)) range.selectNode(child);
+    const inner = isElement(child) ? boxOf(child) : range.getBoundingClientRect();
+    if (inner.width && inner.height) return inner;
+  }
+  return box;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether a person could see the element, scrolling if need be.
+ */
+function isVisible(element) {
+  if (isUnrendered(element) || styleOf(element).visibility !== 'visible' || isConcealed(element)) return false;
+  const box = boxOf(element);
+  return box.width > 0 && box.height > 0;
+}
+
+/**
+ * @param {number} x
+ * @param {number} y
+ * @returns {Element | null} The innermost element that a pointer there would touch.
+ */
+function elementAt(x, y) {
+  let found = document.elementFromPoint(x, y);
+  while (found?.shadowRoot) {
+    const inner = found.shadowRoot.elementFromPoint(x, y);
+    if (!inner || inner === found) break;
+    found = inner;
+  }
+  return found;
+}
+
+/** @returns {Element | null} */
+function focusedElement() {
+  let focused = document.activeElement;
+  while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
+  return focused;
+}
+
+/** @type {(display: string) => boolean} */
+const isInline = (display) => display === 'inline' || display === 'contents' || display.startsWith('ruby');

@@ -1,0 +1,170 @@
+// Look-ups of elements, and what to offer when they find none or several.
+
+/**
+ * @typedef {object} Query
+ * @property {string} by
+ * @property {string} target
+ * @property {string} [name]
+ * @property {boolean} [exact]
+ * @property {boolean} [first] Take matches as they come, visible or not.
+ * @property {number} [skip] The matches to describe.
+ * @property {number} limit
+ */
+
+// How well a text fits what was asked for.
+const [NO_FIT, PARTIAL_FIT, FIT_BUT_FOR_CASE, EXACT_FIT] = [0, 1, 2, 3];
+
+/**
+ * @param {string} wanted
+ * @param {boolean} [exact]
+ * @returns {(text: string) => number}
+ */
+function fitter(wanted, exact) {
+  const [spelled, folded] = [squeeze(wanted).normalize('NFC'), comparable(wanted)];
+  return (text) => {
+    if (text.length < folded.length) return NO_FIT;
+    const candidate = comparable(text);
+    if (!candidate.includes(folded)) return NO_FIT;
+    // Labels often end in a colon or the star of a required field.
+    const bare = candidate === folded ? candidate : candidate.replace(/\s*[:*]+\s*[:*]?$/, '');
+    if (bare !== folded) return exact ? NO_FIT : PARTIAL_FIT;
+    return squeeze(text).normalize('NFC').startsWith(spelled) ? EXACT_FIT : exact ? NO_FIT : FIT_BUT_FOR_CASE;
+  };
+}
+
+/**
+ * @param {(text: string) => number} fit
+ * @returns {[Element, number][]} The smallest elements whose text fits, or the controls that those are the text of.
+ */
+function findByText(fit) {
+  /** @type {Map<Element, number>} */
+  const found = new Map();
+  /** @type {(element: Element) => string | null} The element's text, or null once something within it has matched. */
+  const read = (element) => {
+    if (UNRENDERED.has(element.localName) || element.localName === 'textarea') return '';
+    let text = element instanceof HTMLInputElement && roleOf(element) === 'button' && element.type !== 'file' ? nameOf(element) : '';
+    let matchedWithin = false;
+    for (const child of childrenOf(element)) {
+      const part = isElement(child) ? read(child) : child.nodeType === Node.TEXT_NODE ? child.nodeValue : '';
+      matchedWithin ||= part === null;
+      text += part === null ? '\0' : isElement(child) && child.matches('br, p, div, li, td, th, option') ? ` ${part} ` : part;
+    }
+    const rank = fit(text);
+    if (!rank) return matchedWithin ? null : text;
+    const control = closestWhere(element, (holder) => CONTROL_ROLES.has(roleOf(holder)));
+    const shown = element.localName === 'slot' ? closestWhere(element, (holder) => holder.localName !== 'slot') ?? element : element;
+    found.set(control && !isField(control) && roleOf(control) !== 'treeitem' ? control : shown, rank);
+    return null;
+  };
+  if (document.body) read(document.body);
+  return [...found];
+}
+
+/**
+ * @param {Element} element
+ * @returns {string[]} The texts by which a person would call a field or a group of them.
+ */
+function labelTexts(element) {
+  const role = roleOf(element);
+  if (isField(element)) {
+    const behind = role === 'combobox' && element.localName !== 'select' && selectBehind(element);
+    return behind && statedName(behind) ? [] : [statedName(element) || nameOf(element)];
+  }
+  return hasOwnLabel(element) || labelsOf(element).length || element.localName === 'fieldset' ? [statedName(element)] : [];
+}
+
+/**
+ * @param {Query} query
+ * @returns {[Element, number][]} Every match with how well it fits.
+ */
+function matchesOf({ by, target, name, exact }) {
+  const fit = fitter(by === 'role' ? name ?? '' : target, exact);
+  /** @type {(rank: (element: Element) => number) => [Element, number][]} */
+  const ranked = (rank) => pageElements().map((element) => /** @type {[Element, number]} */ ([element, rank(element)])).filter(([, fits]) => fits > 0);
+  switch (by) {
+    case 'css': return selectAll(target).map((element) => [element, EXACT_FIT]);
+    case 'xpath': return selectByXPath(target).map((element) => [element, EXACT_FIT]);
+    case 'text': return findByText(fit);
+    case 'placeholder': return ranked((element) => (isField(element) ? fit(placeholderOf(element)) : NO_FIT));
+    case 'testid': return ranked((element) => (['data-testid', 'data-test-id', 'data-test'].some((key) => element.getAttribute(key) === target) ? EXACT_FIT : NO_FIT));
+    case 'label': {
+      // Where a field and something else have the same label, the field is meant.
+      const fieldBonus = 0.5;
+      return ranked((element) => {
+        const rank = Math.max(NO_FIT, ...labelTexts(element).map(fit));
+        return rank && isField(element) && !(roleOf(element) === 'listbox' && element.localName !== 'select') ? rank + fieldBonus : rank;
+      });
+    }
+    default: {
+      const role = target.trim().toLowerCase().replace(/^image$/, 'img');
+      if (!ROLES.has(role) && !['clickable', 'draggable', 'iframe', 'canvas', 'video', 'audio'].includes(role)) throw badTarget('role, such as button, link or textbox', target);
+      return ranked((element) => (roleOf(element) !== role && (ROLES.has(role) || shownRole(element) !== role) ? NO_FIT : name ? fit(nameOf(element)) : EXACT_FIT));
+    }
+  }
+}
+
+/**
+ * @param {Element[]} elements
+ * @returns {{id: number, role: string, name: string, text: string}[]}
+ */
+function briefsOf(elements) {
+  const contexts = elements.length > 1 ? contextsOf(elements) : [];
+  return elements.map((element, index) => ({
+    id: remember(element), role: shownRole(element) || element.localName, name: clip(nameOf(element), LONG_NAME), text: textOf(element, LONG_NAME), context: contexts[index] ?? '',
+  }));
+}
+
+/** @returns {number[]} The frames that a look-up goes on into. */
+function visibleFrames() {
+  return pageElements().filter((element) => isFrame(element) && isVisible(element)).map(idOf);
+}
+
+/**
+ * Returns the best class of matches: usable before behind a modal before hidden, and then by fit.
+ * @param {Query} query
+ */
+commands.find = (query) => {
+  learnListeners();
+  const all = matchesOf(query);
+  const modal = query.first ? null : topModal();
+  const [usable, behindModal] = [200, 100];
+  /** @type {(element: Element) => number} A pop-up list of a modal's field may be drawn outside the modal. */
+  const reach = (element) => (!faceOf(element) ? 0 : !modal || encloses(modal, element) || roleOf(element) === 'option' ? usable : behindModal);
+  const scores = all.map(([element, fit]) => (query.first ? usable : reach(element) + fit));
+  const score = scores.reduce((best, next) => Math.max(best, next), 0);
+  const best = all.filter((_, index) => scores[index] === score).map(([element]) => element);
+  const skip = query.skip ?? 0;
+  return { score, visible: score >= behindModal, count: best.length, matches: briefsOf(best.slice(skip, skip + query.limit)), frames: query.first ? [] : visibleFrames() };
+};
+
+/** @type {(text: string) => Set<string>} */
+const letterPairs = (text) => new Set(Array.from(` ${text}`, (_, index) => ` ${text} `.slice(index, index + 2)));
+
+/**
+ * Returns the controls and headings that come closest to what a look-up did not find.
+ * @param {Query} query
+ */
+commands.nearest = ({ by, target, name }) => {
+  const mostTried = 3000;
+  const wanted = letterPairs(wordsOf(by === 'role' ? name || target : target));
+  /** @type {(text: string | null) => number} */
+  const likeness = (text) => {
+    const pairs = letterPairs(wordsOf((text ?? '').slice(0, 200)));
+    return text ? (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) : 0;
+  };
+  const scored = pageElements().filter((element) => isControl(element) || roleOf(element) === 'heading').slice(0, mostTried).filter(faceOf).map((element) => {
+    const clues = [nameOf(element), ...['id', 'name', 'class', 'placeholder', 'data-testid'].map((attribute) => element.getAttribute(attribute))];
+    const kindred = (by === 'role' && roleOf(element) === target) || ((by === 'label' || by === 'placeholder') && isField(element));
+    return { element, score: Math.max(...clues.map(likeness)) + (kindred ? 0.25 : 0) + (isControl(element) ? 0.01 : 0) };
+  });
+  return briefsOf(scored.sort((a, b) => b.score - a.score).slice(0, 5).map(({ element }) => element));
+};
+
+/** @type {(args: {}, element: Element) => string} */
+commands.textContent = (_, element) => element.textContent ?? '';
+
+/** @type {(args: {name: string}, element: Element) => string | null} */
+commands.attribute = ({ name }, element) => element.getAttribute(name);
+
+/** @type {(args: {}, element: Element) => boolean} */
+commands.isFrame = (_, element) => isFrame(element);

@@ -1,0 +1,110 @@
+// How one element reads as a line of a snapshot.
+
+const MOST_LISTED_OPTIONS = 12;
+const LONG_NAME = 120;
+const SHOWN_INPUT_TYPES = new Set('date time datetime-local month week color file password'.split(' '));
+
+/**
+ * @param {Element} element
+ * @returns {string} The role and the name, such as `button "Save"`.
+ */
+function headOf(element) {
+  const name = nameOf(element);
+  const role = shownRole(element) || element.localName;
+  return name ? `${role} ${quoted(clip(name, role === 'heading' ? MOST_NAME_CHARS : LONG_NAME))}` : role;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string} headOf for a message, where an element without a name is known by its text, id or class.
+ */
+function labelFor(element) {
+  if (nameOf(element)) return headOf(element);
+  const className = element.getAttribute('class')?.trim().split(/\s+/)[0];
+  const id = element.getAttribute('id');
+  const text = textOf(element, 60);
+  return `${shownRole(element) || element.localName}${id ? `#${clip(id, 40)}` : className ? `.${clip(className, 40)}` : ''}${text && ` ${quoted(text)}`}`;
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} allOptions
+ * @returns {string} What follows the ref: the value, the states and the options.
+ */
+function detailsOf(element, allOptions) {
+  const details = [];
+  const value = shownValue(element);
+  const placeholder = placeholderOf(element);
+  if (element instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(element.type)) details.push(`type=${element.type}`);
+  if (value) details.push(`value=${quoted(clip(value, 300))}`);
+  else if (placeholder && placeholder !== nameOf(element)) details.push(`placeholder=${quoted(clip(placeholder, 80))}`);
+  if (value === undefined && hasOwnLabel(element) && NAMED_BY_CONTENT.has(shownRole(element))) {
+    const text = textOf(element, LONG_NAME);
+    if (hasWords(text) && !comparable(nameOf(element)).includes(comparable(text))) details.push(`text=${quoted(text)}`);
+  }
+  details.push(...statesOf(element));
+  const select = element instanceof HTMLSelectElement ? element : roleOf(element) === 'combobox' && selectBehind(element);
+  if (select && (allOptions || select.length <= MOST_LISTED_OPTIONS)) {
+    details.push(`options=[${[...select.options].map((option) => quoted(clip(squeeze(option.label), 80))).join(',')}]`);
+  } else if (select) {
+    details.push(`(${select.length} options)`);
+  }
+  return details.map((detail) => ` ${detail}`).join('');
+}
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function boxDetail(element) {
+  const { x, y, width, height } = boxOf(faceOf(element) ?? element);
+  return ` box=${[x, y, width, height].map(Math.round).join(',')}`;
+}
+
+/**
+ * @param {Element} row
+ * @returns {string | undefined} The cells of a table row on one line, or nothing for a row that lays out other content.
+ */
+function rowText(row) {
+  const mostCellChars = 300;
+  const cells = childrenOf(row).filter(isElement).filter((cell) => !isUnrendered(cell));
+  if (!cells.length || !cells.every((cell) => CELL_ROLES.has(roleOf(cell)))) return undefined;
+  if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
+  const texts = cells.map((cell) => textOf(cell, mostCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
+  if (texts.some((text) => text.length >= mostCellChars - 1)) return undefined;
+  /** @type {string[]} */
+  const columns = [];
+  const taken = columnsTakenFromAbove(row);
+  cells.forEach((cell, index) => {
+    while (taken.has(columns.length)) columns.push('^');
+    columns.push(texts[index].replaceAll('|', '\\|'));
+    for (let span = spanOf(cell, 'colspan'); span > 1; span--) columns.push('<');
+  });
+  while (taken.has(columns.length)) columns.push('^');
+  return columns.join(' | ');
+}
+
+/** @type {(cell: Element, attribute: string) => number} */
+const spanOf = (cell, attribute) => Math.min(Number(cell.getAttribute(attribute) ?? cell.getAttribute(`aria-${attribute}`)) || 1, attribute === 'colspan' ? 50 : 1000);
+
+/** @type {(group: Element) => Map<Element, Set<number>>} */
+const rowSpansIn = cached((group) => {
+  /** @type {Map<Element, Set<number>>} */
+  const taken = new Map();
+  if (!group.querySelector(':scope > * > [rowspan], :scope > * > [aria-rowspan]')) return taken;
+  const rows = [...group.children];
+  for (const row of rows) taken.set(row, new Set());
+  rows.forEach((row, index) => {
+    let column = 0;
+    for (const cell of row.children) {
+      while (taken.get(row)?.has(column)) column++;
+      for (const end = column + spanOf(cell, 'colspan'); column < end; column++) {
+        for (const below of rows.slice(index + 1, index + spanOf(cell, 'rowspan'))) taken.get(below)?.add(column);
+      }
+    }
+  });
+  return taken;
+});
+
+/** @type {(row: Element) => Set<number>} */
+const columnsTakenFromAbove = (row) => (row.parentElement && rowSpansIn(row.parentElement).get(row)) ?? new Set();

@@ -1,0 +1,67 @@
+// The modal that keeps the rest of the page from being used, and the surface that a person would work on.
+
+/** @type {(element: Element) => boolean} */
+const isDialog = (element) => roleOf(element) === 'dialog' || roleOf(element) === 'alertdialog';
+
+/** @type {(element: Element) => boolean} */
+const isFixed = (element) => styleOf(element).position === 'fixed';
+
+/** @returns {Element | null} A fixed layer that lies over the whole viewport. */
+function backdrop() {
+  const inset = 3;
+  const { clientWidth, clientHeight } = document.scrollingElement ?? document.documentElement;
+  return closestWhere(elementAt(inset, clientHeight - inset), (layer) => {
+    if (!isFixed(layer) || layer === document.body) return false;
+    const box = layer.getBoundingClientRect();
+    return box.left <= inset && box.top <= inset && box.right >= clientWidth - inset && box.bottom >= clientHeight - inset;
+  });
+}
+
+/**
+ * An application's own fixed shell also fills the viewport, but has nothing under it.
+ * @param {Element} layer
+ * @param {Element} panel
+ * @returns {boolean}
+ */
+function coversControls(layer, panel) {
+  const mostTried = 30;
+  return [...document.querySelectorAll(NATIVE_CONTROLS)].filter((control) => !layer.contains(control) && !panel.contains(control)).slice(0, mostTried).some((control) => {
+    if (!isVisible(control)) return false;
+    const box = control.getBoundingClientRect();
+    const top = elementAt(box.left + box.width / 2, box.top + box.height / 2);
+    return encloses(layer, top) || encloses(panel, top);
+  });
+}
+
+/** @type {(root: Element) => Element | null} */
+const modalIn = cached(() => {
+  const centre = elementAt(innerWidth / 2, innerHeight / 2);
+  /** @type {(element: Element) => boolean} */
+  const saysModal = (element) => element.matches('dialog:modal, [aria-modal=true]') && isVisible(element);
+  const stated = closestWhere(centre, saysModal) ?? closestWhere(focusedElement(), saysModal)
+    ?? [...document.querySelectorAll('dialog:modal, [aria-modal=true]')].findLast(saysModal);
+  if (stated) return stated;
+  const layer = backdrop();
+  if (!layer) return null;
+  const dialog = closestWhere(centre, isDialog) ?? [...document.querySelectorAll('dialog, [role=dialog], [role=alertdialog]')].findLast(isVisible);
+  const panel = dialog ?? closestWhere(centre, (element) => element === layer || isFixed(element));
+  return panel && (textOf(panel, 10) || holdsControls(panel)) && coversControls(layer, panel) ? panel : null;
+});
+
+/** @returns {Element | null} */
+const topModal = () => (document.documentElement ? modalIn(document.documentElement) : null);
+
+/** @returns {Element} The top modal, or else the form with the most visible fields, or else the main content. */
+function surface() {
+  const modal = topModal();
+  if (modal) return modal;
+  let [best, most] = [/** @type {Element | null} */ (null), 0];
+  for (const form of pageElements().filter((element) => roleOf(element) === 'form' || isDialog(element)).filter(isVisible)) {
+    const controls = elementsBelow(form).filter((inner) => (isField(inner) || roleOf(inner) === 'button') && faceOf(inner));
+    const sideline = form.closest('header, footer, nav, aside, [role=search]') || controls.some((control) => roleOf(control) === 'searchbox');
+    const weight = (controls.filter(isField).length + Math.min(controls.length, 1)) * (sideline ? 0.1 : 1);
+    if (weight > most) [best, most] = [form, weight];
+  }
+  if (best && most >= 1) return best;
+  return [...document.querySelectorAll('main, [role=main]')].find(isVisible) ?? document.body ?? document.documentElement;
+}

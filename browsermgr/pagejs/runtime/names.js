@@ -1,0 +1,158 @@
+// Accessible names, and the best name to be had for a control without one.
+
+const NAMED_BY_CONTENT = new Set('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable draggable'.split(' '));
+const MOST_NAME_CHARS = 1000;
+
+/** @type {(element: Element) => HTMLLabelElement[]} */
+const labelsOf = (element) => [.../** @type {HTMLInputElement} */ (element).labels ?? []];
+
+/**
+ * @param {Element} element
+ * @param {string} pseudo
+ * @returns {string}
+ */
+function generatedText(element, pseudo) {
+  const { content } = getComputedStyle(element, pseudo);
+  if (!content.startsWith('"')) return '';
+  // Icon fonts draw characters from the private use area, which mean nothing as text.
+  return /"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1].replace(/\\[0-9a-f]+ ?|\p{Co}/gu, '').replace(/\\(.)/g, '$1') ?? '';
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<Element>} visited Elements that already take part in the name.
+ * @param {boolean} withHidden
+ * @returns {string} What the element's children add to a name.
+ */
+function contentName(element, visited, withHidden) {
+  let name = generatedText(element, '::before');
+  for (const child of childrenOf(element)) {
+    if (name.length > MOST_NAME_CHARS * 4 || visited.size > MOST_NAME_CHARS) break;
+    if (child.nodeType === Node.TEXT_NODE) name += /** @type {Text} */ (child).data;
+    if (!isElement(child) || visited.has(child) || UNRENDERED.has(child.localName)) continue;
+    if (!withHidden && (child.getAttribute('aria-hidden') === 'true' || isUnrendered(child) || styleOf(child).visibility !== 'visible')) continue;
+    const part = embeddedName(child, visited, withHidden);
+    name += child.localName === 'br' || !isInline(styleOf(child).display) ? ` ${part} ` : part;
+  }
+  return name + generatedText(element, '::after');
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<Element>} visited
+ * @param {boolean} withHidden
+ * @returns {string} What the element adds to the name of another.
+ */
+function embeddedName(element, visited, withHidden) {
+  visited.add(element);
+  if (element.matches('select, textarea') || (element instanceof HTMLInputElement && !isToggle(element) && roleOf(element) !== 'button')) {
+    return isSecret(element) ? '' : valueOf(element) ?? '';
+  }
+  const stated = squeeze(element.getAttribute('aria-label')) || intrinsicName(element, visited);
+  if (stated) return stated;
+  const content = contentName(element, visited, withHidden);
+  return content.trim() ? content : element.getAttribute('title') ?? content;
+}
+
+/**
+ * @param {Element} element
+ * @param {Set<Element>} visited
+ * @returns {string} The name that HTML gives this kind of element.
+ */
+function intrinsicName(element, visited) {
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'image') return element.alt;
+    if (['button', 'submit', 'reset'].includes(element.type)) return element.value || { submit: 'Submit', reset: 'Reset' }[element.type] || '';
+  }
+  if (element.localName === 'img' || element.localName === 'area') return element.getAttribute('alt') ?? '';
+  if (element.localName === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
+  if (element.localName === 'optgroup') return element.getAttribute('label') ?? '';
+  const caption = captionOf(element);
+  return caption ? contentName(caption, visited, false) : '';
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element | null}
+ */
+function captionOf(element) {
+  const tag = element.localName === 'fieldset' ? 'legend' : element.localName === 'table' ? 'caption' : '';
+  return tag ? element.querySelector(`:scope > ${tag}`) : null;
+}
+
+/**
+ * @param {Element} element
+ * @returns {string} The name that the page states: by ARIA, a label, a legend or a caption.
+ */
+function statedName(element) {
+  const visited = new Set([element]);
+  /** @type {(sources: Element[]) => string} */
+  const joined = (sources) => squeeze(sources.map((source) => embeddedName(source, visited, isUnrendered(source) || source.getAttribute('aria-hidden') === 'true')).join(' '));
+  return (element.hasAttribute('aria-labelledby') && joined(referenced(element, 'aria-labelledby')))
+    || squeeze(element.getAttribute('aria-label'))
+    || joined(labelsOf(element))
+    || squeeze(intrinsicName(element, visited));
+}
+
+/** @type {(element: Element) => string} */
+const placeholderOf = (element) => squeeze(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'));
+
+/**
+ * @param {Element} element
+ * @returns {string} The accessible name.
+ */
+function accessibleName(element) {
+  return statedName(element)
+    || (NAMED_BY_CONTENT.has(shownRole(element)) && squeeze(contentName(element, new Set([element]), isUnrendered(element))))
+    || squeeze(element.getAttribute('title'))
+    || placeholderOf(element);
+}
+
+const STYLE_WORDS = new Set('btn button icon icons ico fa fas far fab fal bi mdi glyphicon material symbols lucide svg img image solid regular light outline outlined primary secondary default sm md lg xs xl small large js ui el flex inline block active link item wrapper container clickable pointer cursor only png gif jpg'.split(' '));
+
+/**
+ * @param {Element} element
+ * @returns {string} What the markup of an icon suggests, such as "trash" for class fa-trash.
+ */
+function iconName(element) {
+  const parts = [element, ...allElements(element).slice(0, 6)];
+  const titled = parts.map((part) => part.getAttribute('data-tooltip') ?? part.getAttribute('data-title') ?? (part.localName === 'title' ? part.textContent : part.getAttribute('title'))).find(Boolean);
+  if (titled) return squeeze(titled);
+  /** @type {(attributes: string[]) => string[]} Innermost first, since that is where the icon is. */
+  const values = (attributes) => parts.toReversed().flatMap((part) => attributes.map((attribute) => part.getAttribute(attribute) ?? ''));
+  const clues = [
+    ...values(['data-icon', 'icon']),
+    ...values(['src', 'href', 'xlink:href']).map((address) => (/^(data|javascript|blob):/.test(address) ? '' : /([^/#]+?)(\.\w+)?\/?(\?.*)?$/.exec(address)?.[1] ?? '')),
+    ...values(['class']).filter((classes) => /icon|\b(fa|bi|mdi|lucide)-/.test(classes)),
+    ...values(['data-action', 'name', 'data-testid', 'id', 'class']),
+  ];
+  for (const clue of clues) {
+    const words = wordsOf(clue).split(' ').filter((word) => word.length > 1 && !STYLE_WORDS.has(word) && !/\d/.test(word));
+    if (words.length) return [...new Set(words)].slice(0, 3).join(' ');
+  }
+  return '';
+}
+
+/**
+ * @param {Element} field
+ * @returns {string} The text that stands by a field as its label would.
+ */
+function nearbyLabel(field) {
+  const host = /** @type {ShadowRoot} */ (field.getRootNode()).host;
+  const hostName = host && squeeze(host.getAttribute('label') ?? statedName(host));
+  if (hostName) return hostName;
+  const wrapper = isEditor(field) ? closestWhere(parentOf(field), (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
+  if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
+  return (isToggle(field) && neighbourText(field, 'nextSibling', 0)) || neighbourText(field, 'previousSibling', 2);
+}
+
+/** @type {(element: Element) => string} The name that snapshots show and look-ups match. */
+const nameOf = cached((element) => {
+  const role = shownRole(element);
+  const behind = role === 'combobox' && !(element instanceof HTMLSelectElement) ? selectBehind(element) : null;
+  const name = (behind && statedName(behind)) || accessibleName(element);
+  if (name || !(isControl(element) || ['canvas', 'video', 'audio', 'iframe'].includes(role))) return clip(name, MOST_NAME_CHARS);
+  if (isField(element)) return nearbyLabel(element) || wordsOf(element.getAttribute('name') ?? element.id);
+  if (role === 'iframe') return element.getAttribute('name') ?? element.id;
+  return textOf(element, 60) || iconName(element) || neighbourText(element, 'previousSibling', 1);
+});

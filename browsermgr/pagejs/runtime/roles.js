@@ -1,0 +1,162 @@
+// ARIA roles, and which elements a person can use.
+
+/** @type {(words: string) => Set<string>} */
+const setOf = (words) => new Set(words.split(' '));
+
+const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem');
+const LANDMARK_ROLES = setOf('banner navigation main complementary contentinfo search form region');
+const TABLE_ROLES = setOf('table grid treegrid');
+const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
+const OTHER_ROLES = setOf('alert alertdialog application article blockquote caption code definition deletion dialog document emphasis feed figure generic group heading img insertion list listitem log mark marquee math menu menubar meter none note paragraph presentation progressbar radiogroup row rowgroup scrollbar separator status strong subscript superscript tablist tabpanel term time timer toolbar tooltip tree');
+const ROLES = new Set([...CONTROL_ROLES, ...LANDMARK_ROLES, ...TABLE_ROLES, ...CELL_ROLES, ...OTHER_ROLES]);
+
+const FIELDS = 'input:not([type=hidden]), select, textarea';
+const NATIVE_CONTROLS = `${FIELDS}, button, a[href], summary`;
+
+/** @type {Map<string, string>} */
+const TAG_ROLES = new Map(Object.entries({
+  article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption', code: 'code', dd: 'definition',
+  details: 'group', dialog: 'dialog', dt: 'term', fieldset: 'group', figure: 'figure', form: 'form', h1: 'heading', h2: 'heading', h3: 'heading',
+  h4: 'heading', h5: 'heading', h6: 'heading', hr: 'separator', li: 'listitem', main: 'main', menu: 'list', meter: 'meter', nav: 'navigation',
+  ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', search: 'search', summary: 'button',
+  table: 'table', tbody: 'rowgroup', td: 'cell', textarea: 'textbox', tfoot: 'rowgroup', thead: 'rowgroup', tr: 'row', ul: 'list',
+  iframe: 'iframe', frame: 'iframe', canvas: 'canvas', video: 'video', audio: 'audio',
+}));
+
+/** @type {Map<string, string>} */
+const INPUT_ROLES = new Map(Object.entries({
+  button: 'button', submit: 'button', reset: 'button', image: 'button', file: 'button', checkbox: 'checkbox', radio: 'radio',
+  range: 'slider', number: 'spinbutton', search: 'searchbox', hidden: '',
+}));
+
+/** @type {(element: Element) => boolean} */
+const hasOwnLabel = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+
+/** @type {(element: Element) => boolean} Whether the element is the root of a rich editor. */
+const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
+  || (element === document.body && document.designMode === 'on');
+
+/**
+ * @param {Element} element
+ * @returns {string}
+ */
+function implicitRole(element) {
+  if (isEditor(element)) return 'textbox';
+  if (element instanceof HTMLInputElement) return element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox';
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
+  switch (element.localName) {
+    case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
+    case 'img': return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? '' : 'img';
+    case 'svg': return hasOwnLabel(element) || element.querySelector(':scope > title') ? 'img' : '';
+    case 'section': return hasOwnLabel(element) ? 'region' : '';
+    case 'th': return element.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
+    case 'header': case 'footer':
+      if (element.parentElement?.closest('article, aside, main, nav, section')) return '';
+      return element.localName === 'header' ? 'banner' : 'contentinfo';
+    default: return TAG_ROLES.get(element.localName) ?? '';
+  }
+}
+
+/** @type {(element: Element) => string} The role, or "" for an element that has none. */
+const roleOf = cached((element) => {
+  const stated = element.getAttribute('role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
+  if (!stated || isFrame(element)) return implicitRole(element);
+  if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;
+  return element.matches(NATIVE_CONTROLS) ? implicitRole(element) : '';
+});
+
+/** @type {(element: Element) => boolean} */
+const isPressable = (element) => roleOf(element) === 'button' || roleOf(element) === 'link';
+
+/** @type {WeakSet<EventTarget>} Elements that the page listens to for clicks, as the prelude reports them. */
+const listening = new WeakSet();
+
+function learnListeners() {
+  /** @param {Event} event */
+  const note = (event) => {
+    listening.add(event.composedPath()[0]);
+  };
+  addEventListener('browserd:clickable', note, true);
+  dispatchEvent(new Event('browserd:report'));
+  removeEventListener('browserd:clickable', note, true);
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether there is a control within, so that a listener on the element only serves those.
+ */
+function holdsControls(element) {
+  if (element.querySelector(NATIVE_CONTROLS)) return true;
+  return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick'));
+}
+
+/** @type {(element: Element, cursor: string) => boolean} Whether the element changes the cursor, and does not just inherit it. */
+const setsCursor = (element, cursor) => {
+  const parent = closestWhere(parentOf(element), (ancestor) => styleOf(ancestor).display !== 'contents');
+  return !parent || styleOf(parent).cursor !== cursor;
+};
+
+/**
+ * @param {Element} element
+ * @returns {string} "clickable" or "draggable" for an element that acts as a control without saying so, else "".
+ */
+function informalRole(element) {
+  if (element === document.body || element === document.documentElement || element.localName === 'slot') return '';
+  if (element instanceof HTMLLabelElement && element.control) return '';
+  const { cursor } = styleOf(element);
+  if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
+  const points = cursor === 'pointer' && setsCursor(element, cursor);
+  const handled = listening.has(element) || element.hasAttribute('onclick');
+  if (!points && !handled) return '';
+  if (element.localName.includes('-') && element.shadowRoot?.querySelector(NATIVE_CONTROLS)) return '';
+  if (points && (handled || !element.querySelector(FIELDS))) return 'clickable';
+  if (element.hasAttribute('onclick') && roleOf(element) === 'row') return 'clickable';
+  return (element.textContent ?? '').length < 400 && !holdsControls(element) ? 'clickable' : '';
+}
+
+/** @type {(element: Element) => string} The role as snapshots show it. */
+const shownRole = cached((element) => {
+  const role = roleOf(element);
+  if (CONTROL_ROLES.has(role) || role === 'iframe' || role === 'canvas' || role === 'dialog' || role === 'alertdialog') return role;
+  return informalRole(element) || role;
+});
+
+/** @type {(element: Element) => boolean} */
+const isControl = (element) => CONTROL_ROLES.has(shownRole(element)) || shownRole(element) === 'clickable' || shownRole(element) === 'draggable';
+
+/**
+ * @param {Element} element
+ * @returns {Element | null} What a person sees and touches to use the element: the element itself, or the
+ *   styled label or widget that stands in for a hidden native control.
+ */
+function faceOf(element) {
+  if (isVisible(element)) return element;
+  if (element instanceof HTMLOptionElement) {
+    const select = element.closest('select');
+    return select && faceOf(select);
+  }
+  if (element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type)) {
+    return [...element.labels ?? []].find(isVisible) ?? null;
+  }
+  if (!(element instanceof HTMLSelectElement)) return null;
+  const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
+  for (const sibling of siblings) {
+    if (!sibling || sibling.matches('label, select') || sibling.querySelector('select:not([aria-hidden], [hidden])') || !isVisible(sibling)) continue;
+    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && isVisible(inner));
+    if (widget && !(widget instanceof HTMLSelectElement)) return widget;
+  }
+  return null;
+}
+
+/**
+ * @param {Element} widget
+ * @returns {HTMLSelectElement | null} The hidden select that a dropdown widget stands in for.
+ */
+function selectBehind(widget) {
+  for (let /** @type {Element | null} */ part = widget, level = 0; part && level < 6; part = part.parentElement, level++) {
+    for (const near of [part.previousElementSibling, part.nextElementSibling, part.querySelector('select')]) {
+      if (near instanceof HTMLSelectElement && near !== widget && faceOf(near) === widget) return near;
+    }
+  }
+  return null;
+}

@@ -1,0 +1,351 @@
+// The walk that turns a document into the lines of a snapshot.
+
+/**
+ * @typedef {object} Line
+ * @property {number} depth
+ * @property {string} head
+ * @property {string} tail
+ * @property {Element} [element] Set if the line gets a ref.
+ * @property {boolean} [placed] Set if the line above already says which row or item it is in.
+ *
+ * @typedef {object} WalkOptions
+ * @property {string} view
+ * @property {number} budget The walk stops soon after this many characters.
+ * @property {boolean} boxes
+ * @property {string[]} humanOnly
+ *
+ * @typedef {object} Inherited What an element learns from its ancestors.
+ * @property {number} depth
+ * @property {boolean} concealed
+ * @property {boolean} [hidden] Set below an element that only the full view shows.
+ * @property {boolean} [said] Set where the text is already on another line.
+ * @property {boolean} [placed]
+ * @property {boolean} [inControl]
+ */
+
+const MOST_WALKED = 400000;
+const DEEPEST_WALK = 2400;
+const GROUP_ROLES = new Set('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group article tooltip'.split(' '));
+const LEAF_ROLES = new Set('img canvas video audio progressbar meter'.split(' '));
+
+class Walk {
+  /** @param {WalkOptions} options */
+  constructor(options) {
+    this.options = options;
+    this.withText = options.view !== 'interactive' && options.view !== 'outline';
+    /** @type {Line[]} */
+    this.lines = [];
+    this.chars = 0;
+    this.visited = 0;
+    this.level = 0;
+    this.stopped = false;
+    /** The text since the last line or block, and where it began. */
+    this.text = '';
+    this.textAt = /** @type {Inherited} */ ({ depth: 0, concealed: false });
+    /** @type {Element | null} Shown already, and so passed over. */
+    this.modal = null;
+    /** @type {Element | null} The element that the caller asked for. */
+    this.target = null;
+    /** @type {Set<string>} */
+    this.humanOnly = new Set();
+  }
+
+  /**
+   * @param {Inherited} at
+   * @param {string} head
+   * @param {string} [tail]
+   * @param {Element} [element]
+   */
+  add(at, head, tail = '', element = undefined) {
+    this.flush();
+    if (at.hidden) tail += ' hidden';
+    if (element && this.options.boxes) tail += boxDetail(element);
+    this.lines.push({ depth: at.depth, head, tail, element, placed: at.placed });
+    this.chars += head.length + tail.length + 1;
+  }
+
+  flush() {
+    if (!this.text) return;
+    const pieces = this.text.split('\n').map((piece) => piece.replace(/[ \t]+$/, '').replace(/^ (?! )/, '')).filter((piece) => piece.trim());
+    this.text = '';
+    for (const piece of pieces) {
+      if (!/^[\s|,.·•()/:;–—-]{1,3}$/.test(piece)) this.add(this.textAt, `"${piece}"`);
+    }
+  }
+
+  /**
+   * @param {Element} parent
+   * @param {Inherited} at
+   * @param {Node[]} children
+   */
+  children(parent, at, children = childrenOf(parent)) {
+    for (const child of children) {
+      if (this.stopped) return;
+      if (isElement(child)) this.element(child, at);
+      else if (child.nodeType === Node.TEXT_NODE && this.withText && !at.said) this.addText(/** @type {Text} */ (child).data, parent, at);
+    }
+  }
+
+  /**
+   * @param {string} data
+   * @param {Element} parent
+   * @param {Inherited} at
+   */
+  addText(data, parent, at) {
+    if (!this.text && !data.trim()) return;
+    const style = styleOf(parent);
+    const unseen = at.concealed || style.visibility !== 'visible' || style.contentVisibility === 'hidden' || (parent.localName === 'details' && !parent.hasAttribute('open'));
+    if (unseen && this.options.view !== 'full') return;
+    if (this.text && Boolean(this.textAt.hidden) !== Boolean(at.hidden || unseen)) this.flush();
+    if (!this.text) this.textAt = unseen ? { ...at, hidden: true } : at;
+    const spaced = style.whiteSpace.startsWith('pre') ? data : data.replace(/\s+/g, ' ');
+    this.text += this.text.endsWith(' ') && !style.whiteSpace.startsWith('pre') ? spaced.trimStart() : spaced;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} outer
+   */
+  element(element, outer) {
+    if (element === this.modal) return;
+    if (!this.text && (this.chars > this.options.budget || this.visited > MOST_WALKED)) {
+      this.stopped = true;
+      return;
+    }
+    this.visited++;
+    const unrendered = isUnrendered(element);
+    if (unrendered && (UNRENDERED.has(element.localName) || this.options.view !== 'full')) {
+      if (element.localName === 'input' && faceOf(element)) this.control(element, outer);
+      return;
+    }
+    if (this.level > DEEPEST_WALK) {
+      this.add(outer, '(nested too deeply to show)');
+      return;
+    }
+    const concealed = concealedWithin(element, outer.concealed);
+    const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
+    const block = element.localName === 'br' || !isInline(styleOf(element).display);
+    if (block) this.separate(element);
+    this.level++;
+    const unseen = concealed || styleOf(element).visibility !== 'visible';
+    if (!unseen || (element.localName === 'input' && faceOf(element))) this.describe(element, at);
+    else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
+    else this.children(element, at);
+    this.level--;
+    if (block) this.separate(element);
+  }
+
+  /** @param {Element} element A block ends the line; an inline block only keeps words apart. */
+  separate(element) {
+    if (!this.text) return;
+    if (element.localName === 'br' || !styleOf(element).display.startsWith('inline')) this.flush();
+    else if (!this.text.endsWith(' ')) this.text += ' ';
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  describe(element, at) {
+    const informal = !CONTROL_ROLES.has(roleOf(element)) && isControl(element);
+    const role = informal && (at.inControl || roleOf(element) === 'row') ? roleOf(element) : shownRole(element);
+    if (role === 'iframe') this.add(at, headOf(element), this.guard(element), element);
+    else if (role === 'row') this.row(element, at);
+    else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
+    else if (role === shownRole(element) && isControl(element)) this.control(element, at);
+    else if (role === 'heading') this.heading(element, at);
+    else if (LEAF_ROLES.has(role)) this.leaf(element, at);
+    else if (role === 'listitem') this.item(element, at);
+    else if (LANDMARK_ROLES.has(role) || TABLE_ROLES.has(role) || GROUP_ROLES.has(role)) this.group(element, at, role);
+    else if (this.withText && scrollsWithin(element)) this.nest(element, at, 'scrollable', '', true);
+    else this.children(element, this.withText && namesAnother(element) ? { ...at, said: true } : at);
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {string} The mark of a human-only control.
+   */
+  guard(element) {
+    const kind = humanOnlyKind(element);
+    if (!this.options.humanOnly.includes(kind)) return '';
+    this.humanOnly.add(kind);
+    return ` human_only=${kind}`;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  control(element, at) {
+    if (this.options.view === 'outline') return;
+    this.add(at, headOf(element), detailsOf(element, element === this.target) + this.guard(element), element);
+    if (element.matches('input, select, textarea') || isEditor(element)) return;
+    const long = nameOf(element).length > LONG_NAME;
+    if (long || element.firstElementChild || element.shadowRoot) {
+      this.children(element, { ...at, depth: at.depth + 1, said: at.said || !long, inControl: shownRole(element) !== 'draggable' && !long, placed: false });
+      this.flush();
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  listbox(element, at) {
+    const options = elementsBelow(element).filter((inner) => roleOf(inner) === 'option' && isVisible(inner));
+    if (this.options.view === 'outline') return;
+    if (options.length <= MOST_LISTED_OPTIONS * 2 || element === this.target) {
+      this.add(at, headOf(element), detailsOf(element, false), element);
+      this.children(element, { ...at, depth: at.depth + 1 });
+      return;
+    }
+    this.add(at, headOf(element), `${detailsOf(element, false)} (${options.length} options)`, element);
+    const chosen = options.filter((option) => statesOf(option).includes('selected')).slice(0, MOST_LISTED_OPTIONS);
+    this.children(element, { ...at, depth: at.depth + 1 }, chosen);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  heading(element, at) {
+    if (at.inControl && this.options.view !== 'outline') return;
+    if (this.options.view !== 'interactive' && nameOf(element)) {
+      this.add(at, headOf(element), ` level=${headingLevel(element)}`, this.options.view === 'outline' ? element : undefined);
+    }
+    this.children(element, { ...at, depth: at.depth + Number(this.withText), said: true });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  leaf(element, at) {
+    const picture = roleOf(element) === 'img';
+    if (this.options.view === 'outline' || (picture && (!this.withText || at.said || !nameOf(element)))) return;
+    this.add(at, headOf(element), detailsOf(element, false), element);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  row(element, at) {
+    if (this.options.view === 'outline' && !element.querySelector('h1, h2, h3, h4, form, table, iframe')) return;
+    const control = isControl(element) && this.options.view !== 'outline';
+    const text = this.withText || control ? rowText(element) : undefined;
+    if (text === undefined && !control) {
+      this.children(element, at);
+      return;
+    }
+    const selected = element.getAttribute('aria-selected') === 'true' ? ' selected' : '';
+    if (control || /[^ |]/.test(text ?? '')) this.add(at, text === undefined ? 'row' : `row ${quoted(text)}`, selected, control ? element : undefined);
+    this.children(element, { ...at, depth: at.depth + 1, said: text !== undefined, placed: this.withText });
+  }
+
+  /**
+   * An item gets a line of its own only if that keeps several lines together.
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  item(element, at) {
+    if (!this.withText || at.said) {
+      this.children(element, at);
+      return;
+    }
+    this.flush();
+    const start = this.lines.length;
+    this.add(at, 'listitem');
+    this.children(element, { ...at, depth: at.depth + 1, placed: true });
+    this.flush();
+    if (this.lines.length - start > 2 || this.stopped) return;
+    this.chars -= this.lines.splice(start, 1)[0].head.length + 1;
+    if (this.lines[start]) Object.assign(this.lines[start], { depth: at.depth, placed: at.placed });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {string} role
+   */
+  group(element, at, role) {
+    const major = LANDMARK_ROLES.has(role) || TABLE_ROLES.has(role) || isDialog(element);
+    if (!major && !nameOf(element) && (role === 'group' || !this.withText)) {
+      this.children(element, at);
+      return;
+    }
+    let tail = element === topModal() ? ' modal' : '';
+    if (element instanceof HTMLTableElement) tail += ` rows=${element.rows.length}`;
+    if (this.withText && scrollsWithin(element)) tail += ' scrollable';
+    this.nest(element, at, headOf(element), tail, major || role === 'radiogroup' || role === 'group', major && this.options.view === 'outline');
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {string} head
+   * @param {string} tail
+   * @param {boolean} withRef
+   * @param {boolean} [keepEmpty]
+   */
+  nest(element, at, head, tail, withRef, keepEmpty = false) {
+    this.add(at, head, tail, withRef ? element : undefined);
+    const count = this.lines.length;
+    this.children(element, { ...at, depth: at.depth + 1 });
+    this.flush();
+    if (this.lines.length === count && !keepEmpty && !(this.withText && nameOf(element) && !hasOwnLabel(element))) {
+      this.lines.pop();
+      this.chars -= head.length + tail.length + 1;
+    }
+  }
+
+  /** @param {Element} root */
+  page(root) {
+    const top = { depth: 0, concealed: false };
+    const modal = topModal();
+    if (!modal) {
+      this.element(root, top);
+      return;
+    }
+    if (isDialog(modal)) this.element(modal, top);
+    else this.nest(modal, top, 'dialog', ' modal', true);
+    if (this.stopped) return;
+    this.modal = modal;
+    this.add(top, 'behind the modal (inert until it closes)');
+    this.element(root, { depth: 1, concealed: false });
+  }
+
+  /** @param {Element} target A heading stands for its section. */
+  part(target) {
+    this.target = target;
+    const parts = [target];
+    for (let next = target.nextSibling; next && roleOf(target) === 'heading'; next = next.nextSibling) {
+      if (isElement(next) && roleOf(next) === 'heading' && headingLevel(next) <= headingLevel(target)) break;
+      parts.push(/** @type {Element} */ (next));
+    }
+    this.children(parentOf(target) ?? target, { depth: 0, concealed: false }, parts);
+  }
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the element's text is shown as the name of a field or group.
+ */
+function namesAnother(element) {
+  if (element instanceof HTMLLabelElement) {
+    const { control } = element;
+    return control !== null && !hasOwnLabel(control) && faceOf(control) !== null && nameOf(control).length <= LONG_NAME;
+  }
+  const holder = element.parentElement;
+  return holder !== null && element.matches('legend, caption') && captionOf(holder) === element && !hasOwnLabel(holder) && roleOf(holder) !== '' && nameOf(holder).length <= LONG_NAME;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function scrollsWithin(element) {
+  const slack = 20;
+  return /auto|scroll/.test(styleOf(element).overflow) && element !== document.body && element !== document.documentElement
+    && element.scrollHeight > element.clientHeight + slack;
+}

@@ -1,0 +1,103 @@
+// What a control holds and the states that it is in.
+
+const MASK = '••••••';
+const FIELD_ROLES = new Set('textbox searchbox combobox listbox slider spinbutton checkbox radio switch'.split(' '));
+const TOGGLE_ROLES = new Set('checkbox radio switch menuitemcheckbox menuitemradio'.split(' '));
+
+/** @type {(element: Element) => boolean} */
+const isField = (element) => FIELD_ROLES.has(roleOf(element)) || (element instanceof HTMLInputElement && element.type === 'file');
+
+/** @type {(element: Element) => boolean} */
+const isToggle = (element) => TOGGLE_ROLES.has(roleOf(element));
+
+/** @type {WeakSet<Element>} A "show password" button changes the type, but not what the field holds. */
+const seenAsPassword = new WeakSet();
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the element's value must never be shown.
+ */
+function isSecret(element) {
+  if (!(element instanceof HTMLInputElement) || isToggle(element)) return false;
+  if (element.type === 'password' || /-password\b/.test(element.getAttribute('autocomplete') ?? '')) seenAsPassword.add(element);
+  return seenAsPassword.has(element) || !['', 'none'].includes(styleOf(element).getPropertyValue('-webkit-text-security'));
+}
+
+/**
+ * @param {Element} element
+ * @returns {string | undefined} What a field holds, as a person reads it, unmasked. Other elements hold nothing.
+ */
+function valueOf(element) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => squeeze(option.label)).join(', ');
+  if (element instanceof HTMLTextAreaElement) return element.value;
+  if (element instanceof HTMLInputElement) {
+    if (element.type === 'file') return [...element.files ?? []].map((file) => file.name).join(', ');
+    return isToggle(element) || roleOf(element) === 'button' ? undefined : element.value;
+  }
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return `${element.value}/${element.max}`;
+  if (/** @type {HTMLElement} */ (element).isContentEditable && roleOf(element)) return editorText(element);
+  const stated = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
+  if (stated !== null) return stated;
+  if (!['combobox', 'textbox', 'searchbox'].includes(roleOf(element))) return undefined;
+  const behind = selectBehind(element);
+  return behind ? valueOf(behind) : textOf(element, 500, (inner) => roleOf(inner) === 'listbox' || roleOf(inner) === 'button');
+}
+
+/** @type {(editor: Element) => string} innerText puts a blank line between paragraphs, which nobody typed. */
+const editorText = (editor) => /** @type {HTMLElement} */ (editor).innerText.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '').replace(/\n{2,}/g, '\n').replace(/\n$/, '');
+
+/**
+ * @param {Element} element
+ * @returns {string | undefined} valueOf as it may be shown.
+ */
+function shownValue(element) {
+  const [secret, value] = [isSecret(element), valueOf(element)];
+  return value && secret ? MASK : value;
+}
+
+/** @type {(element: Element) => boolean} */
+const isDisabled = (element) => element.matches(':disabled') || closestWhere(element, (holder) => holder.getAttribute('aria-disabled') === 'true') !== null;
+
+/** @type {(element: Element) => boolean} */
+const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true';
+
+/** @type {(element: Element) => boolean} */
+const isRequired = (element) => element.matches('[aria-required=true], :required');
+
+/**
+ * @param {Element} element
+ * @returns {boolean | 'mixed' | undefined} Undefined for an element that cannot be checked.
+ */
+function checkedState(element) {
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) return element.indeterminate ? 'mixed' : element.checked;
+  const stated = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
+  if (stated === null) return isToggle(element) ? false : undefined;
+  return stated === 'mixed' ? 'mixed' : stated === 'true';
+}
+
+/**
+ * Focus is left out: it moves with every action, and would drown what the action did.
+ * @param {Element} element
+ * @returns {string[]}
+ */
+function statesOf(element) {
+  const checked = checkedState(element);
+  const expanded = element.localName === 'summary' ? `${element.parentElement?.hasAttribute('open')}` : element.getAttribute('aria-expanded');
+  const states = {
+    disabled: isDisabled(element),
+    [element.hasAttribute('aria-pressed') ? 'pressed' : 'checked']: checked === true,
+    mixed: checked === 'mixed',
+    expanded: expanded === 'true',
+    collapsed: expanded === 'false' && roleOf(element) !== 'combobox',
+    selected: element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected),
+    current: !['false', null].includes(element.getAttribute('aria-current')),
+    required: isRequired(element),
+    readonly: isReadOnly(element),
+    invalid: element.getAttribute('aria-invalid') === 'true' || (element.matches(FIELDS) && element.matches(':user-invalid')),
+    busy: element.getAttribute('aria-busy') === 'true',
+  };
+  return Object.entries(states).filter(([, holds]) => holds).map(([state]) => state);
+}
+
+/** @type {(element: Element) => number} */
+const headingLevel = (element) => Number(element.getAttribute('aria-level')) || Number(/^h(\d)$/.exec(element.localName)?.[1]) || 2;

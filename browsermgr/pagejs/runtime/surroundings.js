@@ -1,0 +1,84 @@
+// What tells an element from others like it, and finding it again after a re-render.
+
+const PAGE_LEVEL = 'html, body, main, form, dialog, [role=main], [role=dialog]';
+const ITEMS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
+
+/**
+ * @param {Element[]} twins Elements that look the same.
+ * @returns {string[]} For each, the text of the largest row or card that holds no other of them.
+ */
+function contextsOf(twins) {
+  /** @type {Map<Element, number>} */
+  const held = new Map();
+  for (const twin of twins) {
+    for (let holder = parentOf(twin); holder && (held.get(holder) ?? 0) < 2; holder = parentOf(holder)) held.set(holder, (held.get(holder) ?? 0) + 1);
+  }
+  /** @type {(twin: Element, limit: number) => string} */
+  const context = (twin, limit) => {
+    let card = twin;
+    for (let holder = parentOf(card); holder && held.get(holder) === 1 && holder !== document.body; holder = parentOf(holder)) card = holder;
+    const label = card === twin ? '' : statedName(card);
+    const text = card === twin ? '' : textOf(card, limit, (inner) => inner === twin || roleOf(inner) === 'button' || labelsOf(twin).includes(/** @type {HTMLLabelElement} */ (inner)));
+    return clip(label, limit) || (hasWords(text) ? text : '') || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0) || roleOf(card === twin ? document.documentElement : card);
+  };
+  const short = twins.map((twin) => context(twin, 50));
+  return new Set(short).size === short.length ? short : twins.map((twin) => context(twin, 160));
+}
+
+const ownText = cached((element) => textOf(element, 200));
+const hasPlainText = cached((element) => hasWords(textOf(element, 20, isPressable)));
+
+/**
+ * @param {Element} element
+ * @returns {string} The text of the element's row or card or, if it is in none, the text before it.
+ */
+function surroundingsOf(element) {
+  const parent = parentOf(element);
+  const holder = parent?.closest(ITEMS) ?? closestWhere(parent, (ancestor) => ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
+  const beside = parent && !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '';
+  return `${beside}|${holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : neighbourText(element, 'previousSibling', 3)}`;
+}
+
+/**
+ * @typedef {object} Sighting An element as it was when it was last shown.
+ * @property {string} role
+ * @property {string} name
+ * @property {string} surroundings
+ * @property {number} first The commands in which it was first and last seen.
+ * @property {number} last
+ */
+
+const MOST_SIGHTINGS = 100000;
+/** @type {Map<number, Sighting>} */
+const sightings = new Map();
+
+/** @type {(element: Element) => string} */
+const identityName = (element) => nameOf(element) || (isControl(element) ? '' : textOf(element, 80));
+
+/**
+ * @param {Element} element
+ * @returns {number} The id of an element that is about to be given a ref.
+ */
+function remember(element) {
+  const id = idOf(element);
+  const first = sightings.get(id)?.first ?? commandCount;
+  sightings.set(id, { role: shownRole(element) || element.localName, name: identityName(element), surroundings: surroundingsOf(element), first, last: commandCount });
+  if (sightings.size > MOST_SIGHTINGS) sightings.delete(/** @type {number} */ (sightings.keys().next().value));
+  return id;
+}
+
+/**
+ * Follows a ref. An element that was on the page together with the lost one is a twin of it, not its replacement.
+ * @param {{id: number}} args
+ * @returns {{id: number, replaced: boolean}}
+ */
+commands.follow = ({ id }) => {
+  if (liveElement(id)) return { id, replaced: false };
+  const lost = sightings.get(id);
+  if (!lost) throw staleElement();
+  learnListeners();
+  const alike = pageElements().filter((element) => (shownRole(element) || element.localName) === lost.role
+    && identityName(element) === lost.name && faceOf(element) && surroundingsOf(element) === lost.surroundings);
+  if (alike.length !== 1 || (sightings.get(idOf(alike[0]))?.first ?? Infinity) <= lost.last) throw staleElement();
+  return { id: remember(alike[0]), replaced: true };
+};

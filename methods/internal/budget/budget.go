@@ -1,0 +1,133 @@
+// Package budget fits long text into results, and keeps the rest for cursors.
+package budget
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/scope"
+)
+
+const (
+	maxKept      = 8
+	maxKeptBytes = 32 << 20
+)
+
+// Params are the parameters of a method with a budget.
+type Params struct {
+	MaxChars int    `json:"max_chars" min:"0" max:"10000000" doc:"The most characters to return. Default: the max_chars setting."`
+	Cursor   string `json:"cursor" doc:"Continues a result that was cut. The other parameters are then as in the first call."`
+}
+
+// Limit returns the budget in force.
+func (p Params) Limit(env *scope.Env) int {
+	if p.MaxChars > 0 {
+		return p.MaxChars
+	}
+	return env.Config.MaxChars
+}
+
+// Cut is the part of a result that says whether and how it was cut.
+type Cut struct {
+	Truncated bool   `json:"truncated,omitempty"`
+	Cursor    string `json:"cursor,omitempty"`
+	Remaining string `json:"remaining,omitempty"`
+}
+
+// Text is a text to be paged, which may not have been read to its end yet.
+type Text struct {
+	Content string
+	// More returns all that follows Content. It is nil if nothing does.
+	More func(ctx context.Context) (string, error)
+	// MoreSize says roughly how much More would return.
+	MoreSize string
+	// Label says what kind of text it is to the method that continues it.
+	Label string
+
+	id string
+}
+
+// shelf holds a page's latest cut texts.
+type shelf struct {
+	mu    sync.Mutex
+	texts []*Text
+}
+
+// First returns as much of the text as fits.
+func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
+	head, cut := whole.page(0, limit)
+	if cut.Truncated {
+		whole.id = strings.ToLower(rand.Text()[:6])
+		cut.Cursor = whole.cursor(len(head))
+		browsermgr.Kept[shelf](s.Page).put(whole)
+	}
+	return head, cut
+}
+
+// Next returns the part of an earlier text that a cursor points at, and that
+// text's label. A cursor can be used again and gives the same part.
+func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, label string, err error) {
+	id, position, _ := strings.Cut(p.Cursor, ".")
+	offset, err := strconv.Atoi(position)
+	whole := browsermgr.Kept[shelf](s.Page).get(id)
+	if whole == nil || err != nil || offset < 0 || offset > len(whole.Content) {
+		return "", Cut{}, "", fault.New(fault.InvalidParams, `parameter "cursor" is not one of this tab's %d latest cursors`, maxKept).
+			WithHint("Copy it exactly from the result that was cut, or start again without it.")
+	}
+	limit := p.Limit(s.Env)
+	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
+		more, err := whole.More(ctx)
+		if err != nil {
+			return "", Cut{}, "", err
+		}
+		whole.Content, whole.More = whole.Content+more, nil
+	}
+	part, cut = whole.page(offset, limit)
+	if cut.Truncated {
+		cut.Cursor = whole.cursor(offset + len(part))
+	}
+	return part, cut, whole.Label, nil
+}
+
+func (t *Text) cursor(offset int) string { return t.id + "." + strconv.Itoa(offset) }
+
+func (t *Text) page(offset, limit int) (string, Cut) {
+	head, rest := text.Page(t.Content[offset:], limit)
+	switch {
+	case t.More != nil:
+		return head, Cut{Truncated: true, Remaining: t.MoreSize}
+	case rest != "":
+		return head, Cut{Truncated: true, Remaining: fmt.Sprintf("about %d characters", len(rest))}
+	}
+	return head, Cut{}
+}
+
+func (s *shelf) put(whole *Text) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.texts = slices.Insert(s.texts, 0, whole)
+	size := 0
+	for i, kept := range s.texts {
+		if size += len(kept.Content); i >= maxKept || i > 0 && size > maxKeptBytes {
+			s.texts = slices.Delete(s.texts, i, len(s.texts))
+			break
+		}
+	}
+}
+
+func (s *shelf) get(id string) *Text {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if i := slices.IndexFunc(s.texts, func(kept *Text) bool { return kept.id == id }); i >= 0 {
+		return s.texts[i]
+	}
+	return nil
+}

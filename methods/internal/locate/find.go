@@ -1,0 +1,94 @@
+package locate
+
+import (
+	"context"
+	"slices"
+
+	"browserd/browsermgr"
+	"browserd/internal/text"
+	"browserd/methods/internal/scope"
+)
+
+// Match is an element that a look-up found.
+type Match struct {
+	Ref  string `json:"ref"`
+	Role string `json:"role"`
+	Name string `json:"name"`
+	Text string `json:"text"`
+	// Context is the text of the row or card that tells it from the other matches.
+	Context string          `json:"in,omitempty"`
+	Node    browsermgr.Node `json:"-"`
+}
+
+// Found is the best class of a look-up's matches: visible before hidden, whole before partial.
+type Found struct {
+	Count   int
+	Visible bool
+	// Matches holds the first of them.
+	Matches []Match
+	score   float64
+}
+
+type brief struct {
+	ID                        int
+	Role, Name, Text, Context string
+}
+
+// Find looks a target up once, in the page and its frames, and describes up to limit matches. The target is not a ref.
+func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found, error) {
+	q, err := target.query()
+	if err != nil {
+		return Found{}, err
+	}
+	root, err := Root(ctx, s)
+	if err != nil {
+		return Found{}, err
+	}
+	q.Limit = limit
+	found, err := findIn(ctx, ctx, root, q)
+	found.Matches = found.Matches[:min(limit, len(found.Matches))]
+	return found, err
+}
+
+// findIn asks the frame within the time of ask, and its frames within that of ctx.
+func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, error) {
+	var reply struct {
+		Score   float64
+		Visible bool
+		Count   int
+		Matches []brief
+		Frames  []int
+	}
+	document, err := frame.Query(ask, "find", q, &reply)
+	if err != nil {
+		return Found{}, err
+	}
+	best := Found{Count: reply.Count, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
+	iframes := make([]browsermgr.Node, len(reply.Frames))
+	for i, id := range reply.Frames {
+		iframes[i] = document.With(id)
+	}
+	inner := make([]Found, len(iframes))
+	InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
+		inner[index], err = findIn(ctx, ask, child, q)
+		return err
+	})
+	for _, found := range inner {
+		switch {
+		case found.score > best.score:
+			best = found
+		case found.score == best.score:
+			best.Count, best.Matches = best.Count+found.Count, slices.Concat(best.Matches, found.Matches)
+		}
+	}
+	return best, ctx.Err()
+}
+
+func matchesOf(document browsermgr.Node, briefs []brief) []Match {
+	matches := make([]Match, len(briefs))
+	for i, b := range briefs {
+		node := document.With(b.ID)
+		matches[i] = Match{Ref: node.Ref(), Role: b.Role, Name: text.Clean(b.Name), Text: text.Clean(b.Text), Context: text.Clean(b.Context), Node: node}
+	}
+	return matches
+}

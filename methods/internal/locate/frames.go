@@ -1,0 +1,105 @@
+package locate
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/scope"
+)
+
+const (
+	// MaxFrames bounds the frames of one document that are looked into, and MaxFrameDepth their nesting.
+	MaxFrames     = 50
+	MaxFrameDepth = 8
+	// framePatience is how long a frame may take to answer. One that once took longer gets only hungPatience.
+	framePatience = 1500 * time.Millisecond
+	hungPatience  = 100 * time.Millisecond
+)
+
+// frameState is what a page remembers about its frames.
+type frameState struct {
+	mu sync.Mutex
+	// chosen is the iframe element of frame.use.
+	chosen *browsermgr.Node
+	hung   map[*browsermgr.Frame]bool
+}
+
+// UseFrame makes look-ups, snapshots and scripts start inside an iframe element, or at the page for nil.
+func UseFrame(page *browsermgr.Page, iframe *browsermgr.Node) {
+	state := browsermgr.Kept[frameState](page)
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	state.chosen = iframe
+}
+
+// Root returns the frame that the call starts in: the one of frame.use, or else the top one.
+func Root(ctx context.Context, s *scope.Scope) (*browsermgr.Frame, error) {
+	state := browsermgr.Kept[frameState](s.Page)
+	state.mu.Lock()
+	chosen := state.chosen
+	state.mu.Unlock()
+	if chosen == nil {
+		return s.Page.Main(), nil
+	}
+	err := chosen.Call(ctx, "isFrame", nil, nil)
+	if fault.Is(err, fault.StaleRef) {
+		UseFrame(s.Page, nil)
+		s.Call.Notice("The frame chosen by frame.use is gone; calls apply to the whole page again.")
+		return s.Page.Main(), nil
+	}
+	return chosen.Inside(), err
+}
+
+// InFrames calls visit on the insides of iframe elements, all at once, and gives each
+// a short time to answer. visit gets that time as ask, and goes on into deeper frames
+// with ctx. The errors are by index; a frame that fails never fails the page.
+func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask context.Context, index int, frame *browsermgr.Frame) error) []error {
+	errs := make([]error, len(iframes))
+	var visits sync.WaitGroup
+	for index, iframe := range iframes {
+		frame := iframe.Inside()
+		if index >= MaxFrames || depthOf(frame) > MaxFrameDepth {
+			errs[index] = fault.New(fault.TooLarge, "too many frames")
+			continue
+		}
+		visits.Go(func() {
+			state := browsermgr.Kept[frameState](frame.Page())
+			ask, cancel := context.WithTimeout(ctx, state.patience(frame))
+			defer cancel()
+			errs[index] = visit(ask, index, frame)
+			state.note(frame, errs[index] != nil && ask.Err() != nil && ctx.Err() == nil)
+		})
+	}
+	visits.Wait()
+	return errs
+}
+
+func depthOf(frame *browsermgr.Frame) int {
+	if frame.Owner() == nil {
+		return 0
+	}
+	return 1 + depthOf(frame.Owner().Frame)
+}
+
+func (s *frameState) patience(frame *browsermgr.Frame) time.Duration {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hung[frame] {
+		return hungPatience
+	}
+	return framePatience
+}
+
+func (s *frameState) note(frame *browsermgr.Frame, hung bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.hung == nil || len(s.hung) > MaxFrames {
+		s.hung = map[*browsermgr.Frame]bool{}
+	}
+	if delete(s.hung, frame); hung {
+		s.hung[frame] = true
+	}
+}

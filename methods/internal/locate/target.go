@@ -1,0 +1,98 @@
+// Package locate turns a target into one element, by the same rules for every method.
+package locate
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+)
+
+const maxTargetBytes = 4000
+
+// Target points at an element. Embed it with the tag required:"false" where it may be left out.
+type Target struct {
+	Target string `json:"target" required:"true" doc:"A ref such as @e12, or else what by says."`
+	By     string `json:"by" enum:"css,xpath,role,text,label,placeholder,testid" doc:"How to read target. Default css."`
+	Name   string `json:"name" doc:"With by role: the element's name."`
+	Exact  bool   `json:"exact" doc:"Take only a whole match in the same letter case. Without it a whole match still beats partial ones."`
+	Nth    *int   `json:"nth" min:"0" doc:"Which of several matches, from 0."`
+}
+
+// ShorthandKey lets a nested target be given as one string.
+func (Target) ShorthandKey() string { return "target" }
+
+// Given reports whether an optional target is there.
+func (t Target) Given() bool { return t.Target != "" }
+
+// IsRef reports whether the target is a ref. Only a look-up by text may begin with an @ and be something else.
+func (t Target) IsRef() bool {
+	return refPattern.MatchString(t.Target) || strings.HasPrefix(t.Target, "@") && (t.By == "" || t.By == "css")
+}
+
+var refPattern = regexp.MustCompile(`^@e\d+$`)
+
+// String describes the target for a message.
+func (t Target) String() string {
+	if t.IsRef() {
+		return t.Target
+	}
+	described := strconv.Quote(text.Clip(t.Target, 120))
+	if t.By != "" && t.By != "css" {
+		described = t.By + " " + described
+	}
+	if t.Name != "" {
+		described += fmt.Sprintf(" named %q", text.Clip(t.Name, 120))
+	}
+	return described
+}
+
+// query is a look-up as the page runtime takes it.
+type query struct {
+	By     string `json:"by"`
+	Target string `json:"target"`
+	Name   string `json:"name"`
+	Exact  bool   `json:"exact"`
+	First  bool   `json:"first"`
+	Skip   int    `json:"skip"`
+	Limit  int    `json:"limit"`
+}
+
+func (t Target) query() (query, error) {
+	q := query{By: t.By, Target: t.Target, Name: t.Name, Exact: t.Exact}
+	switch {
+	case strings.TrimSpace(t.Target) == "":
+		return q, fault.Params("the target or selector is empty")
+	case len(t.Target)+len(t.Name) > maxTargetBytes:
+		return q, fault.Params("the target or selector is over %d bytes", maxTargetBytes)
+	case t.Name != "" && t.By == "":
+		q.By = "role"
+	case t.Name != "" && t.By != "role":
+		return q, fault.Params(`parameter "name" goes with by role alone`)
+	case t.By == "" || t.By == "css":
+		q.By, q.Target, q.Exact = readSelector(t.Target)
+		q.Exact = q.Exact || t.Exact
+	}
+	return q, nil
+}
+
+// readSelector understands the text= and xpath= forms of Playwright beside CSS.
+func readSelector(selector string) (by, target string, exact bool) {
+	selector = strings.TrimSpace(selector)
+	engine, body, _ := strings.Cut(selector, "=")
+	switch {
+	case engine == "css" || engine == "xpath":
+		return engine, body, false
+	case engine == "text":
+		if last := len(body) - 1; last > 0 && body[0] == body[last] && (body[0] == '"' || body[0] == '\'') {
+			return engine, strings.NewReplacer(`\"`, `"`, `\'`, `'`, `\\`, `\`).Replace(body[1:last]), true
+		}
+		return engine, body, false
+	case strings.HasPrefix(strings.TrimLeft(selector, "("), "//"):
+		return "xpath", selector, false
+	}
+	return "css", selector, false
+}

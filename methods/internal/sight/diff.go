@@ -1,0 +1,102 @@
+package sight
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"browserd/browsermgr"
+)
+
+// maxRemovedRun is how many removed lines in a row are shown. The caller has seen them before, so the rest are counted.
+const maxRemovedRun = 8
+
+var (
+	hunkHeader    = regexp.MustCompile(`^@@ -(\d+),\d+ \+(\d+),\d+ @@`)
+	contextSuffix = regexp.MustCompile(` in "(?:[^"\\]|\\.)*"$`)
+)
+
+func withoutContext(tail string) string {
+	if !strings.HasSuffix(tail, `"`) {
+		return tail
+	}
+	return contextSuffix.ReplaceAllString(tail, "")
+}
+
+// edit is a line that is in only one of two snapshots.
+type edit struct {
+	line
+	added bool
+}
+
+// edits compares without indentation or context, so that a modal or a new twin does not change every line.
+func edits(before, after []line) []edit {
+	flatten := func(lines []line) []byte {
+		var out []byte
+		for _, l := range lines {
+			out = fmt.Appendf(out, "%s %d %s%s\n", l.node.Document, l.node.ID, l.head, withoutContext(l.tail))
+		}
+		return out
+	}
+	var found []edit
+	old, now, inHunk := 0, 0, false
+	for row := range strings.Lines(string(diff.Diff("", flatten(before), "", flatten(after)))) {
+		switch {
+		case row[0] == '@':
+			start := hunkHeader.FindStringSubmatch(row)
+			old, _ = strconv.Atoi(start[1])
+			now, _ = strconv.Atoi(start[2])
+			old, now, inHunk = max(old-1, 0), max(now-1, 0), true
+		case !inHunk:
+		case row[0] == '-':
+			found, old = append(found, edit{before[old], false}), old+1
+		case row[0] == '+':
+			found, now = append(found, edit{after[now], true}), now+1
+		default:
+			old, now = old+1, now+1
+		}
+	}
+	return found
+}
+
+// difference writes + for an added line, - for a removed one, and ~ for an element that has changed or moved.
+func difference(before, after []line) string {
+	changes := edits(before, after)
+	removed, added := map[browsermgr.Node]bool{}, map[browsermgr.Node]bool{}
+	outermost := maxIndent
+	for _, change := range changes {
+		if change.added {
+			added[change.node], outermost = true, min(outermost, change.depth)
+		} else {
+			removed[change.node] = true
+		}
+	}
+	var rows []string
+	run := 0
+	endRun := func() {
+		if run > maxRemovedRun {
+			rows = append(rows, fmt.Sprintf("- (%d more lines)", run-maxRemovedRun))
+		}
+		run = 0
+	}
+	for _, change := range changes {
+		kept := change.node.ID != 0 && removed[change.node] && added[change.node]
+		switch {
+		case change.added && kept:
+			endRun()
+			rows = append(rows, "~ "+change.content())
+		case change.added:
+			endRun()
+			rows = append(rows, "+ "+strings.Repeat("  ", min(change.depth-outermost, maxIndent))+change.content())
+		case !kept:
+			if run++; run <= maxRemovedRun {
+				rows = append(rows, "- "+change.head) // Without its ref, which is of no more use.
+			}
+		}
+	}
+	endRun()
+	return strings.Join(rows, "\n")
+}

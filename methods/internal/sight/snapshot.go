@@ -1,0 +1,160 @@
+package sight
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/budget"
+	"browserd/methods/internal/scope"
+)
+
+// Compact is the default view, and the one in which actions report their changes.
+const Compact = "compact"
+
+// Snapshot is a page, or its changes, as a caller is shown it.
+type Snapshot struct {
+	URL, Title string
+	Text       string
+	Cut        budget.Cut
+	// SecurityControls are the kinds under human_only that are on screen.
+	SecurityControls []string
+	// Fresh is set if Text is a whole snapshot where a difference was asked for, since the caller had not seen this document.
+	Fresh bool
+}
+
+// memory holds what the caller last saw of a page, for each way of looking at it.
+type memory struct {
+	mu   sync.Mutex
+	seen []*survey
+}
+
+const maxRemembered = 4
+
+func (m *memory) recall(options Options) *survey {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.seen, func(s *survey) bool { return s.options == options }); i >= 0 {
+		return m.seen[i]
+	}
+	return nil
+}
+
+func (m *memory) store(latest *survey) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.seen = slices.DeleteFunc(m.seen, func(s *survey) bool {
+		return s.options == latest.options || s.options.Root.Frame == latest.options.Root.Frame && s.document != latest.document
+	})
+	m.seen = slices.Insert(m.seen[:min(len(m.seen), maxRemembered-1)], 0, latest)
+}
+
+func walk(ctx context.Context, s *scope.Scope, options Options, limit int) (*survey, error) {
+	return surveyor{options, limit, s.Config.HumanOnly}.walk(ctx, ctx, options.Root)
+}
+
+// Take returns a snapshot. The walk stops at the budget; the rest is read only if the cursor is used.
+func Take(ctx context.Context, s *scope.Scope, options Options, limit int) (Snapshot, error) {
+	found, err := walk(ctx, s, options, limit)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	browsermgr.Kept[memory](s.Page).store(found)
+	return present(s, found, limit), nil
+}
+
+func present(s *scope.Scope, found *survey, limit int) Snapshot {
+	paged := &budget.Text{Content: render(found.lines)}
+	if found.unvisited > 0 {
+		paged.MoreSize = fmt.Sprintf("about %d more elements; page.search, target or view outline reach them quicker than the cursor", roughly(found.unvisited))
+		paged.More = func(ctx context.Context) (string, error) {
+			whole, err := walk(ctx, s, found.options, wholePage)
+			if fault.Is(err, fault.StaleRef) || err == nil && whole.document != found.document {
+				return "", fault.New(fault.InvalidParams, `parameter "cursor" belongs to a page that is gone`).WithHint("Take a new snapshot.")
+			}
+			if err != nil {
+				return "", err
+			}
+			return strings.TrimSuffix(render(found.rest(whole)), "\n"), nil
+		}
+	} else {
+		paged.Content = strings.TrimSuffix(paged.Content, "\n")
+	}
+	shot := Snapshot{URL: found.url, Title: found.title, SecurityControls: found.humanOnly}
+	shot.Text, shot.Cut = budget.First(s, paged, limit)
+	return shot
+}
+
+// Baseline makes sure that a later Changes has the whole page to compare with.
+// What the caller was shown stays as it was shown, so that a late effect is still reported.
+func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
+	kept := browsermgr.Kept[memory](s.Page)
+	seen := kept.recall(options)
+	if seen != nil && seen.unvisited == 0 && seen.document == options.Root.Frame.Document() {
+		return nil
+	}
+	whole, err := walk(ctx, s, options, wholePage)
+	if err == nil {
+		kept.store(completed(seen, whole))
+	}
+	return err
+}
+
+// completed fills a survey that stopped at the budget up from a whole one.
+func completed(seen, whole *survey) *survey {
+	if seen == nil || seen.document != whole.document {
+		return whole
+	}
+	if seen.unvisited == 0 {
+		return seen
+	}
+	filled := *seen
+	filled.lines, filled.unvisited = slices.Concat(seen.lines, seen.rest(whole)), 0
+	// Lines are told apart from their twins only as far as a walk gets, so a line may read otherwise in a longer one.
+	longer := map[browsermgr.Node]line{}
+	for _, l := range whole.lines {
+		longer[l.node] = l
+	}
+	for i, l := range seen.lines {
+		if now, ok := longer[l.node]; ok && l.node.ID != 0 && withoutContext(now.tail) == withoutContext(l.tail) {
+			filled.lines[i].tail = now.tail
+		}
+	}
+	return &filled
+}
+
+// Changes returns how the page differs from when the caller last saw it in the same way.
+// The text is empty if nothing does, and a whole snapshot if the document is new to the caller.
+func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (Snapshot, error) {
+	kept := browsermgr.Kept[memory](s.Page)
+	seen := kept.recall(options)
+	size := wholePage
+	if seen == nil || seen.document != options.Root.Frame.Document() {
+		size = limit
+	}
+	now, err := walk(ctx, s, options, size)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	kept.store(now)
+	if seen == nil || seen.document != now.document {
+		shot := present(s, now, limit)
+		shot.Fresh = true
+		return shot, nil
+	}
+	if seen.unvisited > 0 {
+		s.Call.Notice("The last snapshot was cut, so the difference covers only the part that it had reached.")
+	}
+	shot := Snapshot{URL: now.url, Title: now.title}
+	for _, kind := range now.humanOnly {
+		if !slices.Contains(seen.humanOnly, kind) {
+			shot.SecurityControls = append(shot.SecurityControls, kind)
+		}
+	}
+	shot.Text, shot.Cut = budget.First(s, &budget.Text{Content: difference(completed(seen, now).lines, now.lines)}, limit)
+	return shot, nil
+}

@@ -1,0 +1,208 @@
+// Package sight makes snapshots: one tree of a page and its frames, within a
+// budget, and the difference from what the caller saw last.
+package sight
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+)
+
+const (
+	// wholePage is the budget of a walk that is meant to reach the end.
+	wholePage = 16 << 20
+	maxIndent = 12
+)
+
+// line is one line of a snapshot. A line with a ref has a node with an ID.
+type line struct {
+	depth      int
+	head, tail string
+	node       browsermgr.Node
+}
+
+// content is the line without its indentation.
+func (l line) content() string {
+	if l.node.ID == 0 {
+		return l.head + l.tail
+	}
+	return l.head + " " + l.node.Ref() + l.tail
+}
+
+func render(lines []line) string {
+	var out strings.Builder
+	for _, l := range lines {
+		out.WriteString(strings.Repeat("  ", min(l.depth, maxIndent)))
+		out.WriteString(l.content())
+		out.WriteByte('\n')
+	}
+	return out.String()
+}
+
+// Options say what a snapshot shows.
+type Options struct {
+	View  string
+	Boxes bool
+	// Root is an element, or a frame if it has no ID.
+	Root browsermgr.Node
+}
+
+// survey is the outcome of one walk.
+type survey struct {
+	options    Options
+	document   string
+	url, title string
+	lines      []line
+	// unvisited is roughly how many elements lie beyond the budget. It is 0 if the walk reached the end.
+	unvisited int
+	humanOnly []string
+}
+
+type surveyor struct {
+	Options
+	budget    int
+	humanOnly []string
+}
+
+// walk surveys root within the time of ask, and the frames in it within that of ctx.
+func (w surveyor) walk(ctx, ask context.Context, root browsermgr.Node) (*survey, error) {
+	var reply struct {
+		URL, Title string
+		Lines      []string
+		Unvisited  int
+		HumanOnly  []string
+	}
+	args := map[string]any{"view": w.View, "boxes": w.Boxes, "budget": w.budget, "humanOnly": append([]string{}, w.humanOnly...)}
+	var err error
+	if root.ID != 0 {
+		err = root.Call(ask, "snapshot", args, &reply)
+	} else {
+		root, err = root.Frame.Query(ask, "snapshot", args, &reply)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found := &survey{
+		options: w.Options, document: root.Document, url: reply.URL, title: text.Line(reply.Title),
+		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly,
+	}
+	var frames []frameLine
+	for _, encoded := range reply.Lines {
+		parts := strings.SplitN(encoded, "\n", 5)
+		depth, _ := strconv.Atoi(parts[0])
+		id, _ := strconv.Atoi(parts[1])
+		if parts[2] != "" {
+			frames = append(frames, frameLine{index: len(found.lines), remote: parts[2] == "remote"})
+		}
+		found.lines = append(found.lines, line{depth, text.Clean(parts[3]), text.Clean(parts[4]), root.With(id)})
+	}
+	if frames != nil {
+		w.fillFrames(ctx, found, frames)
+	}
+	return found, ctx.Err()
+}
+
+type frameLine struct {
+	index int
+	// remote is set if the frame was told to load an address.
+	remote bool
+}
+
+// fillFrames puts each frame's lines under its own line. Where a frame's walk
+// stopped at the budget, so does the page's, so that no line is skipped.
+func (w surveyor) fillFrames(ctx context.Context, page *survey, frames []frameLine) {
+	iframes := make([]browsermgr.Node, len(frames))
+	for i, frame := range frames {
+		iframes[i] = page.lines[frame.index].node
+	}
+	if w.View == "surface" {
+		w.View = "compact"
+	}
+	insides := make([]*survey, len(frames))
+	errs := locate.InFrames(ctx, iframes, func(ask context.Context, index int, frame *browsermgr.Frame) (err error) {
+		insides[index], err = w.walk(ctx, ask, browsermgr.Node{Frame: frame})
+		return err
+	})
+	var joined []line
+	next := 0
+	for i, frame := range frames {
+		joined, next = append(joined, page.lines[next:frame.index+1]...), frame.index+1
+		owner, inside := &joined[len(joined)-1], insides[i]
+		if note := frameNote(frame, inside, errs[i]); note != "" {
+			owner.tail += " (" + note + ")"
+			continue
+		}
+		depth := owner.depth + 1
+		for _, l := range inside.lines {
+			l.depth += depth
+			joined = append(joined, l)
+		}
+		page.humanOnly = append(page.humanOnly, inside.humanOnly...)
+		if inside.unvisited > 0 {
+			page.unvisited += inside.unvisited + len(page.lines) - next
+			next = len(page.lines)
+			break
+		}
+	}
+	page.lines = append(joined, page.lines[next:]...)
+	slices.Sort(page.humanOnly)
+	page.humanOnly = slices.Compact(page.humanOnly)
+}
+
+func frameNote(frame frameLine, inside *survey, err error) string {
+	switch {
+	case fault.Is(err, fault.TooLarge):
+		return "not shown: too many frames; use it as target"
+	case err != nil:
+		return "not responding"
+	case frame.remote && inside.url == "about:blank" && len(inside.lines) == 0:
+		return "still loading"
+	case strings.HasPrefix(inside.url, "chrome-error:"):
+		return "failed to load"
+	}
+	return ""
+}
+
+// rest returns the lines of whole that the survey, which stopped early, does not have.
+// They are told by node or text and not by position, since the page may have changed in between.
+func (s *survey) rest(whole *survey) []line {
+	type identity struct {
+		node browsermgr.Node
+		head string
+	}
+	identify := func(l line) identity {
+		if l.node.ID != 0 {
+			return identity{node: l.node}
+		}
+		return identity{head: l.head}
+	}
+	had := map[identity]int{}
+	for _, l := range s.lines {
+		had[identify(l)]++
+	}
+	rest := make([]line, 0, max(len(whole.lines)-len(s.lines), 0))
+	for _, l := range whole.lines {
+		if key := identify(l); had[key] > 0 {
+			had[key]--
+		} else {
+			rest = append(rest, l)
+		}
+	}
+	if whole.unvisited > 0 {
+		rest = append(rest, line{head: "(the page is too large to show further; snapshot a part of it with target)"})
+	}
+	return rest
+}
+
+// roughly rounds a count to two figures, since it is an estimate.
+func roughly(count int) int {
+	unit := int(math.Pow10(max(len(strconv.Itoa(count))-2, 0)))
+	return (count + unit/2) / unit * unit
+}
