@@ -79,7 +79,9 @@ func newPage(s *session, raw playwright.Page) *Page {
 	p.frames = slices.DeleteFunc(slices.Clone(raw.Frames()), func(frame playwright.Frame) bool { return frame.ParentFrame() == nil })
 	raw.OnFrameAttached(guarded(c, func(frame playwright.Frame) { p.update(func(*State) { p.frames = append(p.frames, frame) }) }))
 	raw.OnFrameDetached(guarded(c, func(frame playwright.Frame) {
-		p.update(func(*State) { p.frames = slices.DeleteFunc(p.frames, func(other playwright.Frame) bool { return other == frame }) })
+		p.update(func(*State) {
+			p.frames = slices.DeleteFunc(p.frames, func(other playwright.Frame) bool { return other == frame })
+		})
 	}))
 	go func() {
 		defer close(p.ready)

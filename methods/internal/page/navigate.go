@@ -3,7 +3,10 @@ package page
 import (
 	"context"
 
+	"browserd/browsermgr"
+	"browserd/methods/internal/budget"
 	"browserd/methods/internal/scope"
+	"browserd/methods/internal/sight"
 	"browserd/methods/registry"
 )
 
@@ -13,9 +16,12 @@ func goTo(env *scope.Env) *registry.Method {
 		WaitUntil string `json:"wait_until" enum:"load,domcontentloaded,networkidle,commit" default:"load"`
 	}
 	type result struct {
-		URL        string `json:"url"`
-		Title      string `json:"title"`
-		HTTPStatus int    `json:"http_status,omitempty"`
+		URL              string   `json:"url"`
+		Title            string   `json:"title"`
+		HTTPStatus       int      `json:"http_status,omitempty"`
+		Snapshot         string   `json:"snapshot"`
+		SecurityControls []string `json:"security_controls,omitempty"`
+		budget.Cut
 	}
 	spec := registry.Spec{Name: "page.goto", Agent: true, Effect: registry.Additive, Summary: "Open a URL."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
@@ -23,7 +29,7 @@ func goTo(env *scope.Env) *registry.Method {
 		if err != nil {
 			return result{}, err
 		}
-		info, err := s.Page.Info(ctx)
-		return result{info.URL, info.Title, status}, err
+		shot, err := sight.Take(ctx, s, sight.Options{View: sight.Compact, Root: browsermgr.Node{Frame: s.Page.Main()}}, env.Config.MaxChars)
+		return result{shot.URL, shot.Title, status, shot.Text, shot.SecurityControls, shot.Cut}, err
 	})
 }

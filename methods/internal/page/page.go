@@ -11,6 +11,7 @@ func Methods(env *scope.Env) []*registry.Method {
 	return []*registry.Method{
 		goTo(env),
 		info(env),
+		snapshot(env),
 		evaluate(env),
 	}
 }
