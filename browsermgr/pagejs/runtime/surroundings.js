@@ -13,16 +13,24 @@ function contextsOf(twins) {
   for (const twin of twins) {
     for (let holder = parentOf(twin); holder && (held.get(holder) ?? 0) < 2; holder = parentOf(holder)) held.set(holder, (held.get(holder) ?? 0) + 1);
   }
-  /** @type {(twin: Element, limit: number) => string} */
-  const context = (twin, limit) => {
+  const cards = twins.map((twin) => {
     let card = twin;
     for (let holder = parentOf(card); holder && held.get(holder) === 1 && holder !== document.body; holder = parentOf(holder)) card = holder;
-    const label = card === twin ? '' : statedName(card);
-    const text = card === twin ? '' : textOf(card, limit, (inner) => inner === twin || roleOf(inner) === 'button' || labelsOf(twin).includes(/** @type {HTMLLabelElement} */ (inner)));
-    return clip(label, limit) || (hasWords(text) ? text : '') || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0) || roleOf(card === twin ? document.documentElement : card);
+    return card;
+  });
+  // A link that each card has, such as Edit, says nothing about any of them.
+  const [first, second] = cards.slice(0, 2).map((card) => [...card.querySelectorAll('a')].slice(0, 20).map((link) => link.textContent));
+  const repeated = new Set(first.filter((text) => second.includes(text)));
+  /** @type {(twin: Element, card: Element, limit: number) => string} */
+  const context = (twin, card, limit) => {
+    const labels = new Set(/** @type {Element[]} */ (labelsOf(twin)));
+    /** @type {(inner: Element) => boolean} */
+    const uninformative = (inner) => inner === twin || labels.has(inner) || roleOf(inner) === 'button' || (inner.localName === 'a' && repeated.has(inner.textContent));
+    const within = card === twin ? '' : clip(statedName(card), limit) || textOf(card, limit, uninformative);
+    return (hasWords(within) && within) || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0) || (card === twin ? '' : roleOf(card));
   };
-  const short = twins.map((twin) => context(twin, 50));
-  return new Set(short).size === short.length ? short : twins.map((twin) => context(twin, 160));
+  const short = twins.map((twin, index) => context(twin, cards[index], 50));
+  return new Set(short).size === short.length ? short : twins.map((twin, index) => context(twin, cards[index], 160));
 }
 
 const ownText = cached((element) => textOf(element, 200));
