@@ -30,6 +30,7 @@
       for (let i = 0; i < end; i++) expression += source[i];
     }
     const asExpression = `(async (args, element) => (${expression}\n))`;
+    /** @type {any} */
     let value;
     if (compiles(asExpression)) value = run(asExpression)(args, element);
     else if (compiles(source)) value = run(`(function (args, element, eval) { return eval(arguments[3]); })`)(args, element, run, source);

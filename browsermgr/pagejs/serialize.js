@@ -1,19 +1,4 @@
 /**
- * @typedef {object} Builtins Built-ins as they were before the page's scripts ran.
- * @property {(source: string) => any} eval
- * @property {(text: string) => any} parse
- * @property {(value: unknown) => string} stringify
- * @property {(value: object) => string[]} keys
- * @property {(target: Function, self: unknown, args: unknown[]) => any} apply
- * @property {(value: unknown) => boolean} isArray
- * @property {() => string} tag
- * @property {PromiseConstructor} Promise
- * @property {(callback: () => void, ms: number) => number} setTimeout
- * @property {(timer: number) => void} clearTimeout
- * @typedef {(builtins: Builtins, value: unknown) => string} Serialize
- */
-
-/**
  * Writes a value as JSON, with a useful form for what JSON.stringify would lose.
  * It uses no method of Array, String or Object, any of which a page may have replaced.
  */

@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	// MaxFrames bounds the frames of one document that are looked into, and MaxFrameDepth their nesting.
-	MaxFrames     = 50
+	// MaxFrames bounds the frames of one document that are looked into.
+	MaxFrames = 50
+	// MaxFrameDepth bounds their nesting.
 	MaxFrameDepth = 8
 	// framePatience is how long a frame may take to answer. One that once took longer gets only hungPatience.
 	framePatience = 1500 * time.Millisecond
