@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"browserd/methods/internal/contexts"
+	"browserd/methods/internal/element"
+	"browserd/methods/internal/frame"
 	"browserd/methods/internal/page"
 	"browserd/methods/internal/puppeteer"
 	"browserd/methods/internal/scope"
@@ -19,6 +21,8 @@ type Env = scope.Env
 func All(env *Env) []*registry.Method {
 	return slices.Concat(
 		page.Methods(env),
+		element.Methods(env),
+		frame.Methods(env),
 		contexts.Methods(env),
 		system.Methods(env),
 		puppeteer.Methods(env),

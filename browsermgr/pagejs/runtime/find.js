@@ -134,8 +134,11 @@ commands.find = (query) => {
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   const best = all.filter((_, index) => scores[index] === score).map(([element]) => element);
   const skip = query.skip ?? 0;
-  return { score, visible: score >= behindModal, count: best.length, matches: briefsOf(best.slice(skip, skip + query.limit)), frames: query.first ? [] : visibleFrames() };
+  return { score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: briefsOf(best.slice(skip, skip + query.limit)), frames: query.first ? [] : visibleFrames() };
 };
+
+/** @type {(args: {}, element: Element) => unknown} */
+commands.brief = (_, element) => ({ visible: faceOf(element) !== null, matches: briefsOf([element]) });
 
 /** @type {(text: string) => Set<string>} */
 const letterPairs = (text) => new Set(Array.from(` ${text}`, (_, index) => ` ${text} `.slice(index, index + 2)));

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"browserd/browsermgr"
@@ -24,6 +25,8 @@ type Match struct {
 type Found struct {
 	Count   int
 	Visible bool
+	// Others counts the matches of the lesser classes.
+	Others int
 	// Matches holds the first of them.
 	Matches []Match
 	score   float64
@@ -50,12 +53,54 @@ func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found,
 	return found, err
 }
 
+// All waits for a target's first match and describes up to limit of them, or the nth alone. Finding none is no error.
+func All(ctx context.Context, s *scope.Scope, target Target, limit int) (found Found, err error) {
+	if target.IsRef() {
+		return describeRef(ctx, s, target)
+	}
+	skip := 0
+	if target.Nth != nil {
+		skip, limit = min(*target.Nth, maxNth), 1
+	}
+	err = Retry(ctx, s.Config.FindTimeout.Duration(), func() error {
+		now, err := Find(ctx, s, target, skip+limit)
+		if err != nil {
+			return err
+		}
+		if found = now; found.Count <= skip {
+			return Transient(errNoMatch)
+		}
+		return nil
+	})
+	if errors.Is(err, errNoMatch) {
+		err = nil
+	}
+	found.Matches = found.Matches[min(skip, len(found.Matches)):]
+	return found, err
+}
+
+var errNoMatch = errors.New("no match")
+
+func describeRef(ctx context.Context, s *scope.Scope, ref Target) (Found, error) {
+	node, err := Resolve(ctx, s, ref)
+	if err != nil {
+		return Found{}, err
+	}
+	var reply struct {
+		Visible bool
+		Matches []brief
+	}
+	err = node.Call(ctx, "brief", nil, &reply)
+	return Found{Count: 1, Visible: reply.Visible, Matches: matchesOf(node, reply.Matches)}, err
+}
+
 // findIn asks the frame within the time of ask, and its frames within that of ctx.
 func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, error) {
 	var reply struct {
 		Score   float64
 		Visible bool
 		Count   int
+		Others  int
 		Matches []brief
 		Frames  []int
 	}
@@ -63,7 +108,7 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 	if err != nil {
 		return Found{}, err
 	}
-	best := Found{Count: reply.Count, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
+	best := Found{Count: reply.Count, Others: reply.Others, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
 	iframes := make([]browsermgr.Node, len(reply.Frames))
 	for i, id := range reply.Frames {
 		iframes[i] = document.With(id)
@@ -74,12 +119,14 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 		return err
 	})
 	for _, found := range inner {
+		all := best.Count + best.Others + found.Count + found.Others
 		switch {
 		case found.score > best.score:
 			best = found
 		case found.score == best.score:
 			best.Count, best.Matches = best.Count+found.Count, slices.Concat(best.Matches, found.Matches)
 		}
+		best.Others = all - best.Count
 	}
 	return best, ctx.Err()
 }

@@ -2,6 +2,7 @@ package locate
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,12 +37,17 @@ func UseFrame(page *browsermgr.Page, iframe *browsermgr.Node) {
 	state.chosen = iframe
 }
 
+// Chosen returns the iframe element of frame.use, or nil.
+func Chosen(page *browsermgr.Page) *browsermgr.Node {
+	state := browsermgr.Kept[frameState](page)
+	state.mu.Lock()
+	defer state.mu.Unlock()
+	return state.chosen
+}
+
 // Root returns the frame that the call starts in: the one of frame.use, or else the top one.
 func Root(ctx context.Context, s *scope.Scope) (*browsermgr.Frame, error) {
-	state := browsermgr.Kept[frameState](s.Page)
-	state.mu.Lock()
-	chosen := state.chosen
-	state.mu.Unlock()
+	chosen := Chosen(s.Page)
 	if chosen == nil {
 		return s.Page.Main(), nil
 	}
@@ -76,6 +82,22 @@ func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask con
 	}
 	visits.Wait()
 	return errs
+}
+
+// FrameTrouble says why a frame that InFrames visited cannot be read, or "" if it can.
+// url is the frame's own, and expectsLoad says that it was told to load an address.
+func FrameTrouble(url string, expectsLoad bool, err error) string {
+	switch {
+	case fault.Is(err, fault.TooLarge):
+		return "not shown: too many frames; choose it with frame.use or as target"
+	case err != nil:
+		return "not responding"
+	case expectsLoad && url == "about:blank":
+		return "still loading"
+	case strings.HasPrefix(url, "chrome-error:"):
+		return "failed to load"
+	}
+	return ""
 }
 
 func depthOf(frame *browsermgr.Frame) int {

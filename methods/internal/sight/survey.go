@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
-	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 )
@@ -157,17 +156,10 @@ func (w surveyor) fillFrames(ctx context.Context, page *survey, frames []frameLi
 }
 
 func frameNote(frame frameLine, inside *survey, err error) string {
-	switch {
-	case fault.Is(err, fault.TooLarge):
-		return "not shown: too many frames; use it as target"
-	case err != nil:
-		return "not responding"
-	case frame.remote && inside.url == "about:blank" && len(inside.lines) == 0:
-		return "still loading"
-	case strings.HasPrefix(inside.url, "chrome-error:"):
-		return "failed to load"
+	if err != nil {
+		return locate.FrameTrouble("", false, err)
 	}
-	return ""
+	return locate.FrameTrouble(inside.url, frame.remote && len(inside.lines) == 0, nil)
 }
 
 // rest returns the lines of whole that the survey, which stopped early, does not have.
