@@ -5,7 +5,7 @@ PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -17,10 +17,14 @@ test: race-binary browser testdata/node/node_modules/.package-lock.json
 	"$(RACE_BINARY)" install
 	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 $(TESTFLAGS) $(PKG)
 
+test-apps: race-binary browser apps
+	"$(RACE_BINARY)" install
+	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags apps $(TESTFLAGS) ./e2e/apps
+
 lint: lint-go lint-js
 
 lint-go:
-	go vet ./...
+	go vet -tags apps ./...
 	go tool -modfile=tools/go.mod golangci-lint run
 
 lint-js: tools/node_modules/.package-lock.json
@@ -48,6 +52,11 @@ race-binary: compiler
 browser:
 	@command -v chromium-headless-shell >/dev/null || ! command -v apt-get >/dev/null || \
 		tools/apt-install chromium-headless-shell fonts-liberation
+
+# With php-cgi there, apt adds no web server.
+apps: testdata/widgets/node_modules/.package-lock.json
+	@ls /usr/share/dokuwiki /usr/share/adminer /usr/share/doc/python3.11/html/library >/dev/null 2>&1 && php -m | grep -q sqlite3 || \
+		tools/apt-install php-cli php-cgi php-sqlite3 dokuwiki adminer python3.11-doc
 
 # The race detector needs a C compiler, and the tests of shutdown need ps.
 compiler:
