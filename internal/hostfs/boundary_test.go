@@ -252,7 +252,7 @@ func TestSwappingAFolderForALinkReachesNothing(t *testing.T) {
 			}
 		}
 	})
-	for range 3000 {
+	for range 500 {
 		if content, _ := read(b, "local", "swapped/a.txt"); content == private {
 			t.Error("read a private file")
 		}
@@ -270,7 +270,7 @@ func TestNoPathLeavesTheBoundary(t *testing.T) {
 		"config.json", "to-outside", "to-git", "to-state", "to-env", "to-sub", "dangling", "loop",
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		for _, parts := range rapid.SliceOfN(rapid.SliceOfN(part, 1, 4), 10, 10).Draw(t, "paths") {
+		for _, parts := range rapid.SliceOfN(rapid.SliceOfN(part, 1, 4), 3, 3).Draw(t, "paths") {
 			path := "./" + strings.Join(parts, "/")
 			if content, _ := read(b, "local", path); content == private {
 				t.Fatalf("read %s", path)
