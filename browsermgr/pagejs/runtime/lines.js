@@ -2,6 +2,7 @@
 
 const MOST_LISTED_OPTIONS = 12;
 const LONG_NAME = 120;
+const LONG_VALUE = 300;
 const SHOWN_INPUT_TYPES = new Set('date time datetime-local month week color file password'.split(' '));
 
 /**
@@ -28,15 +29,16 @@ function labelFor(element) {
 
 /**
  * @param {Element} element
- * @param {boolean} allOptions
+ * @param {boolean} whole Set to show all of the value and every option.
  * @returns {string} What follows the ref: the value, the states and the options.
  */
-function detailsOf(element, allOptions) {
+function detailsOf(element, whole) {
   const details = [];
   const value = shownValue(element);
   const placeholder = placeholderOf(element);
   if (element instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(element.type)) details.push(`type=${element.type}`);
-  if (value) details.push(`value=${quoted(clip(value, 300))}`);
+  if (value && !whole && value.length > LONG_VALUE) details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);
+  else if (value) details.push(`value=${quoted(value)}`);
   else if (placeholder && placeholder !== nameOf(element)) details.push(`placeholder=${quoted(clip(placeholder, 80))}`);
   if (value === undefined && hasOwnLabel(element) && NAMED_BY_CONTENT.has(shownRole(element))) {
     const text = textOf(element, LONG_NAME);
@@ -44,7 +46,7 @@ function detailsOf(element, allOptions) {
   }
   details.push(...statesOf(element));
   const select = element instanceof HTMLSelectElement ? element : roleOf(element) === 'combobox' && selectBehind(element);
-  if (select && (allOptions || select.length <= MOST_LISTED_OPTIONS)) {
+  if (select && (whole || select.length <= MOST_LISTED_OPTIONS)) {
     details.push(`options=[${[...select.options].map((option) => quoted(clip(squeeze(option.label), 80))).join(',')}]`);
   } else if (select) {
     details.push(`(${select.length} options)`);
@@ -70,18 +72,66 @@ function rowText(row) {
   const cells = childrenOf(row).filter(isElement).filter((cell) => !isUnrendered(cell));
   if (!cells.length || !cells.every((cell) => CELL_ROLES.has(roleOf(cell)))) return undefined;
   if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
-  const texts = cells.map((cell) => textOf(cell, mostCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
+  if (row.matches(':only-child') && row.querySelector('p + p')) return undefined;
+  if (cells.length === 1 && spanOf(cells[0], 'colspan') > 1 && row.querySelector(NATIVE_CONTROLS)) return undefined;
+  let texts = cells.map((cell) => textOf(cell, mostCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
   if (texts.some((text) => text.length >= mostCellChars - 1)) return undefined;
+  if (!texts.some(Boolean)) texts = cells.map(heldText);
   /** @type {string[]} */
   const columns = [];
   const taken = columnsTakenFromAbove(row);
   cells.forEach((cell, index) => {
     while (taken.has(columns.length)) columns.push('^');
-    columns.push(texts[index].replaceAll('|', '\\|'));
+    const readsAsSpan = texts[index] === '^' || (texts[index] === '<' && index > 0);
+    columns.push(readsAsSpan ? `\\${texts[index]}` : texts[index].replaceAll('|', '\\|'));
     for (let span = spanOf(cell, 'colspan'); span > 1; span--) columns.push('<');
   });
   while (taken.has(columns.length)) columns.push('^');
   return columns.join(' | ');
+}
+
+/**
+ * @param {Element} holder
+ * @returns {string} What the first field within holds, by which a row of nothing but fields is known.
+ */
+function heldText(holder) {
+  const field = [...holder.querySelectorAll(FIELDS)].find((inner) => valueOf(inner) && isVisible(inner));
+  return field ? clip(squeeze(shownValue(field)), 40) : '';
+}
+
+/**
+ * @param {Element} row
+ * @returns {boolean} Whether the row is a label and its field, so that the field's line says it all.
+ */
+function isLabelledField(row) {
+  if (row.childElementCount !== 2) return false;
+  const [label, holder] = row.children;
+  const [field, ...others] = holder.querySelectorAll(NATIVE_CONTROLS);
+  return field !== undefined && !others.length && isField(field) && isVisible(field) && nameOf(field) === textOf(label, LONG_NAME) && !textOf(holder, 2);
+}
+
+/** @type {(list: Element) => Map<Element, number>} */
+const numbersIn = cached((list) => {
+  /** @type {Map<Element, number>} */
+  const numbers = new Map();
+  if (!(list instanceof HTMLOListElement)) return numbers;
+  const items = [...list.children].filter((item) => item instanceof HTMLLIElement && styleOf(item).display === 'list-item');
+  let number = list.reversed && !list.hasAttribute('start') ? items.length : list.start;
+  for (const item of items) {
+    if (item.hasAttribute('value')) number = /** @type {HTMLLIElement} */ (item).value;
+    numbers.set(item, number);
+    number += list.reversed ? -1 : 1;
+  }
+  return numbers;
+});
+
+/**
+ * @param {Element} item
+ * @returns {string} The number that is drawn before a list item, such as "3.", or "".
+ */
+function itemNumber(item) {
+  const number = item.parentElement?.localName === 'ol' && styleOf(item).listStyleType === 'decimal' ? numbersIn(item.parentElement).get(item) : undefined;
+  return number === undefined ? '' : `${number}.`;
 }
 
 /** @type {(cell: Element, attribute: string) => number} */

@@ -143,7 +143,24 @@ function nearbyLabel(field) {
   if (hostName) return hostName;
   const wrapper = isEditor(field) ? closestWhere(parentOf(field), (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
   if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
-  return (isToggle(field) && neighbourText(field, 'nextSibling', 0)) || neighbourText(field, 'previousSibling', 2);
+  if (isToggle(field)) return neighbourText(field, 'nextSibling', 0) || neighbourText(field, 'previousSibling', 2);
+  const before = neighbourText(field, 'previousSibling', 0) || headerText(field) || neighbourText(field, 'previousSibling', 2);
+  // Several sentences are instructions, and the field's own name says more than their beginning.
+  return /\. .*…$/.test(before) && field.hasAttribute('name') ? '' : before;
+}
+
+/**
+ * @param {Element} field
+ * @returns {string} The header of the table row that the field is in, or else of its column.
+ */
+function headerText(field) {
+  const cell = field.closest('td');
+  const row = cell?.parentElement;
+  if (!cell || !(row instanceof HTMLTableRowElement)) return '';
+  const top = row.closest('table')?.rows[0];
+  const above = top && top !== row && top.cells.length === row.cells.length ? top.cells[cell.cellIndex] : undefined;
+  const header = [...row.cells].slice(0, cell.cellIndex).find((other) => roleOf(other) === 'rowheader') ?? (above && roleOf(above) === 'columnheader' ? above : undefined);
+  return header ? textOf(header, 60) : '';
 }
 
 /** @type {(element: Element) => string} The name that snapshots show and look-ups match. */

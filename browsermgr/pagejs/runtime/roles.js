@@ -49,7 +49,7 @@ function implicitRole(element) {
     case 'img': return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? '' : 'img';
     case 'svg': return hasOwnLabel(element) || element.querySelector(':scope > title') ? 'img' : '';
     case 'section': return hasOwnLabel(element) ? 'region' : '';
-    case 'th': return element.getAttribute('scope') === 'row' ? 'rowheader' : 'columnheader';
+    case 'th': return headsRow(element) ? 'rowheader' : 'columnheader';
     case 'header': case 'footer':
       if (element.parentElement?.closest('article, aside, main, nav, section')) return '';
       return element.localName === 'header' ? 'banner' : 'contentinfo';
@@ -57,10 +57,24 @@ function implicitRole(element) {
   }
 }
 
+/**
+ * @param {Element} header
+ * @returns {boolean} Whether a th heads its row and not its column.
+ */
+function headsRow(header) {
+  const scope = header.getAttribute('scope');
+  if (scope) return scope.startsWith('row');
+  return header.nextElementSibling?.localName === 'td' && header.previousElementSibling?.localName !== 'th' && header.parentElement?.parentElement?.localName !== 'thead';
+}
+
+/** @type {(element: Element) => boolean} Whether a so-called textbox only displays the choice of the dropdown around it. */
+const displaysChoice = (element) => !element.matches('input, textarea, [contenteditable], [tabindex]') && Boolean(element.parentElement?.closest('[role=combobox]'));
+
 /** @type {(element: Element) => string} The role, or "" for an element that has none. */
 const roleOf = cached((element) => {
   const stated = element.getAttribute('role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
   if (!stated || isFrame(element)) return implicitRole(element);
+  if (stated === 'textbox' && displaysChoice(element)) return '';
   if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;
   return element.matches(NATIVE_CONTROLS) ? implicitRole(element) : '';
 });
@@ -87,7 +101,7 @@ function learnListeners() {
  */
 function holdsControls(element) {
   if (element.querySelector(NATIVE_CONTROLS)) return true;
-  return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick'));
+  return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick') || showsPointer(inner));
 }
 
 /** @type {(element: Element, cursor: string) => boolean} Whether the element changes the cursor, and does not just inherit it. */
@@ -95,6 +109,19 @@ const setsCursor = (element, cursor) => {
   const parent = closestWhere(parentOf(element), (ancestor) => styleOf(ancestor).display !== 'contents');
   return !parent || styleOf(parent).cursor !== cursor;
 };
+
+/** @type {(element: Element) => boolean} */
+const showsPointer = (element) => styleOf(element).cursor === 'pointer' && setsCursor(element, 'pointer');
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether a click on the element only reaches a field: it is the field's label, or the frame of a dropdown.
+ */
+function servesField(element) {
+  if (element.localName !== 'label') return element.querySelector('[role=combobox]') !== null && !hasWords(textOf(element, 20, isField));
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  return element.id !== '' && [...root.querySelectorAll(`[aria-labelledby~="${CSS.escape(element.id)}"]`)].some(isField);
+}
 
 /**
  * @param {Element} element
@@ -105,13 +132,14 @@ function informalRole(element) {
   if (element instanceof HTMLLabelElement && element.control) return '';
   const { cursor } = styleOf(element);
   if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
-  const points = cursor === 'pointer' && setsCursor(element, cursor);
+  const points = showsPointer(element);
   const handled = listening.has(element) || element.hasAttribute('onclick');
   if (!points && !handled) return '';
   if (element.localName.includes('-') && element.shadowRoot?.querySelector(NATIVE_CONTROLS)) return '';
+  if (servesField(element)) return '';
   if (points && (handled || !element.querySelector(FIELDS))) return 'clickable';
   if (element.hasAttribute('onclick') && roleOf(element) === 'row') return 'clickable';
-  return (element.textContent ?? '').length < 400 && !holdsControls(element) ? 'clickable' : '';
+  return (element.textContent ?? '').length < 400 && !holdsControls(element) && isVisible(element) ? 'clickable' : '';
 }
 
 /** @type {(element: Element) => string} The role as snapshots show it. */

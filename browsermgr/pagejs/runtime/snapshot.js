@@ -41,6 +41,7 @@ class Walk {
     this.stopped = false;
     /** The text since the last line or block, and where it began. */
     this.text = '';
+    this.preformatted = false;
     this.textAt = /** @type {Inherited} */ ({ depth: 0, concealed: false });
     /** @type {Element | null} Shown already, and so passed over. */
     this.modal = null;
@@ -69,7 +70,7 @@ class Walk {
     const pieces = this.text.split('\n').map((piece) => piece.replace(/[ \t]+$/, '').replace(/^ (?! )/, '')).filter((piece) => piece.trim());
     this.text = '';
     for (const piece of pieces) {
-      if (!/^[\s|,.·•()/:;–—-]{1,3}$/.test(piece)) this.add(this.textAt, `"${piece}"`);
+      if (this.preformatted || !/^[\s|,.·•»›()/:;–—-]{1,3}$/.test(piece)) this.add(this.textAt, `"${piece}"`);
     }
   }
 
@@ -98,8 +99,9 @@ class Walk {
     if (unseen && this.options.view !== 'full') return;
     if (this.text && Boolean(this.textAt.hidden) !== Boolean(at.hidden || unseen)) this.flush();
     if (!this.text) this.textAt = unseen ? { ...at, hidden: true } : at;
-    const spaced = style.whiteSpace.startsWith('pre') ? data : data.replace(/\s+/g, ' ');
-    this.text += this.text.endsWith(' ') && !style.whiteSpace.startsWith('pre') ? spaced.trimStart() : spaced;
+    this.preformatted = style.whiteSpace.startsWith('pre');
+    const spaced = this.preformatted ? data : data.replace(/\s+/g, ' ');
+    this.text += this.text.endsWith(' ') && !this.preformatted ? spaced.trimStart() : spaced;
   }
 
   /**
@@ -177,7 +179,9 @@ class Walk {
    * @param {Inherited} at
    */
   control(element, at) {
-    if (this.options.view === 'outline') return;
+    if (this.options.view === 'outline' || (element.matches('a:empty') && !at.hidden && !isVisible(element))) return;
+    this.flush();
+    if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
     this.add(at, headOf(element), detailsOf(element, element === this.target) + this.guard(element), element);
     if (element.matches('input, select, textarea') || isEditor(element)) return;
     const long = nameOf(element).length > LONG_NAME;
@@ -233,13 +237,18 @@ class Walk {
   row(element, at) {
     if (this.options.view === 'outline' && !element.querySelector('h1, h2, h3, h4, form, table, iframe')) return;
     const control = isControl(element) && this.options.view !== 'outline';
+    if (!control && isLabelledField(element)) {
+      this.children(element, { ...at, said: true });
+      return;
+    }
     const text = this.withText || control ? rowText(element) : undefined;
     if (text === undefined && !control) {
       this.children(element, at);
       return;
     }
     const selected = element.getAttribute('aria-selected') === 'true' ? ' selected' : '';
-    if (control || /[^ |]/.test(text ?? '')) this.add(at, text === undefined ? 'row' : `row ${quoted(text)}`, selected, control ? element : undefined);
+    const worded = /[^ |]/.test(text ?? '');
+    if (control || worded || element.querySelector(NATIVE_CONTROLS)) this.add(at, worded ? `row ${quoted(text ?? '')}` : 'row', selected, control ? element : undefined);
     this.children(element, { ...at, depth: at.depth + 1, said: text !== undefined, placed: this.withText });
   }
 
@@ -258,7 +267,10 @@ class Walk {
     this.add(at, 'listitem');
     this.children(element, { ...at, depth: at.depth + 1, placed: true });
     this.flush();
-    if (this.lines.length - start > 2 || this.stopped) return;
+    const [number, first] = [itemNumber(element), this.lines[start + 1]];
+    if (number && first?.head.startsWith('"')) first.head = `"${number} ${first.head.slice(1)}`;
+    else if (number && first) this.lines[start].head += ` ${number}`;
+    if (this.lines[start].head !== 'listitem' || this.lines.length - start > 2 || this.stopped) return;
     this.chars -= this.lines.splice(start, 1)[0].head.length + 1;
     if (this.lines[start]) Object.assign(this.lines[start], { depth: at.depth, placed: at.placed });
   }

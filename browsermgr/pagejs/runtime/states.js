@@ -75,6 +75,9 @@ function checkedState(element) {
   return stated === 'mixed' ? 'mixed' : stated === 'true';
 }
 
+/** @type {(element: Element) => boolean} A control without a role has only its class to say so. */
+const looksSelected = (element) => shownRole(element) === 'clickable' && /(^|\s|is-|--)selected(\s|$)/.test(element.getAttribute('class') ?? '');
+
 /**
  * Focus is left out: it moves with every action, and would drown what the action did.
  * @param {Element} element
@@ -89,7 +92,7 @@ function statesOf(element) {
     mixed: checked === 'mixed',
     expanded: expanded === 'true',
     collapsed: expanded === 'false' && roleOf(element) !== 'combobox',
-    selected: element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected),
+    selected: element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected) || looksSelected(element),
     current: !['false', null].includes(element.getAttribute('aria-current')),
     required: isRequired(element),
     readonly: isReadOnly(element),

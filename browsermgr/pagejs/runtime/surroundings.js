@@ -27,10 +27,12 @@ function contextsOf(twins) {
     /** @type {(inner: Element) => boolean} */
     const uninformative = (inner) => inner === twin || labels.has(inner) || roleOf(inner) === 'button' || (inner.localName === 'a' && repeated.has(inner.textContent));
     const within = card === twin ? '' : clip(statedName(card), limit) || textOf(card, limit, uninformative);
-    return (hasWords(within) && within) || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0) || (card === twin ? '' : roleOf(card));
+    return (hasWords(within) && within) || heldText(card) || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0)
+      || (LANDMARK_ROLES.has(roleOf(card)) || isDialog(card) ? roleOf(card) : '');
   };
   const short = twins.map((twin, index) => context(twin, cards[index], 50));
-  return new Set(short).size === short.length ? short : twins.map((twin, index) => context(twin, cards[index], 160));
+  const alike = Map.groupBy(short, (text) => text);
+  return short.map((text, index) => (alike.get(text)?.length === 1 ? text : context(twins[index], cards[index], 160)));
 }
 
 const ownText = cached((element) => textOf(element, 200));
