@@ -5,7 +5,7 @@ PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps bench-sight lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -20,6 +20,10 @@ test: race-binary browser testdata/node/node_modules/.package-lock.json
 test-apps: race-binary browser apps
 	"$(RACE_BINARY)" install
 	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags apps $(TESTFLAGS) ./e2e/apps
+
+bench-sight: build browser apps
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 7x -timeout 30m $(TESTFLAGS) ./bench/sight
 
 lint: lint-go lint-js
 
