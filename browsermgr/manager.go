@@ -73,8 +73,11 @@ func (m *Manager) Acquire(ctx context.Context, owner, name string) (*Context, er
 	return c, c.acquire(ctx)
 }
 
-// Create makes a context that must not exist yet.
+// Create makes a context that must not exist yet, with one blank tab. If it fails, no context is left.
 func (m *Manager) Create(ctx context.Context, owner, name string, options Options) error {
+	if err := options.check(); err != nil {
+		return err
+	}
 	c, added, err := m.findOrAdd(owner, name, options)
 	if err != nil {
 		return err
@@ -83,12 +86,15 @@ func (m *Manager) Create(ctx context.Context, owner, name string, options Option
 		return fault.New(fault.InvalidParams, `parameter "context": %q exists already`, name).
 			WithHint("Use it as it is, close it first, or choose another name.")
 	}
-	if err := c.acquire(ctx); err != nil {
-		_ = m.CloseContext(ctx, owner, name)
-		return err
+	if err = c.acquire(ctx); err == nil {
+		// The browser judges some options, such as the time zone, only when it opens a page.
+		_, err = c.Tab(ctx, "")
+		c.Release()
 	}
-	c.Release()
-	return nil
+	if err != nil {
+		_ = m.CloseContext(ctx, owner, name)
+	}
+	return err
 }
 
 func (m *Manager) findOrAdd(owner, name string, options Options) (c *Context, added bool, err error) {

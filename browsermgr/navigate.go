@@ -17,6 +17,8 @@ import (
 var (
 	schemePattern   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
 	hostPortPattern = regexp.MustCompile(`^[A-Za-z0-9._-]+:\d+([/?#]|$)`)
+	// These schemes may go on with digits, which then are no port.
+	opaquePattern   = regexp.MustCompile(`(?i)^(javascript|tel|sms|mailto):`)
 	netErrorPattern = regexp.MustCompile(`net::ERR_[A-Z0-9_]+|NS_ERROR_[A-Z_]+`)
 	// URL parsers in browsers skip these anywhere, so the scheme must be judged without them.
 	urlIgnored = strings.NewReplacer("\t", "", "\n", "", "\r", "")
@@ -25,7 +27,7 @@ var (
 // ResolveURL returns the absolute form of an address that the context may navigate to.
 func (c *Context) ResolveURL(address string) (string, error) {
 	address = urlIgnored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
-	if !schemePattern.MatchString(address) || hostPortPattern.MatchString(address) {
+	if !schemePattern.MatchString(address) || hostPortPattern.MatchString(address) && !opaquePattern.MatchString(address) {
 		var err error
 		if address, err = completeURL(address, c.Options().BaseURL); err != nil {
 			return "", err
@@ -69,8 +71,16 @@ func (p *Page) Navigate(ctx context.Context, address, waitUntil string) (status 
 	if address, err = p.context.ResolveURL(address); err != nil {
 		return 0, err
 	}
-	return p.travel(ctx, address, func() (playwright.Response, error) {
+	visit := func() (playwright.Response, error) {
 		return p.raw.Goto(address, playwright.PageGotoOptions{WaitUntil: new(playwright.WaitUntilState(waitUntil)), Timeout: Timeout(ctx)})
+	}
+	return p.travel(ctx, address, func() (playwright.Response, error) {
+		response, err := visit()
+		if Refused(err) && mentions(err, "interrupted by another navigation") && ctx.Err() == nil {
+			// One that was already under way, such as to the browser's error page, committed instead of ours.
+			return visit()
+		}
+		return response, err
 	})
 }
 
@@ -108,7 +118,8 @@ func (p *Page) travel(ctx context.Context, destination string, move func() (play
 	case !Refused(err):
 		return 0, err
 	case mentions(err, "interrupted by another navigation"):
-		return 0, nil // The page sent itself on, as with a redirect.
+		return 0, fault.New(fault.NavigationFailed, "could not load %s: the tab went elsewhere first", destination).
+			WithHint("See where it is with page.info, and call again.")
 	case mentions(err, "invalid URL", "Invalid url"):
 		return 0, fault.Params(`parameter "url" is not a valid address`)
 	}

@@ -59,14 +59,6 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	return s, nil
 }
 
-// badOptions blames the options for a context or page that the browser would not make.
-func badOptions(err error) error {
-	if Refused(err) {
-		return fault.Params("the browser refused the context's options: %s", Reason(err))
-	}
-	return err
-}
-
 func (s *session) create() (playwright.BrowserContext, error) {
 	options := s.options.playwright()
 	if s.options.StorageState != nil {

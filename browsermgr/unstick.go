@@ -10,6 +10,13 @@ import (
 // probePatience is how long a page may take to answer before it counts as hung.
 const probePatience = 400 * time.Millisecond
 
+// lastPatience is how long it may take once its script has been stopped. It is
+// longer because a busy machine must not cost a healthy page its life.
+const lastPatience = time.Second
+
+// relapseWatch is how long a freed page is watched for a timer that hangs it again.
+const relapseWatch = 50 * time.Millisecond
+
 // cutShort reports whether a call ended by time-out or cancellation, and so may have left work running.
 func cutShort(ctx context.Context, outcome error) bool {
 	kind := fault.From(outcome).Kind
@@ -20,19 +27,23 @@ func cutShort(ctx context.Context, outcome error) bool {
 // stopping its navigation, then its script, then closing it so that it is replaced.
 func (t *Tab) unstick(ctx context.Context) {
 	page := t.Current()
-	if page == nil || page.responsive(ctx) {
+	if page == nil {
 		return
 	}
 	if page.State().Navigating {
+		// Left alone, it would replace the page under some later call.
 		page.command(ctx, "Page.stopLoading")
-		if page.responsive(ctx) {
-			return
-		}
+	}
+	if page.responsive(ctx, probePatience) {
+		return
 	}
 	page.command(ctx, "Runtime.terminateExecution")
-	if page.responsive(ctx) {
-		t.context.notify("A script that kept tab %s busy was stopped.", t.ID)
-		return
+	if page.responsive(ctx, lastPatience) {
+		time.Sleep(relapseWatch)
+		if page.responsive(ctx, lastPatience) {
+			t.context.notify("A script that kept tab %s busy was stopped.", t.ID)
+			return
+		}
 	}
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
@@ -40,8 +51,8 @@ func (t *Tab) unstick(ctx context.Context) {
 }
 
 // responsive is false only for a page that is open, has no dialog and still does not answer.
-func (p *Page) responsive(ctx context.Context) bool {
-	ctx, cancel := context.WithTimeout(ctx, probePatience)
+func (p *Page) responsive(ctx context.Context, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	_ = p.engine.ping(ctx)
 	return ctx.Err() == nil || p.relativeWithDialog() != nil

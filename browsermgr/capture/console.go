@@ -3,6 +3,7 @@
 package capture
 
 import (
+	"errors"
 	"strings"
 	"time"
 
@@ -47,6 +48,9 @@ func (c Console) Record(tab string, message playwright.ConsoleMessage) {
 // RecordError adds an uncaught error.
 func (c Console) RecordError(tab string, uncaught playwright.WebError) {
 	entry := Message{Tab: tab, Type: "pageerror", Text: strings.TrimPrefix(uncaught.Error().Error(), "playwright: ")}
+	if thrown, ok := errors.AsType[*playwright.Error](uncaught.Error()); ok && thrown.Name != "" {
+		entry.Text = thrown.Name + ": " + thrown.Message
+	}
 	if at := uncaught.Location(); at != nil && at.URL != "" {
 		entry.URL, entry.Line = at.URL, at.Line+1
 	}

@@ -2,13 +2,9 @@
  * Runs a caller's script exactly once and replies with "=" and its value as JSON,
  * or "!" and what it threw. How to read the script is settled by compiling it, not by running it.
  */
-(async function (/** @type {Serialize} */ serialize, /** @type {string} */ source, /** @type {string} */ encodedArgs,
+(async function (/** @type {Builtins} */ builtins, /** @type {Serialize} */ serialize,
+  /** @type {string} */ source, /** @type {string} */ encodedArgs,
   /** @type {Element | undefined} */ element, /** @type {number} */ patience) {
-  /** @type {Builtins} */
-  const builtins = /** @type {any} */ (globalThis).__browserd ?? {
-    eval: globalThis.eval, parse: JSON.parse, stringify: JSON.stringify, keys: Object.keys, apply: Reflect.apply,
-    isArray: Array.isArray, tag: Object.prototype.toString, Promise, setTimeout, clearTimeout,
-  };
   const { eval: run, setTimeout: schedule, clearTimeout: unschedule } = builtins;
   /** @param {string} code */
   const compiles = (code) => {
@@ -19,16 +15,24 @@
     }
     return false;
   };
+  /**
+   * Whether the script is this function, written out or named, and does not merely assign or make it.
+   * @param {Function} candidate
+   */
+  const isTheScript = (candidate) => {
+    /** @param {string} part */
+    const find = (part) => builtins.apply(builtins.lastIndexOf, source, [part]);
+    let at = find(builtins.apply(builtins.functionSource, candidate, []));
+    if (at < 0) return find('=') < 0 && find('(') < 0;
+    while (at > 0 && source[at - 1] <= ' ') at--;
+    return source[at - 1] !== '=';
+  };
   let timer = 0;
   try {
     const args = encodedArgs ? builtins.parse(encodedArgs) : undefined;
     let end = source.length;
     while (end > 0 && (source[end - 1] === ';' || source[end - 1] <= ' ')) end--;
-    let expression = source;
-    if (end < source.length) {
-      expression = '';
-      for (let i = 0; i < end; i++) expression += source[i];
-    }
+    const expression = builtins.apply(builtins.slice, source, [0, end]);
     const asExpression = `(async (args, element) => (${expression}\n))`;
     /** @type {any} */
     let value;
@@ -40,7 +44,7 @@
       (async () => {
         try {
           value = await value;
-          if (typeof value === 'function') value = await (element ? value(element, args) : value(args));
+          if (typeof value === 'function' && isTheScript(value)) value = await (element ? value(element, args) : value(args));
           resolve(serialize(builtins, value));
         } catch (thrown) {
           reject(thrown);

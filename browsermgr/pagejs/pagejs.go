@@ -22,10 +22,12 @@ const (
 )
 
 // Prelude runs in each document before the page's own scripts.
-var Prelude = source("prelude.js") + "()"
+var Prelude = source("prelude.js") + "(" + source("builtins.js") + "())"
 
 var (
-	runtime   = bundle()
+	runtime = bundle()
+	// builtins takes them as they are now in a document that the prelude did not reach.
+	builtins  = "globalThis.__browserd ?? " + source("builtins.js") + "()"
 	serialize = source("serialize.js")
 	evaluate  = source("evaluate.js")
 	readOnly  = source("readonly.js")
@@ -73,8 +75,8 @@ func Element(document string, id int) string {
 // Evaluation returns a function of an optional element that runs a caller's
 // script. A promise that is still pending after patience is let go.
 func Evaluation(script string, args json.RawMessage, patience time.Duration) string {
-	return fmt.Sprintf("function (element) { return %s(%s, %s, %s, element, %d); }",
-		evaluate, serialize, quote(script), quote(string(args)), patience.Milliseconds())
+	return fmt.Sprintf("function (element) { return %s(%s, %s, %s, %s, element, %d); }",
+		evaluate, builtins, serialize, quote(script), quote(string(args)), patience.Milliseconds())
 }
 
 // ReadOnlyForms is Evaluation for an engine that checks for side effects and so
@@ -83,7 +85,7 @@ func ReadOnlyForms(script string, args json.RawMessage) []string {
 	expression := strings.TrimRight(script, "; \t\r\n")
 	var forms []string
 	for _, form := range []string{"(args, element) => (" + expression + "\n)", "(args, element) => {" + script + "\n}"} {
-		forms = append(forms, fmt.Sprintf("function (element) { return %s(%s, %s, %s, element); }", readOnly, serialize, form, quote(string(args))))
+		forms = append(forms, fmt.Sprintf("function (element) { return %s(%s, %s, %s, %s, element); }", readOnly, builtins, serialize, form, quote(string(args))))
 	}
 	return forms
 }

@@ -3,18 +3,14 @@
  * that evaluation needs, and notes which elements listen for clicks, which an
  * isolated world cannot see.
  */
-(function () {
+(function (/** @type {Builtins} */ builtins) {
   if ('__browserd' in globalThis) return;
   const { apply } = Reflect;
-  const { defineProperty, freeze, getOwnPropertyDescriptor, keys } = Object;
+  const { defineProperty, getOwnPropertyDescriptor } = Object;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
   const [NativeEvent, NativeWeakRef, NativeElement] = [Event, WeakRef, Element];
   const { deref } = WeakRef.prototype;
-  const value = freeze({
-    eval: globalThis.eval, parse: JSON.parse, stringify: JSON.stringify, keys, apply, isArray: Array.isArray,
-    tag: Object.prototype.toString, Promise, setTimeout, clearTimeout,
-  });
-  defineProperty(globalThis, '__browserd', { value });
+  defineProperty(globalThis, '__browserd', { value: builtins });
 
   const mostUnreported = 20000;
   /** @type {WeakRef<EventTarget>[]} */

@@ -5,7 +5,9 @@
 (function (/** @type {Builtins} */ builtins, /** @type {unknown} */ root) {
   const mostChars = 64 << 20;
   const mostDepth = 200;
-  const quote = builtins.stringify;
+  const { apply } = builtins;
+  /** @param {string} text */
+  const quote = (text) => builtins.stringify(builtins.wellFormed ? apply(builtins.wellFormed, text, []) : text);
   /** @type {unknown[]} */
   const path = [];
   let written = 0;
@@ -29,21 +31,51 @@
     for (let i = 0; i < depth; i++) if (path[i] === value) throw 'its value is circular, which JSON cannot hold';
     path[depth] = value;
     if (builtins.isArray(value)) return list(value, depth);
-    const tag = builtins.apply(builtins.tag, value, []);
-    if (tag === '[object Error]' || tag === '[object DOMException]') return record({ name: value.name, message: value.message }, depth);
-    if (tag === '[object RegExp]') return quote(`/${value.source}/${value.flags}`);
-    if (tag === '[object Set]') return list([...value], depth);
-    if (tag === '[object Map]') {
-      /** @type {Record<string, unknown>} */
-      const members = { __proto__: null };
-      for (const [key, member] of value) members[typeof key === 'object' ? write(key, depth + 1) : `${key}`] = member;
-      return record(members, depth);
+    const tag = apply(builtins.tag, value, []);
+    switch (tag) {
+      case '[object Object]': return typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON
+        ? write(value.toJSON(), depth + 1) : record(value, depth);
+      case '[object Error]': case '[object DOMException]': return record({ name: value.name, message: value.message }, depth);
+      case '[object RegExp]': return quote(`/${value.source}/${value.flags}`);
+      case '[object Date]': return +value - +value === 0 ? quote(apply(builtins.isoDate, value, [])) : 'null';
+      case '[object Set]': return list(contents(builtins.eachOfSet, value), depth);
+      case '[object Map]': return map(value, depth);
+      case '[object ArrayBuffer]': return list(new Uint8Array(value), depth);
+      case '[object Storage]': case '[object DOMStringMap]': return record(value, depth);
+      case '[object Window]': case '[object Promise]': return quote(tag);
+      default: return platformObject(value, tag, depth);
     }
-    if (tag === '[object Object]' && value.toJSON === /** @type {any} */ ({}).toJSON) return record(value, depth);
-    if (typeof value.nodeType === 'number') return quote(value.outerHTML ?? value.nodeValue ?? value.nodeName);
-    if (typeof value.toJSON === 'function') return write(value.toJSON(), depth + 1);
-    if (typeof value.length === 'number' && value.length > -1 && tag !== '[object Window]' && tag !== '[object Storage]' && tag !== '[object History]') return list(value, depth);
-    return record(value, depth);
+  };
+  /** @type {(value: any, tag: string, depth: number) => string} */
+  const platformObject = (value, tag, depth) => {
+    if (typeof value.nodeType === 'number') return quote(`${value.outerHTML ?? value.nodeValue ?? value.nodeName}`);
+    if (typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON) return write(value.toJSON(), depth + 1);
+    const indexed = tag !== '[object History]' && tag !== '[object CSSStyleDeclaration]' && tag !== '[object CSSStyleProperties]';
+    if (indexed && typeof value.length === 'number') return list(value, depth);
+    // Its members are getters of its prototype. Those that are objects lead on to the whole page.
+    /** @type {Record<string, unknown>} */
+    const members = { __proto__: null };
+    for (const name in value) if (typeof value[name] !== 'object' && !(name[0] <= '9')) members[name] = value[name];
+    return record(members, depth);
+  };
+  /** @type {(forEach: Function, collection: unknown, pairs?: boolean) => any[]} */
+  const contents = (forEach, collection, pairs) => {
+    /** @type {unknown[]} */
+    const items = [];
+    apply(forEach, collection, [(/** @type {unknown} */ member, /** @type {unknown} */ key) => { items[items.length] = pairs ? [key, member] : member; }]);
+    return items;
+  };
+  /** @type {(value: unknown, depth: number) => string} An object if that keeps every key apart, or else pairs. */
+  const map = (value, depth) => {
+    const pairs = contents(builtins.eachOfMap, value, true);
+    /** @type {Record<string, unknown>} */
+    const members = { __proto__: null };
+    for (let i = 0; i < pairs.length; i++) {
+      const key = pairs[i][0];
+      if ((typeof key !== 'string' && typeof key !== 'number') || key in members) return list(pairs, depth);
+      members[key] = pairs[i][1];
+    }
+    return record(members, depth);
   };
   /** @type {(items: ArrayLike<unknown>, depth: number) => string} */
   const list = (items, depth) => {

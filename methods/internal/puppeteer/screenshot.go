@@ -36,6 +36,9 @@ func screenshot(env *scope.Env) *registry.Method {
 				return result{}, err
 			}
 		}
+		if err := s.Page.CheckImageSize(ctx, p.FullPage, p.Type); err != nil {
+			return result{}, err
+		}
 		if p.Type == "png" {
 			p.Quality = nil
 		}
@@ -45,6 +48,9 @@ func screenshot(env *scope.Env) *registry.Method {
 				OmitBackground: &p.OmitBackground, Timeout: browsermgr.Timeout(ctx),
 			})
 		})
+		if err == nil && len(image) == 0 {
+			err = fault.New(fault.TooLarge, "the browser could not encode an image of the page").WithHint("Set full_page to false.")
+		}
 		if browsermgr.Refused(err) {
 			err = fault.New(fault.TooLarge, "the browser could not take the screenshot: %s", browsermgr.Reason(err)).WithHint("Set full_page to false.")
 		}
