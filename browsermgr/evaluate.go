@@ -37,8 +37,11 @@ func (at Node) Evaluate(ctx context.Context, script Script) (json.RawMessage, er
 	}
 	var reply string
 	if script.ReadOnly {
-		for _, function := range pagejs.ReadOnlyForms(script.Source, script.Args) {
+		for form, function := range pagejs.ReadOnlyForms(script.Source, script.Args) {
 			reply, err = engine.runInPage(ctx, at, function, true)
+			if asBody := form > 0; asBody && err == nil && !strings.Contains(script.Source, "return") {
+				return nil, scriptError("with readonly, statements give their value by return")
+			}
 			if thrown, ok := errors.AsType[*uncaughtError](err); !ok || !strings.HasPrefix(thrown.description, "SyntaxError") {
 				break
 			}
@@ -68,7 +71,8 @@ func scriptFailure(err error) error {
 	thrown, uncaught := errors.AsType[*uncaughtError](err)
 	switch {
 	case uncaught && strings.Contains(thrown.description, "Possible side-effect"):
-		return fault.New(fault.ScriptError, "the script may have a side effect, which readonly refuses").WithHint("Only read, or leave readonly out.")
+		return fault.New(fault.ScriptError, "the script may have a side effect, which readonly refuses").
+			WithHint("Leave readonly out, or only read. The browser also refuses a few reads: use querySelector for getElementById, closest and matches, and return plain values.")
 	case uncaught, Refused(err):
 		return scriptError(Reason(err))
 	case errors.Is(err, errNoWorld):

@@ -31,7 +31,10 @@
     for (let i = 0; i < depth; i++) if (path[i] === value) throw 'its value is circular, which JSON cannot hold';
     path[depth] = value;
     if (builtins.isArray(value)) return list(value, depth);
-    const tag = apply(builtins.tag, value, []);
+    // Nodes and their lists are told without their tags, which readonly may not ask for.
+    const nodes = typeof value.item === 'function' && typeof value.length === 'number' && (value.length === 0 || value[0]?.nodeType);
+    const node = typeof value.nodeType === 'number' && typeof value.cloneNode === 'function';
+    const tag = node || nodes ? '' : apply(builtins.tag, value, []);
     switch (tag) {
       case '[object Object]': return typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON
         ? write(value.toJSON(), depth + 1) : record(value, depth);

@@ -10,6 +10,13 @@ interface Builtins {
   apply: (target: Function, self: unknown, args: unknown[]) => any;
   isArray: (value: unknown) => boolean;
   tag: () => string;
+  slice: Function;
+  lastIndexOf: Function;
+  functionSource: Function;
+  isoDate: Function;
+  eachOfSet: Function;
+  eachOfMap: Function;
+  wellFormed: Function | undefined;
   Promise: PromiseConstructor;
   setTimeout: (callback: () => void, ms: number) => number;
   clearTimeout: (timer: number) => void;

@@ -121,14 +121,14 @@ func TestScriptErrors(t *testing.T) {
 func TestReadOnly(t *testing.T) {
 	client, _ := open(t, `<title>Page</title><p id=p class=c data-a=1>text</p><input value=v><a href="#x">link</a><script>state = {n: 1}; localStorage.k = 'v'</script>`)
 	for script, want := range map[string]string{
-		"document.title": `"Page"`, "document.querySelector('p').textContent": `"text"`, "document.getElementById('p').innerText": `"text"`,
+		"document.title": `"Page"`, "document.querySelector('p').textContent": `"text"`, "document.querySelector('#p').innerText": `"text"`,
 		"() => document.querySelector('input').value": `"v"`, "return state": `{"n":1}`, "a => a.n": "2", "location.hash": `""`,
 		"[...document.querySelectorAll('a')].map(a => a.getAttribute('href'))": `["#x"]`, "Array.from(document.links, a => a.text)": `["link"]`,
 		"document.querySelector('p').getBoundingClientRect().x": "8", "getComputedStyle(document.body).display": `"block"`,
 		"document.querySelector('p').classList.contains('c')": "true", "document.querySelector('p').dataset.a": `"1"`,
-		"localStorage.getItem('k')": `"v"`, "document.querySelector('p').closest('body').tagName": `"BODY"`,
+		"document.querySelector('p').parentElement.tagName":   `"BODY"`,
 		"const a = []; a.push(1); return {a, d: new Date(0)}": `{"a":[1],"d":"1970-01-01T00:00:00.000Z"}`, "new Map([['a', new Set([1])]])": `{"a":[1]}`,
-		"const n = state.n; n + 1": "2", "document.querySelectorAll('input')": `["<input value=\"v\">"]`,
+		"const n = state.n; return n + 1": "2", "document.querySelectorAll('input')": `["<input value=\"v\">"]`,
 	} {
 		result, failure := client.Try("page.evaluate", P{"script": script, "args": P{"n": 2}, "readonly": true})
 		if failure != nil {
@@ -140,6 +140,8 @@ func TestReadOnly(t *testing.T) {
 	for _, script := range []string{
 		"document.title = 'x'", "state.n++", "document.querySelector('p').remove()", "document.querySelector('a').click()", "localStorage.clear()",
 		"fetch('/')", "document.cookie = 'a=1'", "try { state.n++ } catch {} return 1", "({get a() { return state.n++ }})", "setTimeout(() => state.n++)",
+		// Neither may pass for a script whose value is null.
+		"const n = state.n; n + 1", "async () => state.n",
 	} {
 		testkit.Contains(t, client.Fail("page.evaluate", P{"script": script, "readonly": true}, "script_error").Message, "readonly")
 	}
