@@ -31,10 +31,7 @@
     for (let i = 0; i < depth; i++) if (path[i] === value) throw 'its value is circular, which JSON cannot hold';
     path[depth] = value;
     if (builtins.isArray(value)) return list(value, depth);
-    // Nodes and their lists are told without their tags, which readonly may not ask for.
-    const nodes = typeof value.item === 'function' && typeof value.length === 'number' && (value.length === 0 || value[0]?.nodeType);
-    const node = typeof value.nodeType === 'number' && typeof value.cloneNode === 'function';
-    const tag = node || nodes ? '' : apply(builtins.tag, value, []);
+    const tag = apply(builtins.tag, value, []);
     switch (tag) {
       case '[object Object]': return typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON
         ? write(value.toJSON(), depth + 1) : record(value, depth);
@@ -55,7 +52,11 @@
     if (typeof value.toJSON === 'function' && value.toJSON !== /** @type {any} */ ({}).toJSON) return write(value.toJSON(), depth + 1);
     const indexed = tag !== '[object History]' && tag !== '[object CSSStyleDeclaration]' && tag !== '[object CSSStyleProperties]';
     if (indexed && typeof value.length === 'number') return list(value, depth);
-    // Its members are getters of its prototype. Those that are objects lead on to the whole page.
+    return inherited(value, depth);
+  };
+  // A function of its own, since readonly refuses any function that holds a for-in loop.
+  /** @type {(value: any, depth: number) => string} Leaves out members that are objects, which lead on to the whole page. */
+  const inherited = (value, depth) => {
     /** @type {Record<string, unknown>} */
     const members = { __proto__: null };
     for (const name in value) if (typeof value[name] !== 'object' && !(name[0] <= '9')) members[name] = value[name];
