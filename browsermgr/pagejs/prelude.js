@@ -1,6 +1,6 @@
 /**
  * Runs in the page's own world before any of its scripts. It keeps the built-ins
- * that evaluation needs, and notes which elements listen for clicks, which an
+ * that evaluation needs, and notes which elements listen for clicks and keys, which an
  * isolated world cannot see.
  */
 (function (/** @type {Builtins} */ builtins) {
@@ -13,36 +13,40 @@
   defineProperty(globalThis, '__browserd', { value: builtins });
 
   const mostUnreported = 20000;
-  /** @type {WeakRef<EventTarget>[]} */
+  /** @type {Record<string, string | null>} The events that matter to us, and the kind of listener that each makes. */
+  const kinds = { __proto__: null, click: 'click', mousedown: 'click', pointerdown: 'click', keydown: 'key', keypress: 'key', keyup: 'key', input: 'input', change: 'change' };
+  /** @type {{target: WeakRef<Element>, kind: string}[]} */
   let unreported = [];
-  /** @param {unknown} target */
-  const note = (target) => {
-    if (target instanceof NativeElement && unreported.length < mostUnreported) unreported[unreported.length] = new NativeWeakRef(target);
+  /** @type {(target: unknown, type: unknown) => void} */
+  const note = (target, type) => {
+    const kind = typeof type === 'string' && kinds[type];
+    if (kind && target instanceof NativeElement && unreported.length < mostUnreported) unreported[unreported.length] = { target: new NativeWeakRef(target), kind };
   };
   // A proxy still looks native to a page that checks.
   EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
     apply(target, self, args) {
-      if (args[0] === 'click' || args[0] === 'mousedown' || args[0] === 'pointerdown') note(self);
+      note(self, args[0]);
       return apply(target, self, args);
     },
   });
-  const onclick = getOwnPropertyDescriptor(HTMLElement.prototype, 'onclick');
-  if (onclick?.set) {
-    onclick.set = new Proxy(onclick.set, {
+  for (const type of keys(kinds)) {
+    const handler = getOwnPropertyDescriptor(HTMLElement.prototype, `on${type}`);
+    if (!handler?.set) continue;
+    handler.set = new Proxy(handler.set, {
       apply(target, self, args) {
-        if (args[0]) note(self);
+        if (args[0]) note(self, type);
         return apply(target, self, args);
       },
     });
-    defineProperty(HTMLElement.prototype, 'onclick', onclick);
+    defineProperty(HTMLElement.prototype, `on${type}`, handler);
   }
   apply(addEventListener, globalThis, ['browserd:report', () => {
-    const targets = unreported;
+    const listeners = unreported;
     unreported = [];
-    for (let i = 0; i < targets.length; i++) {
-      const target = apply(deref, targets[i], []);
-      if (target && /** @type {Element} */ (target).isConnected) apply(dispatchEvent, target, [new NativeEvent('browserd:clickable', { composed: true })]);
-      else if (target) unreported[unreported.length] = targets[i];
+    for (let i = 0; i < listeners.length; i++) {
+      const target = apply(deref, listeners[i].target, []);
+      if (target?.isConnected) apply(dispatchEvent, target, [new NativeEvent(`browserd:${listeners[i].kind}`, { composed: true })]);
+      else if (target) unreported[unreported.length] = listeners[i];
     }
   }]);
 });

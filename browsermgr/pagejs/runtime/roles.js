@@ -85,14 +85,20 @@ const isPressable = (element) => roleOf(element) === 'button' || roleOf(element)
 /** @type {WeakSet<EventTarget>} Elements that the page listens to for clicks, as the prelude reports them. */
 const listening = new WeakSet();
 
+/** @type {WeakMap<EventTarget, Set<string>>} Likewise for key, input and change. */
+const fieldListeners = new WeakMap();
+
 function learnListeners() {
-  /** @param {Event} event */
-  const note = (event) => {
-    listening.add(event.composedPath()[0]);
-  };
-  addEventListener('browserd:clickable', note, true);
+  const done = new AbortController();
+  for (const kind of ['click', 'key', 'input', 'change']) {
+    addEventListener(`browserd:${kind}`, (event) => {
+      const [target] = event.composedPath();
+      if (kind === 'click') listening.add(target);
+      else fieldListeners.set(target, (fieldListeners.get(target) ?? new Set()).add(kind));
+    }, { capture: true, signal: done.signal });
+  }
   dispatchEvent(new Event('browserd:report'));
-  removeEventListener('browserd:clickable', note, true);
+  done.abort();
 }
 
 /**

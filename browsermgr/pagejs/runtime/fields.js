@@ -1,0 +1,179 @@
+// What kind of field a target means, and the steps of entering text into it.
+
+const SET_TYPES = new Set('date time datetime-local month week color range'.split(' '));
+
+/**
+ * @param {Element} element
+ * @returns {Element[]} The radio buttons or checkboxes that the element holds or is one of.
+ */
+function togglesOf(element) {
+  if (!isToggle(element)) {
+    // A styled toggle may wrap a native one; the outer counts.
+    return elementsBelow(element).filter((inner) => isToggle(inner) && faceOf(inner) && !closestWhere(parentOf(inner), (holder) => isToggle(holder)));
+  }
+  if (element instanceof HTMLInputElement && element.name) {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    return [...root.querySelectorAll('input')].filter((input) => input.name === element.name && input.type === element.type && input.form === element.form);
+  }
+  const group = closestWhere(element, (holder) => roleOf(holder) === 'radiogroup');
+  return group ? togglesOf(group) : [element];
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element} The field that a label, a web component, a wrapper or a question stands for, or else the element.
+ */
+function fieldOf(element) {
+  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
+  if (editor) return editor;
+  if (element.matches(FIELDS)) return element;
+  if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner)) ?? element;
+  if (isField(element) || roleOf(element) === 'option') return element;
+  const fields = elementsBelow(element).filter((inner) => isField(inner) && faceOf(inner));
+  const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
+  if (fields.length === 1 || (main && fields.length <= 3 && !element.matches(PAGE_LEVEL))) return fieldOf(main ?? fields[0]);
+  if (fields.length || isControl(element)) return element;
+  const holder = parentOf(element);
+  if (holder && (element.localName === 'legend' || holder.closest('label, [role=combobox]'))) return fieldOf(holder.closest('label, [role=combobox]') ?? holder);
+  // A question that stands before its options.
+  const next = element.nextElementSibling;
+  const first = next && [next, ...elementsBelow(next)].find((inner) => isField(inner) && faceOf(inner));
+  if (next && first && isToggle(first) && hasWords(textOf(element, 20))) return togglesOf(next).length > 1 && !isToggle(next) ? next : first;
+  return element;
+}
+
+/**
+ * @param {Element} field
+ * @returns {string} How a value gets into it: text, editor, set, select, dropdown, toggle, group, slider or file; "" if none does.
+ */
+function kindOf(field) {
+  const role = roleOf(field);
+  if (field instanceof HTMLSelectElement) return 'select';
+  if (isToggle(field) || checkedState(field) !== undefined) return 'toggle';
+  if (field instanceof HTMLInputElement) {
+    if (field.type === 'file') return 'file';
+    if (SET_TYPES.has(field.type)) return 'set';
+    if (role === 'button' || field.type === 'hidden') return '';
+    return role === 'combobox' && (field.readOnly || field.getAttribute('aria-readonly') === 'true') ? 'dropdown' : 'text';
+  }
+  if (field instanceof HTMLTextAreaElement) return 'text';
+  if (isEditor(field)) return 'editor';
+  if (role === 'slider' || role === 'spinbutton') return 'slider';
+  if (role === 'combobox' || role === 'listbox' || field.matches('[aria-haspopup]:not([aria-haspopup=false])')) return 'dropdown';
+  return togglesOf(field).length > 1 ? 'group' : '';
+}
+
+/**
+ * @param {Element} field
+ * @param {string} kind
+ * @returns {boolean} Whether the field itself listens for that kind of event.
+ */
+function listensFor(field, kind) {
+  const attributes = kind === 'key' ? ['onkeydown', 'onkeypress', 'onkeyup'] : [`on${kind}`];
+  return Boolean(fieldListeners.get(field)?.has(kind)) || attributes.some((attribute) => field.hasAttribute(attribute));
+}
+
+/** @type {(args: {}, element: Element) => object} */
+commands.field = (_, element) => {
+  learnListeners();
+  const field = fieldOf(element);
+  const input = /** @type {HTMLInputElement} */ (field);
+  return {
+    id: idOf(field), kind: kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
+    checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input', maxLength: input.maxLength ?? -1,
+    suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list') || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
+    wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',
+  };
+};
+
+/**
+ * Focuses a text field and selects what is to be replaced.
+ * @param {{append: boolean, validFor: number}} args
+ * @param {HTMLElement} field
+ */
+commands.beginTyping = ({ append, validFor }, field) => {
+  usableFace(field);
+  if (isReadOnly(field)) throw notActionable(field, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
+  commands.focus({}, field);
+  if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+    field.select();
+  } else {
+    getSelection()?.selectAllChildren(field);
+  }
+  if (append && /** @type {HTMLInputElement} */ (field).selectionStart != null) {
+    const input = /** @type {HTMLInputElement} */ (field);
+    input.setSelectionRange(input.value.length, input.value.length);
+  } else if (append && isEditor(field)) {
+    getSelection()?.collapseToEnd();
+  }
+  armGuard(KEY_EVENTS, validFor);
+};
+
+/**
+ * Tells the page that typing has ended, and reads the field once the page has had its say.
+ * @param {{keyUp: string}} args The last character, if it did not come as a key.
+ * @param {HTMLElement} field
+ * @returns {Promise<{value: string, verdict: string}>}
+ */
+commands.endTyping = async ({ keyUp }, field) => {
+  const verdict = /** @type {string} */ (commands.verdict({}, undefined));
+  if (keyUp && verdict !== 'late') field.dispatchEvent(new KeyboardEvent('keyup', { key: keyUp, bubbles: true, composed: true }));
+  // A field that listens only for change hears of nothing until it is left.
+  if (listensFor(field, 'change') && !listensFor(field, 'input') && !listensFor(field, 'key') && focusedElement() === field) {
+    field.blur();
+    field.focus();
+  }
+  await nextTask();
+  forgetPage();
+  return { value: valueOf(field) ?? '', verdict };
+};
+
+/** @type {(args: {}, field: Element) => Promise<string>} Unmasked, for Go to compare and never to show. */
+commands.value = async (_, field) => {
+  await nextTask();
+  forgetPage();
+  return valueOf(field) ?? '';
+};
+
+/** @param {Element} field */
+function announceChange(field) {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+/** @type {Record<string, string>} */
+const VALUE_FORMATS = {
+  date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb', range: 'a number on one of its steps',
+};
+
+/**
+ * Sets an input that takes no typed text. A copy is tried first, since a value that the browser refuses would erase the old one.
+ * @param {{value: string}} args
+ * @param {HTMLInputElement} input
+ */
+commands.setValue = async ({ value }, input) => {
+  usableFace(input);
+  if (isReadOnly(input)) throw notActionable(input, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
+  const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
+  trial.value = value.trim();
+  const fits = input.type === 'range' ? Number(trial.value) === Number(value) : input.type === 'color' ? /^#[0-9a-f]{6}$/i.test(value.trim()) : Boolean(trial.value) || !value;
+  if (!fits || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) {
+    const range = `${input.min && ` from ${input.min}`}${input.max && ` up to ${input.max}`}`;
+    throw new Refusal('value_rejected', `${labelFor(input)} takes ${VALUE_FORMATS[input.type]}${range}; it still holds ${quoted(input.value)}`, 'Give the value in that form.', { value: input.value });
+  }
+  commands.focus({}, input);
+  input.value = trial.value;
+  announceChange(input);
+  await nextTask();
+  if (input.value !== trial.value) {
+    throw new Refusal('value_rejected', `the page put another value into ${labelFor(input)}; it holds ${quoted(input.value)}`, 'Look for the rule that the page states near the field.', { value: input.value });
+  }
+  return input.value;
+};
+
+/** @type {(args: {}, slider: Element) => number} */
+commands.sliderValue = (_, slider) => Number(slider.getAttribute('aria-valuenow'));
+
+/** @type {(args: {}, element: Element) => unknown} */
+commands.focusField = (_, element) => commands.focus({}, fieldOf(element));

@@ -1,0 +1,235 @@
+// Where to put the pointer for an element, and proof that the press got there in time.
+
+/**
+ * @param {Element} element
+ * @param {string} reason
+ * @param {string} detail
+ * @param {string} hint
+ * @returns {Refusal}
+ */
+function notActionable(element, reason, detail, hint) {
+  return new Refusal('not_actionable', `${labelFor(element)} is ${detail}`, hint, { reason });
+}
+
+/**
+ * @param {Element} element
+ * @returns {Element} The face of an element that is enabled and can be seen.
+ */
+function usableFace(element) {
+  const face = faceOf(element);
+  if (!face) throw notActionable(element, 'hidden', 'hidden', 'Open the menu, tab or section that holds it first.');
+  if (isDisabled(element) || face.closest('button:disabled')) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
+  return face;
+}
+
+/**
+ * @param {Element} element
+ * @param {Element | null} touched
+ * @returns {boolean} Whether a pointer on touched counts as being on the element.
+ */
+function reaches(element, touched) {
+  if (!touched) return false;
+  if (encloses(element, touched) || labelsOf(element).some((label) => encloses(label, touched))) return true;
+  // An icon that lets the pointer through to its button, or the text of a slot, which is reported as its host.
+  if (encloses(touched, element)) return (isControl(touched) && !isControl(element)) || /** @type {ShadowRoot} */ (element.getRootNode()).host === touched;
+  // The drawn box or the placeholder that lies over a native field.
+  const wrapper = parentOf(element);
+  return isField(element) && wrapper !== null && !wrapper.matches(PAGE_LEVEL) && encloses(wrapper, touched)
+    && !closestWhere(touched, (holder) => encloses(wrapper, holder) && holder !== wrapper && (isFixed(holder) || CONTROL_ROLES.has(roleOf(holder))))
+    && wrapper.getBoundingClientRect().height < 100;
+}
+
+/**
+ * @param {Element} face
+ * @param {{x: number, y: number}} [position] From the element's top left corner.
+ * @returns {{x: number, y: number}[]} Places on the element that are in the viewport, the best first.
+ */
+function pointsOn(face, position) {
+  const whole = boxOf(face);
+  const boxes = [...face.getClientRects()].filter((box) => box.width && box.height).slice(0, 3);
+  const points = position ? [{ x: whole.left + position.x, y: whole.top + position.y }] : (boxes.length ? boxes : [whole]).flatMap((box) => {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width <= 0 || height <= 0) return [];
+    return [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]].map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+  });
+  return points.filter(({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight);
+}
+
+/**
+ * @param {Element} element
+ * @param {Element | null} cover
+ * @returns {Refusal}
+ */
+function coveredBy(element, cover) {
+  if (!cover) return notActionable(element, 'outside_viewport', 'outside the viewport and cannot be scrolled to', 'Open the panel that holds it first.');
+  const modal = topModal();
+  if (modal && !encloses(modal, element)) return notActionable(element, 'covered', `covered by ${labelFor(modal)}`, 'Close or answer the modal first.');
+  if (encloses(cover, element)) return notActionable(element, 'unreachable', 'inert or ignores the pointer', 'Do what enables it first.');
+  const layer = closestWhere(cover, (holder) => !encloses(holder, element) && (isFixed(holder) || isDialog(holder))) ?? cover;
+  return notActionable(element, 'covered', `covered by ${labelFor(layer)}`, 'Dismiss what covers it first; a snapshot shows its buttons.');
+}
+
+/**
+ * Scrolls only as far as it takes to reach the element.
+ * @param {Element} face
+ * @param {{x: number, y: number}} [position]
+ * @returns {{x: number, y: number, scrolled: boolean}}
+ */
+function reach(face, position) {
+  /** @type {Element | null} */
+  let cover = null;
+  const alignments = /** @type {const} */ ([window === top ? undefined : 'nearest', 'center', 'end', 'start']);
+  for (const block of alignments) {
+    if (block) face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
+    const touches = pointsOn(face, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
+    const hits = touches.filter(({ touched }) => reaches(face, touched));
+    // A link inside a label or a button inside a card would take the click for itself.
+    const own = hits.find(({ touched }) => position || !closestWhere(touched, (inner) => inner !== face && encloses(face, inner) && isPressable(inner)));
+    if (hits.length) return { ...(own ?? hits[0]).point, scrolled: block !== undefined };
+    cover ??= block ? touches[0]?.touched ?? null : null;
+  }
+  throw coveredBy(face, cover);
+}
+
+const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+
+/** @type {{verdict: string, stop: AbortController} | undefined} */
+let guard;
+
+/**
+ * Input waits in a queue while the page is busy, and the page may move meanwhile. The guard judges
+ * the first event that arrives, and swallows the whole press if it is late or on another element.
+ * @param {string[]} events
+ * @param {number} validFor
+ * @param {Element} [element]
+ */
+function armGuard(events, validFor, element) {
+  guard?.stop.abort();
+  const armed = { verdict: '', stop: new AbortController() };
+  const expiry = performance.now() + validFor;
+  let standDown = 0;
+  guard = armed;
+  /** @param {Event} event */
+  const judge = (event) => {
+    if (!event.isTrusted) return;
+    if (!armed.verdict) {
+      forgetPage();
+      const astray = element && !reaches(element, event.composedPath().find(isElement) ?? null);
+      armed.verdict = performance.now() > expiry ? 'late' : astray ? 'astray' : 'arrived';
+    }
+    if (armed.verdict === 'arrived') {
+      armed.stop.abort();
+      return;
+    }
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    clearTimeout(standDown);
+    standDown = setTimeout(() => armed.stop.abort(), 300);
+  };
+  for (const type of events) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
+}
+
+/** @returns {string} "late" or "astray" if the input was swallowed. */
+commands.verdict = () => {
+  guard?.stop.abort();
+  return guard?.verdict ?? '';
+};
+
+/** @type {(args: {validFor: number}) => void} */
+commands.guardKeys = ({ validFor }) => {
+  watchPage();
+  armGuard(KEY_EVENTS, validFor);
+};
+
+/**
+ * @param {{position?: {x: number, y: number}, validFor?: number}} args Without validFor nothing will be pressed, so a disabled element will do.
+ * @param {Element} element
+ */
+commands.aim = async ({ position, validFor }, element) => {
+  const face = validFor ? usableFace(element) : faceOf(element) ?? usableFace(element);
+  const motions = document.getAnimations().filter((animation) => isPassingMotion(animation) && encloses(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target), face));
+  if (motions.length && scriptsRun) {
+    await Promise.race([Promise.allSettled(motions.map((motion) => motion.finished)), new Promise((resolve) => setTimeout(resolve, LONGEST_AWAITED_ANIMATION))]);
+    forgetPage();
+  }
+  const point = reach(face, position);
+  watchPage(element);
+  if (validFor) armGuard(PRESS_EVENTS, validFor, face);
+  return point;
+};
+
+/**
+ * Turns a point within an iframe into one of this document.
+ * @param {{x: number, y: number}} point
+ * @param {HTMLElement} frame
+ */
+commands.throughFrame = async ({ x, y }, frame) => {
+  // The frame's own scrolling reaches this document, and the compositor, a frame later.
+  await nextFrame();
+  forgetPage();
+  const [box, style] = [frame.getBoundingClientRect(), styleOf(frame)];
+  const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
+  const point = reach(frame, { x: (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: (y + frame.clientTop + parseFloat(style.paddingTop)) * scale });
+  if (point.scrolled) await nextFrame();
+  return point;
+};
+
+/** @type {(args: {}, element: Element) => string} The kind of human-only control that the element is or is part of. */
+commands.humanOnly = (_, element) => {
+  const control = element instanceof HTMLLabelElement ? element.control ?? element : element;
+  const guarded = closestWhere(control, (holder) => humanOnlyKind(holder) !== '');
+  return guarded ? humanOnlyKind(guarded) : '';
+};
+
+/** @returns {{id: number, frame: boolean}} The element that keys go to. */
+commands.focused = () => {
+  const focused = focusedElement();
+  return { id: focused ? idOf(focused) : 0, frame: focused !== null && isFrame(focused) };
+};
+
+/**
+ * @param {{}} _
+ * @param {HTMLElement} element
+ */
+commands.focus = (_, element) => {
+  const face = /** @type {HTMLElement} */ (usableFace(element));
+  refuseIfInert(element);
+  watchPage(element);
+  const parts = /** @type {HTMLElement[]} */ ([element, face, ...allElements(element).slice(0, 50)]);
+  const hasFocus = () => encloses(element, focusedElement()) || encloses(face, focusedElement());
+  if (!hasFocus() && !parts.some((part) => (part.focus?.(), hasFocus())) && element !== document.body) {
+    throw new Refusal('no_effect', `${labelFor(element)} does not take the focus`, 'Click it instead, or choose a field or button.');
+  }
+};
+
+/** @param {Element} element An element that keys can reach but a person cannot is refused. */
+function refuseIfInert(element) {
+  const modal = topModal();
+  if (modal && !encloses(modal, element) && !encloses(element, modal)) reach(faceOf(element) ?? element);
+  if (closestWhere(element, (holder) => holder.hasAttribute('inert'))) throw notActionable(element, 'unreachable', 'inert', 'Do what enables it first.');
+}
+
+/** @type {(args: {}, element: Element) => void} */
+commands.blur = (_, element) => {
+  watchPage(element);
+  const focused = /** @type {HTMLElement | null} */ (focusedElement());
+  if (encloses(element, focused)) focused?.blur();
+};
+
+/** @type {(args: {}, element: Element) => void} */
+commands.scrollTo = (_, element) => {
+  watchPage(element);
+  (faceOf(element) ?? usableFace(element)).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+};
+
+/** @type {(args: {}, element: Element) => Record<string, boolean | string | undefined>} */
+commands.state = (_, element) => {
+  const box = boxOf(faceOf(element) ?? element);
+  return {
+    visible: faceOf(element) !== null, disabled: isDisabled(element), checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
+    focused: encloses(element, focusedElement()), hovered: (faceOf(element) ?? element).matches(':hover'),
+    in_viewport: box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth, value: shownValue(element),
+  };
+};

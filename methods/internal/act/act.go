@@ -1,0 +1,189 @@
+// Package act is the one pipeline of every action: resolve, check, act with real
+// input events, settle, read back, honour expect, and report what changed.
+package act
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/internal/sight"
+)
+
+// Params are the parameters that every action takes.
+type Params struct {
+	Observe bool    `json:"observe" default:"true" doc:"Wait for what the action set off, and return changes."`
+	Expect  *Expect `json:"expect" tip:"{text|text_gone|url|target}" doc:"An outcome to wait for. Without it the action fails with no_effect."`
+}
+
+// Observed is the Params of an action that has none of its own.
+var Observed = Params{Observe: true}
+
+// Action is one running action on a tab.
+type Action struct {
+	*scope.Scope
+	// plain is set for the puppeteer methods: first match, no guard rails, no observing.
+	plain bool
+	// frames are those that the action touched, and that must come to rest.
+	frames []*browsermgr.Frame
+	began  Mark
+}
+
+// Plain returns the Action of a puppeteer method.
+func Plain(s *scope.Scope) *Action {
+	return &Action{Scope: s, plain: true, began: ledgerOf(s.Page).begin(s.Page)}
+}
+
+// Run does work as an action. The changes are nil without observe, and in a step of steps.run, which reports once at its end.
+func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error) (*Changes, error) {
+	if err := p.Expect.check(); err != nil {
+		return nil, err
+	}
+	book := ledgerOf(s.Page)
+	a := &Action{Scope: s, began: book.begin(s.Page)}
+	defer book.end(s.Page)
+	if p.Observe && !book.isFresh() && s.Page.Blocked() == nil {
+		root, err := locate.Root(ctx, s)
+		if err == nil {
+			err = sight.Baseline(ctx, s, sight.Options{View: sight.Compact, Root: browsermgr.Node{Frame: root}})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := work(a); err != nil {
+		return nil, err
+	}
+	return a.conclude(ctx, p)
+}
+
+// Travel does a navigation as an action, after which the caller is shown the whole page.
+func Travel(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
+	book := ledgerOf(s.Page)
+	a := &Action{Scope: s, began: book.begin(s.Page)}
+	defer book.end(s.Page)
+	locate.UseFrame(s.Page, nil)
+	err := move()
+	book.travelled(s.Page, a.began)
+	if a.interrupted(err) != nil {
+		return nil, err
+	}
+	return a.conclude(ctx, Observed)
+}
+
+func (a *Action) conclude(ctx context.Context, p Params) (*Changes, error) {
+	if p.Observe {
+		a.Settle(ctx)
+	}
+	unmet := p.Expect.await(ctx, a.Scope)
+	if unmet != nil && !fault.Is(unmet, fault.NoEffect) {
+		return nil, unmet
+	}
+	if unmet == nil && (!p.Observe || a.Call.Parent != nil) {
+		return nil, a.crashed()
+	}
+	changes, err := Report(ctx, a.Scope)
+	if unmet != nil && err == nil {
+		return nil, fault.From(unmet).With("changes", changes)
+	}
+	if unmet != nil {
+		return nil, unmet
+	}
+	return changes, err
+}
+
+func (a *Action) crashed() error {
+	if err := a.Page.Blocked(); fault.Is(err, fault.Crashed) {
+		return err
+	}
+	return nil
+}
+
+// interrupted drops the error of input that the page answered by opening a dialog or closing itself: the input arrived.
+func (a *Action) interrupted(err error) error {
+	if fault.Is(err, fault.DialogOpen, fault.NoPage) {
+		return nil
+	}
+	return err
+}
+
+// On waits for the target and hands it to use, which is tried again while the element is covered, disabled or replaced.
+func (a *Action) On(ctx context.Context, target locate.Target, use func(browsermgr.Node) error) error {
+	return locate.Locator{Scope: a.Scope, Target: target, First: a.plain}.Use(ctx, func(node browsermgr.Node) error {
+		if err := a.Permit(ctx, node); err != nil {
+			return err
+		}
+		return waitable(use(node))
+	})
+}
+
+func waitable(err error) error {
+	if fault.Is(err, fault.NotActionable) && fault.From(err).Evidence["reason"] != nil {
+		return locate.Transient(err)
+	}
+	return err
+}
+
+// Permit refuses an element that is, or is inside, a control for a person alone. It also marks the element's frame as touched.
+func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
+	if !slices.Contains(a.frames, node.Frame) {
+		a.frames = append(a.frames, node.Frame)
+	}
+	if a.plain || len(a.Config.HumanOnly) == 0 {
+		return nil
+	}
+	for part := &node; part != nil; part = part.Frame.Owner() {
+		var kind string
+		if err := part.Call(ctx, "humanOnly", nil, &kind); err != nil {
+			return err
+		}
+		if slices.Contains(a.Config.HumanOnly, kind) {
+			return fault.New(fault.NeedsHuman, "this is a %s control, which only a person may use", kind).
+				WithHint("Hand over with human.request. The human_only setting lists the kinds.").With("control", kind)
+		}
+	}
+	return nil
+}
+
+// inputValidity is how long input may wait in a busy page's queue before it is swallowed and aimed again.
+// It is shorter than the time that freeing a hung page takes, so a call that has ended never fires.
+const inputValidity = 350 * time.Millisecond
+
+// guarded sends input under the page's guard, and again with more time for as long as it came late.
+func guarded(ctx context.Context, send func(validFor int64) (verdict string, err error)) (string, error) {
+	for validity := inputValidity; ; validity *= 3 {
+		if deadline, ok := ctx.Deadline(); ok {
+			validity = min(validity, time.Until(deadline))
+		}
+		verdict, err := send(max(validity.Milliseconds(), 1))
+		if err != nil || verdict != "late" {
+			return verdict, err
+		}
+	}
+}
+
+// Peek runs a command that reads the outcome of input. It reports false, and no error,
+// if the page answered the input by leaving, closing, dropping the element or opening a dialog.
+func (a *Action) Peek(ctx context.Context, node browsermgr.Node, command string, args, out any) (bool, error) {
+	staying, cancel := whileStaying(ctx, a.Page)
+	defer cancel()
+	err := node.Call(staying, command, args, out)
+	if err != nil && ctx.Err() == nil && (staying.Err() != nil || fault.Is(err, fault.StaleRef)) {
+		return false, nil
+	}
+	return err == nil, a.interrupted(err)
+}
+
+// whileStaying ends when the page starts to leave, since a page that waits for its next document answers nothing.
+func whileStaying(ctx context.Context, page *browsermgr.Page) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		page.Context().Changed.Until(ctx, func() bool { return page.State().Navigating })
+	}()
+	return ctx, cancel
+}

@@ -1,0 +1,201 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/budget"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/internal/sight"
+)
+
+const (
+	maxErrors     = 5
+	maxErrorChars = 240
+)
+
+// Changes holds only what happened since the caller was last told.
+type Changes struct {
+	URL        string             `json:"url,omitempty"`
+	Title      string             `json:"title,omitempty"`
+	HTTPStatus int                `json:"http_status,omitempty"`
+	Dialog     *browsermgr.Dialog `json:"dialog,omitempty"`
+	NewTabs    []NewTab           `json:"new_tabs,omitempty"`
+	TabClosed  bool               `json:"tab_closed,omitempty"`
+	Errors     []string           `json:"errors,omitempty"`
+	// Diff is the lines that differ, or a whole snapshot after a navigation.
+	Diff             string   `json:"diff,omitempty"`
+	SecurityControls []string `json:"security_controls,omitempty"`
+	budget.Cut
+	// Loading is set if a navigation has begun and not yet arrived.
+	Loading bool `json:"loading,omitempty"`
+	None    bool `json:"none,omitempty"`
+}
+
+// NewTab is a tab that a page opened.
+type NewTab struct {
+	Tab string `json:"tab"`
+	URL string `json:"url"`
+}
+
+// Result is the result of an action that has nothing else to say.
+type Result struct {
+	Changes *Changes `json:"changes,omitempty"`
+}
+
+// Report returns what the caller has not been told of the tab.
+func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
+	changes := &Changes{}
+	err := changes.look(ctx, s)
+	switch {
+	case err == nil || fault.Is(err, fault.DialogOpen):
+	case fault.Is(err, fault.NoPage):
+		changes.TabClosed = true
+	case s.Page.State().Navigating:
+		changes.Loading = true
+	case ctx.Err() != nil:
+		return nil, fault.New(fault.From(ctx.Err()).Kind, "the action was done, but the page was too busy to be read before the call ended").
+			WithHint("Do not repeat it blindly; take a snapshot.")
+	default:
+		return nil, err
+	}
+	from, to := ledgerOf(s.Page).report(s.Page)
+	changes.addEvents(s, from)
+	if to.state.URL != from.state.URL && changes.URL == "" && err != nil {
+		changes.URL = to.state.URL
+	}
+	changes.None = changes.Empty()
+	return changes, nil
+}
+
+// Empty reports whether nothing is listed.
+func (c *Changes) Empty() bool {
+	encoded, _ := text.JSON(c)
+	return string(encoded) == "{}"
+}
+
+// look compares the page with how the caller last saw it.
+func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
+	staying, cancel := whileStaying(ctx, s.Page)
+	defer cancel()
+	root, err := locate.Root(staying, s)
+	if err != nil {
+		return err
+	}
+	book, see := ledgerOf(s.Page), sight.Changes
+	fresh := book.isFresh()
+	if fresh {
+		see = sight.Take
+	}
+	shot, err := see(staying, s, sight.Options{View: sight.Compact, Root: browsermgr.Node{Frame: root}}, s.Config.MaxChars)
+	if err != nil {
+		return err
+	}
+	book.shown()
+	c.Diff, c.Cut, c.SecurityControls = shot.Text, shot.Cut, shot.SecurityControls
+	if fresh = fresh || shot.Fresh; fresh || shot.URL != shot.FormerURL {
+		c.URL = shot.URL
+	}
+	if fresh || shot.Title != shot.FormerTitle {
+		c.Title = shot.Title
+	}
+	if fresh {
+		return nil
+	}
+	return root.Call(staying, "takeValidation", nil, &c.Errors)
+}
+
+func (c *Changes) addEvents(s *scope.Scope, since Mark) {
+	c.Dialog = s.Page.Dialog()
+	tabs, _ := s.Context.Tabs()
+	for _, tab := range tabs {
+		if page := tab.Current(); tab.Number > since.Tab && page != nil && page.Popup() && tab != s.Tab {
+			c.NewTabs = append(c.NewTabs, NewTab{tab.ID, page.State().URL})
+			if page.Dialog() != nil {
+				s.Call.Notice("Tab %s has an open dialog; answer it with dialog.handle on that tab.", tab.ID)
+			}
+		}
+	}
+	for _, exchange := range s.Context.Network.Since(since.Request) {
+		switch {
+		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico"):
+		case exchange.Navigation && exchange.Status != 0:
+			c.HTTPStatus = exchange.Status
+		case exchange.Status >= 400:
+			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: HTTP %d", exchange.Method, withoutQuery(exchange.URL), exchange.Status))
+		case exchange.Failure != "" && !strings.Contains(exchange.Failure, "ABORTED"):
+			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: %s", exchange.Method, withoutQuery(exchange.URL), exchange.Failure))
+		}
+	}
+	for _, entry := range s.Context.Console.Since(since.Message) {
+		message := entry.Value
+		// The browser's own line about a failed request would say it twice.
+		if message.Tab == s.Tab.ID && (message.Type == "error" || message.Type == "pageerror") && !strings.HasPrefix(message.Text, "Failed to load resource") {
+			c.Errors = append(c.Errors, "console: "+message.Text)
+		}
+	}
+	c.Errors = briefly(c.Errors)
+}
+
+// withoutQuery leaves out the part of an address that may hold credentials.
+func withoutQuery(address string) string {
+	path, _, _ := strings.Cut(address, "?")
+	return path
+}
+
+func briefly(errors []string) []string {
+	var kept []string
+	for i, message := range errors {
+		if len(kept) == maxErrors {
+			return append(kept, fmt.Sprintf("(%d more; see console.list and network.list)", len(errors)-i))
+		}
+		if message = text.Clip(text.Line(message), maxErrorChars); !slices.Contains(kept, message) {
+			kept = append(kept, message)
+		}
+	}
+	return kept
+}
+
+// Arrival is the result of a navigation.
+type Arrival struct {
+	URL              string   `json:"url"`
+	Title            string   `json:"title"`
+	HTTPStatus       int      `json:"http_status,omitempty"`
+	Snapshot         *string  `json:"snapshot,omitempty"`
+	SecurityControls []string `json:"security_controls,omitempty"`
+	budget.Cut
+	// Changes holds what else happened, such as a dialog or errors.
+	Changes *Changes `json:"changes,omitempty"`
+}
+
+// Arrive is Travel for a method whose result is the new page.
+func Arrive(ctx context.Context, s *scope.Scope, move func() (status int, err error)) (Arrival, error) {
+	var arrival Arrival
+	changes, err := Travel(ctx, s, func() (err error) {
+		arrival.HTTPStatus, err = move()
+		return err
+	})
+	arrival.URL = s.Page.State().URL
+	if changes == nil {
+		return arrival, err
+	}
+	if changes.HTTPStatus != 0 {
+		arrival.HTTPStatus = changes.HTTPStatus
+	}
+	rest := *changes
+	if changes.Dialog == nil && !changes.Loading && !changes.TabClosed {
+		arrival.URL, arrival.Title, arrival.Snapshot = changes.URL, changes.Title, &changes.Diff
+		arrival.SecurityControls, arrival.Cut = changes.SecurityControls, changes.Cut
+	}
+	rest.URL, rest.Title, rest.HTTPStatus, rest.Diff, rest.SecurityControls, rest.Cut, rest.None = "", "", 0, "", nil, budget.Cut{}, false
+	if !rest.Empty() {
+		arrival.Changes = &rest
+	}
+	return arrival, err
+}

@@ -1,0 +1,136 @@
+package act
+
+import (
+	"context"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+)
+
+// widgetPatience is how long a widget may take to show the result of a click.
+const widgetPatience = time.Second
+
+// choice is the outcome of choosing in a native select.
+type choice struct {
+	Selected []string
+	// Widget is the select's stand-in, if that has to be worked by hand.
+	Widget int
+}
+
+// Select chooses exactly these options of a select, a dropdown widget or a group of toggles, and returns their labels.
+func (a *Action) Select(ctx context.Context, node browsermgr.Node, values []string) ([]string, error) {
+	f, err := a.fieldOf(ctx, node)
+	if err != nil {
+		return nil, err
+	}
+	return a.choose(ctx, f, values)
+}
+
+func (a *Action) choose(ctx context.Context, f field, values []string) (selected []string, err error) {
+	args := map[string][]string{"values": append([]string{}, values...)}
+	switch f.Kind {
+	case "select":
+		outcome := choice{Selected: values}
+		_, err = a.Peek(ctx, f.node, "choose", args, &outcome)
+		if selected = outcome.Selected; err == nil && outcome.Widget != 0 {
+			selected, err = a.pickAll(ctx, f.node.With(outcome.Widget), outcome.Selected)
+		}
+	case "toggle", "group":
+		selected, err = a.toggleAll(ctx, f, args)
+	case "text", "dropdown", "":
+		if f.Kind == "" && f.Role != "" && f.Role != "button" {
+			return nil, fault.New(fault.NotActionable, "%s has no options", f.Label).WithHint("Point at a select, a dropdown, a list box or a group of radio buttons.")
+		}
+		selected, err = a.pickAll(ctx, f.node, values)
+	default:
+		return nil, fault.New(fault.NotActionable, "%s has no options", f.Label).WithHint("Use element.fill.")
+	}
+	cleaned := make([]string, len(selected))
+	for i, label := range selected {
+		cleaned[i] = text.Clean(label)
+	}
+	return cleaned, err
+}
+
+func (a *Action) toggleAll(ctx context.Context, group field, args map[string][]string) ([]string, error) {
+	var toggles []struct {
+		ID                     int
+		Label                  string
+		Wanted, Checked, Radio bool
+	}
+	if err := group.node.Call(ctx, "planToggles", args, &toggles); err != nil {
+		return nil, err
+	}
+	var selected []string
+	for _, toggle := range toggles {
+		if toggle.Wanted {
+			selected = append(selected, toggle.Label)
+		}
+		if toggle.Wanted != toggle.Checked && (toggle.Wanted || !toggle.Radio) {
+			if err := a.Check(ctx, group.node.With(toggle.ID), toggle.Wanted); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return selected, nil
+}
+
+// Check puts a checkbox, a radio button or a switch into a state, with a real click if it is not in it.
+func (a *Action) Check(ctx context.Context, node browsermgr.Node, wanted bool) error {
+	f, err := a.fieldOf(ctx, node)
+	if err != nil {
+		return err
+	}
+	return a.check(ctx, f, wanted)
+}
+
+func (a *Action) check(ctx context.Context, f field, wanted bool) error {
+	switch {
+	case f.Kind != "toggle":
+		return fault.New(fault.NotActionable, "%s cannot be checked", f.Label).WithHint("Point at a checkbox, a radio button or a switch, or use element.click.")
+	case f.Checked == wanted:
+		return nil
+	case f.Role == "radio" && !wanted:
+		return fault.New(fault.NotActionable, "%s cannot be unchecked", f.Label).WithHint("Check another radio button of its group.")
+	}
+	if err := a.press(ctx, f.node, Press{}); err != nil {
+		return err
+	}
+	return locate.Retry(ctx, widgetPatience, func() error {
+		var state State
+		if read, err := a.Peek(ctx, f.node, "state", nil, &state); !read || state.Checked != nil && *state.Checked == wanted {
+			return err
+		}
+		return locate.Transient(fault.New(fault.NoEffect, "%s was clicked, but the page kept it as it was", f.Label).
+			WithHint("Look for the rule that the page states near it.").With("checked", f.Checked))
+	})
+}
+
+// Value is what form.fill gives a field: one text, or else a list of options.
+type Value struct {
+	Text string
+	List []string
+}
+
+// Set gives a field a value in the way that its kind needs. Unlike Fill it
+// leaves the field, and picks the matching suggestion if the field offers one.
+func (a *Action) Set(ctx context.Context, node browsermgr.Node, value Value) (any, error) {
+	f, err := a.fieldOf(ctx, node)
+	if err != nil {
+		return nil, err
+	}
+	if value.List != nil {
+		return a.choose(ctx, f, value.List)
+	}
+	// false for a radio button answers its question with No.
+	if f.Kind == "toggle" && (value.Text == "true" || value.Text == "false" && f.Role != "radio") {
+		return value.Text == "true", a.check(ctx, f, value.Text == "true")
+	}
+	if f.Kind == "text" && f.Suggests && !f.ReadOnly && value.Text != "" {
+		return a.suggest(ctx, f, value.Text)
+	}
+	return a.fill(ctx, f, value.Text, Entry{Blur: true})
+}

@@ -1,0 +1,121 @@
+package act
+
+import (
+	"context"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
+)
+
+// Point is a place in CSS pixels.
+type Point struct {
+	X float64 `json:"x" required:"true"`
+	Y float64 `json:"y" required:"true"`
+}
+
+// Press says how to click. The zero value is one left click in the middle.
+type Press struct {
+	Button    string
+	Count     int
+	Modifiers []string
+	// Position counts from the element's top left corner.
+	Position *Point
+}
+
+// Aim scrolls to an element and returns a point of the viewport that touches it. It fails if there is none.
+func (a *Action) Aim(ctx context.Context, node browsermgr.Node, position *Point) (Point, error) {
+	return a.aim(ctx, node, position, 0)
+}
+
+func (a *Action) aim(ctx context.Context, node browsermgr.Node, position *Point, validFor int64) (Point, error) {
+	var point Point
+	args := map[string]any{"validFor": validFor}
+	if position != nil {
+		args["position"] = position
+	}
+	err := node.Call(ctx, "aim", args, &point)
+	for iframe := node.Frame.Owner(); iframe != nil && err == nil; iframe = iframe.Frame.Owner() {
+		if err = iframe.Call(ctx, "throughFrame", point, &point); err != nil {
+			_ = node.With(0).Call(ctx, "verdict", nil, nil) // Takes the guard down, since no press will come.
+		}
+	}
+	return point, err
+}
+
+// Click clicks an element with the real mouse. An option of a native select, which no mouse reaches, is selected.
+func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) error {
+	var option struct{ Select int }
+	if err := node.Call(ctx, "optionOf", nil, &option); err != nil {
+		return err
+	}
+	if option.Select != 0 {
+		var outcome choice
+		_, err := a.Peek(ctx, node.With(option.Select), "choose", map[string]int{"option": node.ID}, &outcome)
+		if err == nil && outcome.Widget != 0 {
+			_, err = a.pickAll(ctx, node.With(outcome.Widget), outcome.Selected)
+		}
+		return err
+	}
+	return a.press(ctx, node, press)
+}
+
+func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) error {
+	verdict, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
+		point, err := a.aim(ctx, node, press.Position, validFor)
+		if err != nil {
+			return "", err
+		}
+		if err := a.ClickAt(ctx, point, press); err != nil {
+			return "", err
+		}
+		_, err = a.Peek(ctx, node.With(0), "verdict", nil, &verdict)
+		return verdict, err
+	})
+	if verdict == "astray" {
+		return fault.New(fault.NotActionable, "the element keeps moving, or is covered as the pointer arrives; nothing was clicked").
+			WithHint("Wait for the page to come to rest, or dismiss what appears over it.").With("reason", "moving")
+	}
+	return err
+}
+
+// pressWhenReady is press for a part of a widget, which may need a moment to be usable.
+func (a *Action) pressWhenReady(ctx context.Context, node browsermgr.Node) error {
+	return locate.Retry(ctx, widgetPatience, func() error { return waitable(a.press(ctx, node, Press{})) })
+}
+
+// ClickAt clicks a point of the viewport.
+func (a *Action) ClickAt(ctx context.Context, point Point, press Press) error {
+	options := playwright.MouseClickOptions{ClickCount: new(max(press.Count, 1))}
+	if press.Button != "" {
+		options.Button = new(playwright.MouseButton(press.Button))
+	}
+	return a.Input(ctx, func(page playwright.Page) error {
+		for _, modifier := range press.Modifiers {
+			if err := page.Keyboard().Down(modifier); err != nil {
+				return err
+			}
+			defer func() { _ = page.Keyboard().Up(modifier) }()
+		}
+		return page.Mouse().Click(point.X, point.Y, options)
+	})
+}
+
+// Input sends input to the page. That the page answers it with a dialog or by closing is no failure.
+func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) error {
+	if err := a.Page.Blocked(); err != nil {
+		return err
+	}
+	return a.interrupted(a.Page.Do(ctx, send))
+}
+
+// Hover moves the mouse onto an element.
+func (a *Action) Hover(ctx context.Context, node browsermgr.Node) error {
+	point, err := a.Aim(ctx, node, nil)
+	if err != nil {
+		return err
+	}
+	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(point.X, point.Y) })
+}

@@ -1,0 +1,101 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+)
+
+// Expect is an outcome to wait for. All that is given must hold.
+type Expect struct {
+	Text     string `json:"text" doc:"Text that can be seen."`
+	TextGone string `json:"text_gone" doc:"Text that cannot be seen."`
+	URL      string `json:"url" doc:"A part of the tab's URL, or a glob if it holds *."`
+
+	locate.Target `required:"false"`
+}
+
+func (e *Expect) check() error {
+	if e != nil && e.Text == "" && e.TextGone == "" && e.URL == "" && !e.Given() {
+		return fault.Params(`parameter "expect" needs one of text, text_gone, url, target`)
+	}
+	return nil
+}
+
+// Unmet says which part of the outcome does not hold now, or "" if all do.
+func (e *Expect) Unmet(ctx context.Context, s *scope.Scope) (string, error) {
+	if e.URL != "" && !text.MatchURL(e.URL, s.Page.State().URL) {
+		return fmt.Sprintf("the URL does not match %q", e.URL), nil
+	}
+	for _, part := range []struct {
+		target  locate.Target
+		wanted  bool
+		failure string
+	}{
+		{locate.Target{Target: e.Text, By: "text"}, true, "%s did not appear"},
+		{locate.Target{Target: e.TextGone, By: "text"}, false, "%s is still there"},
+		{e.Target, true, "%s did not appear"},
+	} {
+		if !part.target.Given() {
+			continue
+		}
+		if shown, err := Shown(ctx, s, part.target); err != nil || shown != part.wanted {
+			return fmt.Sprintf(part.failure, part.target), err
+		}
+	}
+	return "", nil
+}
+
+// Shown reports whether anything that the target matches can be seen now.
+func Shown(ctx context.Context, s *scope.Scope, target locate.Target) (bool, error) {
+	if !target.IsRef() && target.Nth == nil {
+		found, err := locate.Find(ctx, s, target, 0)
+		return found.Visible, err
+	}
+	var state State
+	node, err := locate.Locator{Scope: s, Target: target, Hidden: true}.Once(ctx)
+	if err == nil {
+		err = node.Call(ctx, "state", nil, &state)
+	}
+	if fault.Is(err, fault.StaleRef, fault.NotFound) {
+		return false, nil
+	}
+	return state.Visible, err
+}
+
+// State is what can be said of any element.
+type State struct {
+	Visible    bool    `json:"visible"`
+	Disabled   bool    `json:"disabled,omitempty"`
+	Checked    *bool   `json:"checked,omitempty"`
+	Focused    bool    `json:"focused"`
+	Hovered    bool    `json:"hovered,omitempty"`
+	InViewport bool    `json:"in_viewport"`
+	Value      *string `json:"value,omitempty"`
+}
+
+func (e *Expect) await(ctx context.Context, s *scope.Scope) error {
+	if e == nil {
+		return nil
+	}
+	patience := s.Config.FindTimeout.Duration()
+	if deadline, ok := ctx.Deadline(); ok && s.Call.Timeout > 0 {
+		patience = time.Until(deadline) - min(300*time.Millisecond, s.Call.Timeout/4) // The rest is for the evidence.
+	}
+	return locate.Retry(ctx, patience, func() error {
+		unmet, err := e.Unmet(ctx, s)
+		failure := fault.New(fault.NoEffect, "the action was done, but %s", unmet).WithHint("changes shows what happened instead. Do not repeat the action blindly.")
+		switch {
+		case fault.Is(err, fault.DialogOpen, fault.NoPage):
+			return failure
+		case err != nil || unmet == "":
+			return err
+		}
+		return locate.Transient(failure)
+	})
+}

@@ -1,0 +1,253 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+)
+
+const (
+	mask = "••••••"
+	// maxKeyedChars is the longest text that auto types key by key.
+	maxKeyedChars  = 500
+	maxEchoedChars = 500
+	maxSliderSteps = 1000
+)
+
+// Entry says how to fill a field.
+type Entry struct {
+	// Mode is set, keys, or else auto.
+	Mode   string
+	Append bool
+	// Blur leaves the field afterwards, and checks that the value outlasts that.
+	Blur bool
+}
+
+// field is what the page says of the field that a target stands for.
+type field struct {
+	ID                 int
+	Kind, Role, Label  string
+	Value              string
+	Secret, Checked    bool
+	ReadOnly, Suggests bool
+	Multiline          bool
+	WantsKeys          bool
+	MaxLength          int
+	node               browsermgr.Node
+}
+
+func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
+	var f field
+	err := node.Call(ctx, "field", nil, &f)
+	if f.node = node.With(f.ID); err == nil && f.ID != node.ID {
+		err = a.Permit(ctx, f.node)
+	}
+	return f, err
+}
+
+// shown returns a value of the field as it may be shown.
+func (f field) shown(value string) string {
+	if f.Secret && value != "" {
+		return mask
+	}
+	return text.Clip(text.Clean(value), maxEchoedChars)
+}
+
+// Fill gives a field of any kind a value, and returns what it holds afterwards.
+func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, entry Entry) (string, error) {
+	f, err := a.fieldOf(ctx, node)
+	if err != nil {
+		return "", err
+	}
+	return a.fill(ctx, f, value, entry)
+}
+
+func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (string, error) {
+	switch f.Kind {
+	case "text", "editor":
+		if f.ReadOnly {
+			if picked, tried, err := a.pickDate(ctx, f, value); tried {
+				return picked, err
+			}
+		}
+		return a.enter(ctx, f, value, entry)
+	case "set":
+		held := value
+		_, err := a.Peek(ctx, f.node, "setValue", map[string]string{"value": value}, &held)
+		return held, err
+	case "slider":
+		return a.slide(ctx, f, value)
+	case "toggle":
+		if wanted, err := strconv.ParseBool(value); err == nil && f.Role != "radio" {
+			return strconv.FormatBool(wanted), a.check(ctx, f, wanted)
+		}
+		fallthrough
+	case "select", "dropdown", "group":
+		selected, err := a.choose(ctx, f, []string{value})
+		return strings.Join(selected, ", "), err
+	case "file":
+		return "", fault.New(fault.NotActionable, "%s takes files, not text", f.Label).WithHint("Use element.upload.")
+	}
+	return "", fault.New(fault.NotActionable, "%s is not a field", f.Label).WithHint("Point at an input, a text area, an editor or a dropdown.")
+}
+
+// enter puts text into a field and verifies it. A refused value is taken out again.
+func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) (string, error) {
+	wanted := value
+	if entry.Append {
+		wanted = f.Value + value
+	}
+	if f.MaxLength >= 0 && len(utf16.Encode([]rune(skeleton(wanted)))) > f.MaxLength {
+		return "", f.rejection(f.Value, fmt.Sprintf("takes at most %d characters", f.MaxLength))
+	}
+	// In a field of one line, the Enter key would send the form.
+	if !f.Multiline && strings.ContainsAny(strings.TrimRight(value, "\r\n"), "\r\n") {
+		return "", f.rejection(f.Value, "takes only one line")
+	}
+	if !f.Multiline {
+		value, wanted = strings.TrimRight(value, "\r\n"), strings.TrimRight(wanted, "\r\n")
+	}
+	auto := entry.Mode != "set" && entry.Mode != "keys"
+	mayUseKeys := auto && !f.Secret && text.Len(wanted) <= maxKeyedChars && !strings.Contains(wanted, "\n")
+	keys := entry.Mode == "keys" || mayUseKeys && f.WantsKeys
+	took := func(held string) bool { return held == wanted || !f.Secret && sameValue(wanted, held) }
+
+	// An email or number input has no caret that could be put at its end, so only an editor is truly appended to.
+	appending := entry.Append && (f.Kind == "editor" || f.Multiline)
+	if !appending {
+		value = wanted
+	}
+	held, read, err := a.write(ctx, f, value, keys, appending, entry.Blur)
+	if err == nil && read && !took(held) && mayUseKeys {
+		held, read, err = a.write(ctx, f, wanted, !keys, false, entry.Blur)
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case !read:
+		a.Call.Notice("The page moved on as the value was entered, so the field could not be read back.")
+		return f.shown(wanted), nil
+	case took(held):
+		return f.shown(held), nil
+	}
+	for _, withKeys := range []bool{false, true} {
+		if held != f.Value && err == nil && (!withKeys || mayUseKeys) {
+			held, _, err = a.write(ctx, f, f.Value, withKeys, false, entry.Blur)
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	return "", f.rejection(held, "dropped or changed some of the value")
+}
+
+func (f field) rejection(held, reason string) error {
+	hint := "Look for the format that the page asks for near the field."
+	if f.Secret {
+		hint = "Try mode keys, if the field is known to need real keys."
+	}
+	return fault.New(fault.ValueRejected, "%s %s; it holds %q", f.Label, reason, f.shown(held)).WithHint("%s", hint).With("value", f.shown(held))
+}
+
+// write replaces or extends the field's text, and reads it back if the field is still there.
+func (a *Action) write(ctx context.Context, f field, value string, keys, appending, blur bool) (held string, read bool, err error) {
+	_, err = guarded(ctx, func(validFor int64) (string, error) {
+		if err := f.node.Call(ctx, "beginTyping", map[string]any{"append": appending, "validFor": validFor}, nil); err != nil {
+			return "", err
+		}
+		if err := a.send(ctx, f, value, keys, appending); err != nil {
+			return "", err
+		}
+		var ended struct{ Value, Verdict string }
+		last := ""
+		if characters := []rune(value); !keys && !f.Secret && len(characters) > 0 {
+			last = string(characters[len(characters)-1])
+		}
+		read, err = a.Peek(ctx, f.node, "endTyping", map[string]string{"keyUp": last}, &ended)
+		held = ended.Value
+		return ended.Verdict, err
+	})
+	if err == nil && read && blur {
+		if read, err = a.Peek(ctx, f.node, "blur", nil, nil); read {
+			read, err = a.Peek(ctx, f.node, "value", nil, &held)
+		}
+	}
+	return held, read, err
+}
+
+func (a *Action) send(ctx context.Context, f field, value string, keys, appending bool) error {
+	var err error
+	if f.Kind == "editor" && !appending {
+		// Editors keep a selection of their own, which follows the real chord at once and the DOM's only later.
+		err = a.Press(ctx, Chord{modifiers: []string{"ControlOrMeta"}, key: "a"})
+	}
+	if err == nil && !appending && (value == "" || keys) {
+		var held string
+		if _, err = a.Peek(ctx, f.node, "value", nil, &held); err == nil && held != "" {
+			err = a.Press(ctx, Chord{key: "Backspace"})
+		}
+	}
+	switch {
+	case err != nil || value == "":
+		return err
+	case keys:
+		return a.Type(ctx, value)
+	}
+	return a.insert(ctx, value)
+}
+
+// slide works an ARIA slider with the arrow keys.
+func (a *Action) slide(ctx context.Context, f field, value string) (string, error) {
+	wanted, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
+	if err != nil {
+		return "", f.rejection(f.Value, "takes a number")
+	}
+	var start float64
+	if err = f.node.Call(ctx, "focus", nil, nil); err == nil {
+		err = f.node.Call(ctx, "sliderValue", nil, &start)
+	}
+	now := start
+	stepTo := func(goal float64) {
+		for range maxSliderSteps {
+			key, before := "ArrowRight", now
+			if goal < now {
+				key = "ArrowLeft"
+			}
+			if f.Role == "spinbutton" {
+				key = map[string]string{"ArrowRight": "ArrowUp", "ArrowLeft": "ArrowDown"}[key]
+			}
+			if err != nil || now == goal {
+				return
+			}
+			if err = a.Press(ctx, Chord{key: key}); err == nil {
+				err = f.node.Call(ctx, "sliderValue", nil, &now)
+			}
+			if math.Abs(goal-now) >= math.Abs(goal-before) {
+				return
+			}
+		}
+	}
+	if stepTo(wanted); err != nil || now == wanted {
+		return strconv.FormatFloat(now, 'f', -1, 64), err
+	}
+	stepTo(start)
+	return "", f.rejection(strconv.FormatFloat(now, 'f', -1, 64), "has no step at that value")
+}
+
+// Submit presses Enter in the field that was just filled.
+func (a *Action) Submit(ctx context.Context, node browsermgr.Node) error {
+	if there, err := a.Peek(ctx, node, "focusField", nil, nil); !there {
+		if err == nil {
+			a.Call.Notice("Enter was not pressed, since the page had moved on or opened a dialog.")
+		}
+		return err
+	}
+	return a.GuardKeys(ctx, node, func() error { return a.Press(ctx, Chord{key: "Enter"}) })
+}

@@ -1,0 +1,165 @@
+package act
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+)
+
+var (
+	modifierKeys = []string{"Control", "Shift", "Alt", "Meta", "ControlOrMeta"}
+	namedKeys    = strings.Fields("Enter Tab Escape Backspace Delete Insert Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight " +
+		"CapsLock NumLock ScrollLock Pause PrintScreen ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 " +
+		"Minus Equal Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight")
+	keyAliases = map[string]string{
+		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "win": "Meta", "super": "Meta", "option": "Alt", "mod": "ControlOrMeta",
+		"return": "Enter", "esc": "Escape", "del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
+		"spacebar": "Space", "plus": "+", "\n": "Enter", "\t": "Tab",
+	}
+	keyCodes = regexp.MustCompile(`^(Key[A-Z]|Digit\d|Numpad(\d|Enter|Add|Subtract|Multiply|Divide|Decimal)|(Shift|Control|Alt|Meta)(Left|Right))$`)
+)
+
+// Chord is a key with the modifiers that are held for it.
+type Chord struct {
+	modifiers []string
+	key       string
+}
+
+// ParseChord reads a key, a chord such as Control+a, or any one character.
+// It is checked here in full, since a chord that fails half-way would leave a modifier held.
+func ParseChord(spelled string) (Chord, error) {
+	parts := strings.Split(spelled, "+")
+	if strings.HasSuffix(spelled, "++") || spelled == "+" {
+		parts = append(parts[:len(parts)-2], "+")
+	}
+	var chord Chord
+	for i, part := range parts {
+		name, last := keyName(part), i == len(parts)-1
+		switch {
+		case name == "" || !last && !slices.Contains(modifierKeys, name):
+			return chord, fault.Params(`parameter "key" must be one character, a key such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a; words go in "text"`)
+		case last:
+			chord.key = name
+		default:
+			chord.modifiers = append(chord.modifiers, name)
+		}
+	}
+	// Ctrl+A is how people write the chord that has no Shift in it.
+	if len(chord.key) == 1 && chord.modifiers != nil {
+		if chord.key = strings.ToLower(chord.key); slices.Contains(chord.modifiers, "Shift") {
+			chord.key = strings.ToUpper(chord.key)
+		}
+	}
+	return chord, nil
+}
+
+func keyName(part string) string {
+	if alias, ok := keyAliases[strings.ToLower(part)]; ok {
+		return alias
+	}
+	if utf8.RuneCountInString(part) == 1 || keyCodes.MatchString(part) {
+		return part
+	}
+	part = strings.TrimSpace(part)
+	for _, name := range slices.Concat(modifierKeys, namedKeys) {
+		if strings.EqualFold(name, part) {
+			return name
+		}
+	}
+	// One character as a reader counts them, such as an emoji with its modifiers.
+	if _, size := utf8.DecodeRuneInString(part); size > 0 && len(part) <= 40 && !strings.ContainsFunc(part[size:], unicode.IsLetter) && !isASCII(part) {
+		return part
+	}
+	return ""
+}
+
+// Leaves reports whether the chord only moves away from a control, which is allowed even in a human-only one.
+func (c Chord) Leaves() bool { return c.key == "Tab" || c.key == "Escape" }
+
+// Press presses a chord where the focus is.
+func (a *Action) Press(ctx context.Context, chord Chord) error {
+	if !isASCII(chord.key) {
+		return a.pressCharacter(ctx, chord.key)
+	}
+	return a.Input(ctx, func(page playwright.Page) error {
+		return page.Keyboard().Press(strings.Join(append(slices.Clone(chord.modifiers), chord.key), "+"))
+	})
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// pressCharacter types a character that no key of Playwright's US layout has.
+func (a *Action) pressCharacter(ctx context.Context, character string) error {
+	if !a.Page.Chromium() || utf8.RuneCountInString(character) > 1 {
+		return a.insert(ctx, character)
+	}
+	err := a.Page.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": character, "text": character}, nil)
+	if err == nil {
+		err = a.Page.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": character}, nil)
+	}
+	return a.interrupted(err)
+}
+
+func (a *Action) insert(ctx context.Context, text string) error {
+	return a.Input(ctx, func(page playwright.Page) error { return page.Keyboard().InsertText(text) })
+}
+
+// Type presses a key for each character, one call each, so that typing stops when the call does.
+func (a *Action) Type(ctx context.Context, text string) error {
+	for _, character := range strings.ReplaceAll(text, "\r\n", "\n") {
+		var err error
+		switch {
+		case character == '\t' || character < ' ' && character != '\n' || character == 0x7f:
+			err = a.insert(ctx, string(character)) // The Tab key would leave the field.
+		case character == '\n':
+			err = a.Press(ctx, Chord{key: "Enter"})
+		default:
+			err = a.Press(ctx, Chord{key: string(character)})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Focused returns the element that keys go to, through frames. It has no ID if there is none.
+func (a *Action) Focused(ctx context.Context) (browsermgr.Node, error) {
+	for frame := a.Page.Main(); ; {
+		var focused struct {
+			ID    int
+			Frame bool
+		}
+		document, err := frame.Query(ctx, "focused", nil, &focused)
+		if err != nil || !focused.Frame {
+			return document.With(focused.ID), err
+		}
+		frame = document.With(focused.ID).Inside()
+	}
+}
+
+// GuardKeys runs send, whose keys are swallowed if the page is too busy to take them in time, and then sent again.
+func (a *Action) GuardKeys(ctx context.Context, focused browsermgr.Node, send func() error) error {
+	document := focused.With(0)
+	_, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
+		if err := document.Call(ctx, "guardKeys", map[string]int64{"validFor": validFor}, nil); err != nil {
+			return "", err
+		}
+		if err := send(); err != nil {
+			return "", err
+		}
+		_, err = a.Peek(ctx, document, "verdict", nil, &verdict)
+		return verdict, err
+	})
+	return err
+}

@@ -1,0 +1,130 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/browsermgr/capture"
+)
+
+// sidePatience is how long the page's frames and images may hold an action up.
+const sidePatience = 600 * time.Millisecond
+
+// awaitedTypes are the requests that a page needs in order to show an outcome.
+var awaitedTypes = []string{"document", "fetch", "xhr", "script", "stylesheet"}
+
+// Settle waits for what the action set off, up to settle_timeout: a navigation,
+// requests, a pop-up, and then a frame in which the document stays as it is.
+func (a *Action) Settle(ctx context.Context) {
+	patience := a.Config.SettleTimeout.Duration()
+	if deadline, ok := ctx.Deadline(); ok {
+		patience = min(patience, time.Until(deadline)*2/3) // The rest is for the report.
+	}
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for a.awaitTraffic(waiting) {
+		if a.Page.Blocked() != nil {
+			return
+		}
+		before := a.traffic()
+		calm := a.calmFrame(waiting)
+		if after := a.traffic(); calm && !after.busy && after.finished == before.finished {
+			return
+		}
+	}
+	if ctx.Err() == nil && patience > 0 && a.Page.Blocked() == nil {
+		a.Call.Notice("The page was still loading or changing after %d ms. What follows comes with the next result; page.wait waits for it.", patience.Milliseconds())
+	}
+}
+
+// traffic is the state of what an action set off outside the document.
+type traffic struct {
+	busy bool
+	// finished counts what has ended, each of which may have work for the document.
+	finished int
+	// recheck is when something that only gets sidePatience runs out of it.
+	recheck time.Time
+}
+
+func (a *Action) traffic() traffic {
+	state, book := a.Page.State(), ledgerOf(a.Page)
+	popupDue := state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
+	now := traffic{busy: state.Navigating || popupDue, finished: state.Commits}
+	waitBriefly := func(since time.Time) {
+		if end := since.Add(sidePatience); time.Now().Before(end) {
+			now.busy, now.recheck = true, end
+		}
+	}
+	repeats := map[string]int{}
+	exchanges := a.Context.Network.Since(a.began.Request)
+	for _, exchange := range exchanges[a.currentDocument(exchanges):] {
+		if exchange.Tab != a.Tab.ID || !slices.Contains(awaitedTypes, exchange.Type) || exchange.Stream {
+			continue
+		}
+		// The same request yet again is the page polling, though the action began it.
+		if repeats[exchange.URL]++; repeats[exchange.URL] > repeatsOfPolling || book.polls(routeOf(exchange)) {
+			continue
+		}
+		switch {
+		case exchange.Navigation && !state.Parsed:
+			now.busy = true
+		case exchange.Navigation && !state.Loaded && !exchange.Ended.IsZero():
+			waitBriefly(exchange.Ended)
+		case !exchange.Ended.IsZero():
+			now.finished++
+		case exchange.Type == "document":
+			waitBriefly(exchange.Started)
+		default:
+			now.busy = true
+		}
+	}
+	return now
+}
+
+// currentDocument returns the index of the request for the tab's document. What
+// the document before it had in flight is never reported as ended.
+func (a *Action) currentDocument(exchanges []capture.Exchange) int {
+	for i, exchange := range slices.Backward(exchanges) {
+		if exchange.Navigation && exchange.Tab == a.Tab.ID && exchange.Failure == "" {
+			return i
+		}
+	}
+	return 0
+}
+
+// awaitTraffic reports false if ctx ended first.
+func (a *Action) awaitTraffic(ctx context.Context) bool {
+	for ctx.Err() == nil {
+		changed := a.Context.Changed.Next()
+		now := a.traffic()
+		if !now.busy || a.Page.Blocked() != nil {
+			return true
+		}
+		var recheck <-chan time.Time
+		if !now.recheck.IsZero() {
+			recheck = time.After(time.Until(now.recheck))
+		}
+		select {
+		case <-changed:
+		case <-recheck:
+		case <-ctx.Done():
+		}
+	}
+	return false
+}
+
+// calmFrame lets the page and the frames that were touched draw once, and reports whether none of them changed.
+func (a *Action) calmFrame(ctx context.Context) bool {
+	staying, cancel := whileStaying(ctx, a.Page)
+	defer cancel()
+	calm := true
+	inner := slices.DeleteFunc(slices.Clone(a.frames), func(frame *browsermgr.Frame) bool { return frame.Owner() == nil })
+	for _, frame := range append(inner, a.Page.Main()) {
+		still := true // A frame that has gone has nothing more to do.
+		_ = frame.Call(staying, "settle", nil, &still)
+		calm = calm && still
+	}
+	return calm && staying.Err() == nil
+}
