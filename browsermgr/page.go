@@ -18,6 +18,7 @@ type Page struct {
 	raw     playwright.Page
 	opener  *Page
 	tab     atomic.Pointer[Tab]
+	popup   atomic.Bool
 	life    *lifetime
 	// ready is closed once the engine can be used.
 	ready  chan struct{}
@@ -41,6 +42,8 @@ type State struct {
 	Title string
 	// Commits counts navigations, those within a document included.
 	Commits int
+	// Travels counts the navigations that callers asked for.
+	Travels int
 	// Navigating is set from the request for a new document until it commits or is given up.
 	Navigating bool
 	// Parsed and Loaded say that the document has fired DOMContentLoaded and load.
@@ -158,6 +161,9 @@ func (p *Page) close(ctx context.Context, cause error) {
 	_, _ = within(ctx, p.session.life, func() (struct{}, error) { return struct{}{}, p.raw.Close() }, nil)
 }
 
+// Popup reports whether a page opened this one.
+func (p *Page) Popup() bool { return p.popup.Load() }
+
 // Ended reports whether the page has closed or crashed.
 func (p *Page) Ended() bool { return p.life.over() }
 
@@ -240,4 +246,9 @@ func (p *Page) Blocked() error {
 			WithHint("Answer it with dialog.handle on tab %s.", p.TabID()).With("dialog", dialog).With("tab", p.TabID())
 	}
 	return nil
+}
+
+// BringToFront raises the page's window, where it has one.
+func (p *Page) BringToFront(ctx context.Context) error {
+	return p.Do(ctx, func(page playwright.Page) error { return page.BringToFront() })
 }

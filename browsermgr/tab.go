@@ -38,6 +38,7 @@ func (c *Context) adoptPopup(page *Page) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !page.life.over() {
+		page.popup.Store(true)
 		c.addTab(page)
 	}
 }
@@ -214,4 +215,10 @@ func (t *Tab) reopen(ctx context.Context) (*Page, error) {
 	t.context.mu.Unlock()
 	t.context.notify("Tab %s lost its page and is blank now.", t.ID)
 	return page, page.attached(ctx)
+}
+
+// Place returns the tab's URL and title as they were last known.
+func (t *Tab) Place() (url, title string) {
+	state := t.Current().State()
+	return state.URL, state.Title
 }

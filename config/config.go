@@ -36,9 +36,10 @@ type Config struct {
 	AllowedHosts    []string `koanf:"allowed_hosts"`
 	MaxRequestBytes int      `koanf:"max_request_bytes" min:"1024"`
 
-	FindTimeout Millis   `koanf:"find_timeout"`
-	MaxChars    int      `koanf:"max_chars" min:"1"`
-	HumanOnly   []string `koanf:"human_only" enum:"captcha,otp,payment,biometric,identity"`
+	FindTimeout   Millis   `koanf:"find_timeout"`
+	SettleTimeout Millis   `koanf:"settle_timeout"`
+	MaxChars      int      `koanf:"max_chars" min:"1"`
+	HumanOnly     []string `koanf:"human_only" enum:"captcha,otp,payment,biometric,identity"`
 
 	StateDir string `koanf:"state_dir"`
 
@@ -73,7 +74,7 @@ func Default() Config {
 		Viewport:    Viewport{Width: 1280, Height: 720},
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
-		FindTimeout: 5000, MaxChars: 12_000,
+		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",
 	}

@@ -6,11 +6,15 @@ import (
 
 	"browserd/methods/internal/contexts"
 	"browserd/methods/internal/element"
+	"browserd/methods/internal/form"
 	"browserd/methods/internal/frame"
+	"browserd/methods/internal/input"
 	"browserd/methods/internal/page"
 	"browserd/methods/internal/puppeteer"
 	"browserd/methods/internal/scope"
+	"browserd/methods/internal/steps"
 	"browserd/methods/internal/system"
+	"browserd/methods/internal/tabs"
 	"browserd/methods/registry"
 )
 
@@ -22,7 +26,11 @@ func All(env *Env) []*registry.Method {
 	return slices.Concat(
 		page.Methods(env),
 		element.Methods(env),
+		input.Methods(env),
+		form.Methods(env),
+		tabs.Methods(env),
 		frame.Methods(env),
+		steps.Methods(env),
 		contexts.Methods(env),
 		system.Methods(env),
 		puppeteer.Methods(env),

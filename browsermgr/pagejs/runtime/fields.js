@@ -80,7 +80,7 @@ commands.field = (_, element) => {
   const field = fieldOf(element);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
-    id: idOf(field), kind: kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
+    id: remember(field), kind: kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
     checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input', maxLength: input.maxLength ?? -1,
     suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list') || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',

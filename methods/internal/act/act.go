@@ -178,6 +178,16 @@ func (a *Action) Peek(ctx context.Context, node browsermgr.Node, command string,
 	return err == nil, a.interrupted(err)
 }
 
+// Apply runs a command that itself changes the page. Unlike Peek it fails if the element had gone before it could run.
+func (a *Action) Apply(ctx context.Context, node browsermgr.Node, command string, args, out any) error {
+	commits := a.Page.State().Commits
+	done, err := a.Peek(ctx, node, command, args, out)
+	if state := a.Page.State(); !done && err == nil && !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil && node.Frame.Owner() == nil {
+		return fault.New(fault.StaleRef, "the element is no longer on the page").WithHint("Take a new snapshot and use a ref from it.")
+	}
+	return err
+}
+
 // whileStaying ends when the page starts to leave, since a page that waits for its next document answers nothing.
 func whileStaying(ctx context.Context, page *browsermgr.Page) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)

@@ -1,9 +1,9 @@
 package act
 
 import (
-"context"
+	"context"
 
-"browserd/internal/fault"
+	"browserd/internal/fault"
 )
 
 const maxMonthSteps = 1500

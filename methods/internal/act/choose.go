@@ -34,7 +34,7 @@ func (a *Action) choose(ctx context.Context, f field, values []string) (selected
 	switch f.Kind {
 	case "select":
 		outcome := choice{Selected: values}
-		_, err = a.Peek(ctx, f.node, "choose", args, &outcome)
+		err = a.Apply(ctx, f.node, "choose", args, &outcome)
 		if selected = outcome.Selected; err == nil && outcome.Widget != 0 {
 			selected, err = a.pickAll(ctx, f.node.With(outcome.Widget), outcome.Selected)
 		}

@@ -53,7 +53,7 @@ func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) e
 	}
 	if option.Select != 0 {
 		var outcome choice
-		_, err := a.Peek(ctx, node.With(option.Select), "choose", map[string]int{"option": node.ID}, &outcome)
+		err := a.Apply(ctx, node.With(option.Select), "choose", map[string]int{"option": node.ID}, &outcome)
 		if err == nil && outcome.Widget != 0 {
 			_, err = a.pickAll(ctx, node.With(outcome.Widget), outcome.Selected)
 		}

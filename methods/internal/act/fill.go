@@ -80,7 +80,7 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 		return a.enter(ctx, f, value, entry)
 	case "set":
 		held := value
-		_, err := a.Peek(ctx, f.node, "setValue", map[string]string{"value": value}, &held)
+		err := a.Apply(ctx, f.node, "setValue", map[string]string{"value": value}, &held)
 		return held, err
 	case "slider":
 		return a.slide(ctx, f, value)
@@ -174,6 +174,14 @@ func (a *Action) write(ctx context.Context, f field, value string, keys, appendi
 		held = ended.Value
 		return ended.Verdict, err
 	})
+	if err == nil && !read {
+		// A page that draws its field anew on each input has the value in the new one.
+		var redrawn struct{ ID int }
+		if read, err = a.Peek(ctx, f.node.With(0), "follow", map[string]int{"id": f.ID}, &redrawn); read {
+			f.node = f.node.With(redrawn.ID)
+			read, err = a.Peek(ctx, f.node, "value", nil, &held)
+		}
+	}
 	if err == nil && read && blur {
 		if read, err = a.Peek(ctx, f.node, "blur", nil, nil); read {
 			read, err = a.Peek(ctx, f.node, "value", nil, &held)

@@ -7,6 +7,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/capture"
+	"browserd/internal/fault"
 )
 
 // sidePatience is how long the page's frames and images may hold an action up.
@@ -127,4 +128,17 @@ func (a *Action) calmFrame(ctx context.Context) bool {
 		calm = calm && still
 	}
 	return calm && staying.Err() == nil
+}
+
+// AwaitNavigation waits for a page that the action led to, so that a script's next call finds it there.
+func (a *Action) AwaitNavigation(ctx context.Context) error {
+	a.calmFrame(ctx) // A form is sent a task after its click.
+	a.Context.Changed.Until(ctx, func() bool {
+		state := a.Page.State()
+		return a.Page.Ended() || !state.Navigating && (state.Parsed || state.Commits == a.began.state.Commits)
+	})
+	if ctx.Err() != nil {
+		return fault.New(fault.From(ctx.Err()).Kind, "the click was done, but the page had not come to rest when the call ended").WithHint("Do not repeat it blindly.")
+	}
+	return a.crashed()
 }

@@ -198,4 +198,3 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 	// A field that insists on one of its options empties itself when it is left.
 	return a.enter(ctx, f, value, Entry{Blur: true})
 }
-

@@ -11,5 +11,9 @@ func Methods(env *scope.Env) []*registry.Method {
 	return []*registry.Method{
 		find(env),
 		describe(env),
+		click(env),
+		fill(env),
+		choose(env),
+		perform(env),
 	}
 }

@@ -10,6 +10,7 @@ import (
 func Methods(env *scope.Env) []*registry.Method {
 	return []*registry.Method{
 		goTo(env),
+		history(env),
 		info(env),
 		snapshot(env),
 		evaluate(env),

@@ -2,12 +2,10 @@ package puppeteer
 
 import (
 	"context"
-	"errors"
-
-	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr"
-	"browserd/internal/fault"
+	"browserd/methods/internal/act"
+	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -16,15 +14,13 @@ type selector struct {
 	Selector string `json:"selector" required:"true" tip:"CSS, text=... or xpath=...; the first match is used."`
 }
 
-func withElement(ctx context.Context, s *scope.Scope, selector string, use func(playwright.Locator) error) error {
-	err := s.Page.Do(ctx, func(page playwright.Page) error { return use(page.Locator(selector).First()) })
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return fault.New(fault.NotFound, "no usable element matches %q", selector).WithHint("Check the selector.")
-	case browsermgr.Refused(err):
-		return fault.Params(`parameter "selector": %s`, browsermgr.Reason(err))
-	}
-	return err
+func (sel selector) target() locate.Target { return locate.Target{Target: sel.Selector} }
+
+// read runs a command of the page runtime on the first match, whether or not it can be seen.
+func (sel selector) read(ctx context.Context, s *scope.Scope, command string, args, out any) error {
+	return locate.Locator{Scope: s, Target: sel.target(), First: true}.Use(ctx, func(node browsermgr.Node) error {
+		return node.Call(ctx, command, args, out)
+	})
 }
 
 func click(env *scope.Env) *registry.Method {
@@ -35,9 +31,14 @@ func click(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.click_element", Summary: "Click an element."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done, error) {
-		return success, withElement(ctx, s, p.Selector, func(element playwright.Locator) error {
-			return element.Click(playwright.LocatorClickOptions{Button: new(playwright.MouseButton(p.Button)), ClickCount: &p.ClickCount, Timeout: browsermgr.Timeout(ctx)})
+		a := act.Plain(s)
+		err := a.On(ctx, p.target(), func(node browsermgr.Node) error {
+			return a.Click(ctx, node, act.Press{Button: p.Button, Count: p.ClickCount})
 		})
+		if err == nil {
+			err = a.AwaitNavigation(ctx)
+		}
+		return success, err
 	})
 }
 
@@ -48,8 +49,10 @@ func fill(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.fill_form_field", Summary: "Fill a form field."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done, error) {
-		return success, withElement(ctx, s, p.Selector, func(element playwright.Locator) error {
-			return element.Fill(p.Value, playwright.LocatorFillOptions{Timeout: browsermgr.Timeout(ctx)})
+		a := act.Plain(s)
+		return success, a.On(ctx, p.target(), func(node browsermgr.Node) error {
+			_, err := a.Fill(ctx, node, p.Value, act.Entry{})
+			return err
 		})
 	})
 }
@@ -61,14 +64,9 @@ func elementText(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.get_element_text", Effect: registry.ReadOnly, Summary: "Get an element's text content."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p selector) (result, error) {
-		var content string
-		if err := withElement(ctx, s, p.Selector, func(element playwright.Locator) (err error) {
-			content, err = element.TextContent(playwright.LocatorTextContentOptions{Timeout: browsermgr.Timeout(ctx)})
-			return err
-		}); err != nil {
-			return result{}, err
-		}
-		return result{success, content}, nil
+		element := result{done: success}
+		err := p.read(ctx, s, "textContent", nil, &element.Text)
+		return element, err
 	})
 }
 
@@ -79,18 +77,13 @@ func elementAttribute(env *scope.Env) *registry.Method {
 	}
 	type result struct {
 		done
-		Value any `json:"value"`
+		Value *string `json:"value"`
 	}
 	spec := registry.Spec{Name: "puppeteer.get_element_attribute", Effect: registry.ReadOnly,
 		Summary: "Get an attribute of an element; null if it has none of that name."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
-		var value any
-		if err := withElement(ctx, s, p.Selector, func(element playwright.Locator) (err error) {
-			value, err = element.Evaluate("(e, n) => e.getAttribute(n)", p.Name, playwright.LocatorEvaluateOptions{Timeout: browsermgr.Timeout(ctx)})
-			return err
-		}); err != nil {
-			return result{}, err
-		}
-		return result{success, value}, nil
+		attribute := result{done: success}
+		err := p.read(ctx, s, "attribute", map[string]string{"name": p.Name}, &attribute.Value)
+		return attribute, err
 	})
 }

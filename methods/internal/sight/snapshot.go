@@ -19,8 +19,10 @@ const Compact = "compact"
 // Snapshot is a page, or its changes, as a caller is shown it.
 type Snapshot struct {
 	URL, Title string
-	Text       string
-	Cut        budget.Cut
+	// FormerURL and FormerTitle are what a difference was taken against.
+	FormerURL, FormerTitle string
+	Text                   string
+	Cut                    budget.Cut
 	// SecurityControls are the kinds under human_only that are on screen.
 	SecurityControls []string
 	// Fresh is set if Text is a whole snapshot where a difference was asked for, since the caller had not seen this document.
@@ -94,19 +96,27 @@ func present(s *scope.Scope, found *survey, limit int) Snapshot {
 func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
 	kept := browsermgr.Kept[memory](s.Page)
 	seen := kept.recall(options)
-	if seen != nil && seen.unvisited == 0 && seen.document == options.Root.Frame.Document() {
+	if seen != nil && seen.unvisited == 0 {
 		return nil
 	}
 	whole, err := walk(ctx, s, options, wholePage)
-	if err == nil {
+	if err == nil && (seen == nil || seen.document == whole.document) {
 		kept.store(completed(seen, whole))
 	}
 	return err
 }
 
+// Forget drops what the caller saw of the page.
+func Forget(page *browsermgr.Page) {
+	kept := browsermgr.Kept[memory](page)
+	kept.mu.Lock()
+	defer kept.mu.Unlock()
+	kept.seen = nil
+}
+
 // completed fills a survey that stopped at the budget up from a whole one.
 func completed(seen, whole *survey) *survey {
-	if seen == nil || seen.document != whole.document {
+	if seen == nil {
 		return whole
 	}
 	if seen.unvisited == 0 {
@@ -149,7 +159,7 @@ func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (S
 	if seen.unvisited > 0 {
 		s.Call.Notice("The last snapshot was cut, so the difference covers only the part that it had reached.")
 	}
-	shot := Snapshot{URL: now.url, Title: now.title}
+	shot := Snapshot{URL: now.url, Title: now.title, FormerURL: seen.url, FormerTitle: seen.title}
 	for _, kind := range now.humanOnly {
 		if !slices.Contains(seen.humanOnly, kind) {
 			shot.SecurityControls = append(shot.SecurityControls, kind)

@@ -1,0 +1,66 @@
+package element
+
+import (
+	"context"
+
+	"browserd/browsermgr"
+	"browserd/methods/internal/act"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+func click(env *scope.Env) *registry.Method {
+	type params struct {
+		locate.Target
+		Button     string     `json:"button" enum:"left,middle,right"`
+		ClickCount int        `json:"click_count" min:"1" max:"10" doc:"2 for a double click."`
+		Modifiers  []string   `json:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" max:"5" doc:"Keys to hold."`
+		Position   *act.Point `json:"position" tip:"{x,y}" doc:"From the element's top left corner."`
+		act.Params
+	}
+	spec := registry.Spec{Name: "element.click", Agent: true,
+		Summary: "Click an element and see what changed. target is a ref (@e12), CSS, or what by says; by role takes name; nth picks among matches. expect waits for an outcome. The same goes for the other actions."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Result, error) {
+		changes, err := act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			return a.On(ctx, p.Target, func(node browsermgr.Node) error {
+				return a.Click(ctx, node, act.Press{Button: p.Button, Count: p.ClickCount, Modifiers: p.Modifiers, Position: p.Position})
+			})
+		})
+		return act.Result{Changes: changes}, err
+	})
+}
+
+func perform(env *scope.Env) *registry.Method {
+	type params struct {
+		locate.Target
+		Action string `json:"action" required:"true" enum:"hover,focus,blur,check,uncheck,clear,scroll_to"`
+		act.Params
+	}
+	type result struct {
+		State *act.State `json:"state,omitempty"`
+		act.Result
+	}
+	spec := registry.Spec{Name: "element.act", Agent: true, Summary: "Hover, focus, blur, check, uncheck, clear or scroll to an element."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done result, err error) {
+		done.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			return a.On(ctx, p.Target, func(node browsermgr.Node) (err error) {
+				switch p.Action {
+				case "hover":
+					err = a.Hover(ctx, node)
+				case "check", "uncheck":
+					err = a.Check(ctx, node, p.Action == "check")
+				case "clear":
+					_, err = a.Fill(ctx, node, "", act.Entry{})
+				default:
+					err = a.Apply(ctx, node, map[string]string{"focus": "focusField", "blur": "blur", "scroll_to": "scrollTo"}[p.Action], nil, nil)
+				}
+				if err == nil {
+					_, err = a.Peek(ctx, node, "state", nil, &done.State)
+				}
+				return err
+			})
+		})
+		return done, err
+	})
+}

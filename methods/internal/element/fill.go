@@ -1,0 +1,72 @@
+package element
+
+import (
+	"context"
+
+	"browserd/browsermgr"
+	"browserd/methods/internal/act"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+func fill(env *scope.Env) *registry.Method {
+	type params struct {
+		locate.Target
+		Value  registry.Text `json:"value" required:"true" doc:"Replaces what the field holds. A date is written YYYY-MM-DD."`
+		Mode   string        `json:"mode" enum:"auto,set,keys" doc:"set enters the text at once and keys key by key. auto, the default, tries one and, if the value is not taken, the other; it never uses keys on a password."`
+		Append bool          `json:"append" doc:"Add to what the field holds."`
+		Blur   bool          `json:"blur" doc:"Leave the field afterwards."`
+		Submit bool          `json:"submit" tip:"Then press Enter"`
+		act.Params
+	}
+	type result struct {
+		Value string `json:"value"`
+		act.Result
+	}
+	spec := registry.Spec{Name: "element.fill", Agent: true,
+		Summary: "Replace the text of a field or editor, and read it back. For several fields use form_fill.",
+		Details: "A reformatted value is accepted; one that lost a character is `value_rejected`, and the field gets its old value back."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (filled result, err error) {
+		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			var field browsermgr.Node
+			err := a.On(ctx, p.Target, func(node browsermgr.Node) (err error) {
+				field = node
+				filled.Value, err = a.Fill(ctx, node, string(p.Value), act.Entry{Mode: p.Mode, Append: p.Append, Blur: p.Blur})
+				return err
+			})
+			if err == nil && p.Submit {
+				err = a.Submit(ctx, field)
+			}
+			return err
+		})
+		return filled, err
+	})
+}
+
+func choose(env *scope.Env) *registry.Method {
+	type params struct {
+		locate.Target
+		Values []registry.Text `json:"values" required:"true" max:"500" doc:"The labels or values of the options."`
+		act.Params
+	}
+	type result struct {
+		Selected []string `json:"selected"`
+		act.Result
+	}
+	spec := registry.Spec{Name: "element.select", Agent: true,
+		Summary: "Choose options by label or value in a select, a custom or searchable dropdown, or a radio or checkbox group. It opens the list itself."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (chosen result, err error) {
+		values := make([]string, len(p.Values))
+		for i, value := range p.Values {
+			values[i] = string(value)
+		}
+		chosen.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			return a.On(ctx, p.Target, func(node browsermgr.Node) (err error) {
+				chosen.Selected, err = a.Select(ctx, node, values)
+				return err
+			})
+		})
+		return chosen, err
+	})
+}

@@ -1,0 +1,104 @@
+package form
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/act"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+type entry struct {
+	locate.Target
+	Value json.RawMessage `json:"value" required:"true" doc:"A string, a boolean for a checkbox, or a list of options."`
+}
+
+type outcome struct {
+	Target string      `json:"target"`
+	OK     bool        `json:"ok"`
+	Value  any         `json:"value,omitempty"`
+	Error  *fault.Wire `json:"error,omitempty"`
+}
+
+func fill(env *scope.Env) *registry.Method {
+	type params struct {
+		Fields []entry `json:"fields" required:"true" max:"200" tip:"[{target, by?, name?, nth?, value: string|boolean|list}]" doc:"Filled in this order."`
+		act.Params
+	}
+	type result struct {
+		OK     bool      `json:"ok"`
+		Fields []outcome `json:"fields"`
+		act.Result
+	}
+	spec := registry.Spec{Name: "form.fill", Agent: true,
+		Summary: "Fill many fields of any kind in one call: text, dates, dropdowns, checkboxes, radio groups, editors. Each is read back; a bad one does not stop the rest."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (filled result, err error) {
+		values := make([]act.Value, len(p.Fields))
+		for i, field := range p.Fields {
+			if values[i], err = readValue(field.Value, i); err != nil {
+				return filled, err
+			}
+		}
+		filled.OK, filled.Fields = true, make([]outcome, len(p.Fields))
+		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			for i, field := range p.Fields {
+				value, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
+				if err != nil && ctx.Err() != nil || fault.Is(err, fault.Crashed) {
+					return fault.From(err).With("fields", filled.Fields[:i])
+				}
+				filled.Fields[i] = outcome{Target: field.Target.Target, OK: err == nil, Value: value}
+				if err != nil {
+					filled.OK, filled.Fields[i].Value, filled.Fields[i].Error = false, nil, fault.From(err).Wire()
+				}
+			}
+			return nil
+		})
+		return filled, err
+	})
+}
+
+// fillOne keeps a second of the call's time for each field that is left, so that missing fields cannot use it all up.
+func fillOne(ctx context.Context, a *act.Action, target locate.Target, value act.Value, left int) (held any, err error) {
+	finding := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		finding, cancel = context.WithTimeout(ctx, max(time.Until(deadline)/time.Duration(left+1), time.Until(deadline)-time.Duration(left)*time.Second))
+		defer cancel()
+	}
+	err = a.On(finding, target, func(node browsermgr.Node) (err error) {
+		held, err = a.Set(ctx, node, value)
+		return err
+	})
+	return held, err
+}
+
+func readValue(raw json.RawMessage, index int) (act.Value, error) {
+	var decoded any
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	_ = decoder.Decode(&decoded) // The registry has parsed it once.
+	items, isList := decoded.([]any)
+	if !isList {
+		items = []any{decoded}
+	}
+	texts := make([]string, len(items))
+	for i, item := range items {
+		switch item.(type) {
+		case string, bool, json.Number:
+			texts[i] = fmt.Sprint(item)
+		default:
+			return act.Value{}, fault.Params(`parameter "fields[%d].value" must be a string, a boolean or a list of strings`, index)
+		}
+	}
+	if isList {
+		return act.Value{List: texts}, nil
+	}
+	return act.Value{Text: texts[0]}, nil
+}

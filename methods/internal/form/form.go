@@ -1,0 +1,14 @@
+// Package form is the methods on whole forms.
+package form
+
+import (
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// Methods returns the family.
+func Methods(env *scope.Env) []*registry.Method {
+	return []*registry.Method{
+		fill(env),
+	}
+}

@@ -1,0 +1,14 @@
+// Package input is the methods that work the keyboard and the mouse directly.
+package input
+
+import (
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// Methods returns the family.
+func Methods(env *scope.Env) []*registry.Method {
+	return []*registry.Method{
+		press(env),
+	}
+}

@@ -1,0 +1,66 @@
+package input
+
+import (
+	"context"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/act"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+const maxTypedChars = 5000
+
+func press(env *scope.Env) *registry.Method {
+	type params struct {
+		Key  registry.Text `json:"key" tip:"Enter, Control+a, é"`
+		Text registry.Text `json:"text" doc:"Text to type key by key."`
+
+		locate.Target `required:"false"`
+		act.Params
+	}
+	spec := registry.Spec{Name: "keyboard.press", Agent: true, Summary: "Press a key or chord, or type text, on target or where the focus is."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result act.Result, err error) {
+		var chord act.Chord
+		switch {
+		case (p.Key == "") == (p.Text == ""):
+			err = fault.Params(`give either "key" or "text"`)
+		case text.Len(string(p.Text)) > maxTypedChars:
+			err = fault.New(fault.TooLarge, `parameter "text" is over %d characters`, maxTypedChars).WithHint("Use element.fill.")
+		case p.Key != "":
+			chord, err = act.ParseChord(string(p.Key))
+		}
+		if err != nil {
+			return result, err
+		}
+		result.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
+			focused, err := focus(ctx, a, p.Target)
+			if err == nil && focused.ID != 0 && !chord.Leaves() {
+				err = a.Permit(ctx, focused)
+			}
+			if err != nil {
+				return err
+			}
+			return a.GuardKeys(ctx, focused, func() error {
+				if p.Key != "" {
+					return a.Press(ctx, chord)
+				}
+				return a.Type(ctx, string(p.Text))
+			})
+		})
+		return result, err
+	})
+}
+
+// focus moves the focus to the target, if there is one, and returns the element that has it.
+func focus(ctx context.Context, a *act.Action, target locate.Target) (browsermgr.Node, error) {
+	if target.Given() {
+		if err := a.On(ctx, target, func(node browsermgr.Node) error { return node.Call(ctx, "focusField", nil, nil) }); err != nil {
+			return browsermgr.Node{}, err
+		}
+	}
+	return a.Focused(ctx)
+}
