@@ -3,8 +3,11 @@
 const NAMED_BY_CONTENT = new Set('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable draggable'.split(' '));
 const MOST_NAME_CHARS = 1000;
 
-/** @type {(element: Element) => HTMLLabelElement[]} */
-const labelsOf = (element) => [.../** @type {HTMLInputElement} */ (element).labels ?? []];
+/** @type {(root: any) => Map<Element | null, HTMLLabelElement[]>} The labels of a document or shadow root, by their control. */
+const labelsIn = cached((root) => Map.groupBy(root.querySelectorAll('label'), (label) => label.control));
+
+/** @type {(element: Element) => HTMLLabelElement[]} The labels property would search the whole document for each element. */
+const labelsOf = (element) => labelsIn(element.getRootNode()).get(element) ?? [];
 
 /**
  * @param {Element} element

@@ -170,7 +170,7 @@ function faceOf(element) {
     return select && faceOf(select);
   }
   if (element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type)) {
-    return [...element.labels ?? []].find(isVisible) ?? null;
+    return labelsOf(element).find(isVisible) ?? null;
   }
   if (!(element instanceof HTMLSelectElement)) return null;
   const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
