@@ -68,7 +68,9 @@ function labelTexts(element) {
   const role = roleOf(element);
   if (isField(element)) {
     const behind = role === 'combobox' && element.localName !== 'select' && selectBehind(element);
-    return behind && statedName(behind) ? [] : [statedName(element) || nameOf(element)];
+    if (behind && statedName(behind)) return [];
+    // A field that is named by its title or placeholder is also known by its header in a table.
+    return statedName(element) ? [statedName(element)] : [nameOf(element), headerText(element)];
   }
   return hasOwnLabel(element) || labelsOf(element).length || element.localName === 'fieldset' ? [statedName(element)] : [];
 }
