@@ -5,6 +5,9 @@
 /** @type {(box: PlainBox) => PlainBox} */
 const plainBox = ({ x, y, width, height }) => ({ x, y, width, height });
 
+/** @type {(inner: Element) => Element | null} A positioned element is not clipped by what lies between it and its containing block. */
+const clipParentOf = (inner) => (isFixed(inner) ? null : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
+
 /**
  * @param {Element} element
  * @param {PlainBox} box The element's box, or a part of it.
@@ -12,9 +15,7 @@ const plainBox = ({ x, y, width, height }) => ({ x, y, width, height });
  */
 function unclippedPart(element, box) {
   let [left, top, right, bottom] = [box.x, box.y, box.x + box.width, box.y + box.height];
-  /** @type {(inner: Element) => Element | null} A positioned element is not clipped by what lies between it and its containing block. */
-  const container = (inner) => (isFixed(inner) ? null : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
-  for (let holder = container(element); holder && holder !== document.body && holder !== document.documentElement; holder = container(holder)) {
+  for (let holder = clipParentOf(element); holder && holder !== document.body && holder !== document.documentElement; holder = clipParentOf(holder)) {
     const { overflowX, overflowY, display } = styleOf(holder);
     if (isInline(display) || (overflowX === 'visible' && overflowY === 'visible')) continue;
     const edge = holder.getBoundingClientRect();
@@ -26,17 +27,19 @@ function unclippedPart(element, box) {
 
 /**
  * Says where the viewport inside an iframe lies in this document's.
- * @param {{}} _
  * @param {HTMLElement} frame
  */
-commands.frameView = (_, frame) => {
+function frameViewOf(frame) {
   const box = frame.getBoundingClientRect();
   const [scaleX, scaleY] = [box.width / frame.offsetWidth || 1, box.height / frame.offsetHeight || 1];
   const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((side) => parseFloat(styleOf(frame).getPropertyValue(`padding-${side}`)) || 0);
   const [x, y] = [box.x + (frame.clientLeft + left) * scaleX, box.y + (frame.clientTop + top) * scaleY];
   const [width, height] = [(frame.clientWidth - left - right) * scaleX, (frame.clientHeight - top - bottom) * scaleY];
   return { x, y, scaleX, scaleY, window: unclippedPart(frame, { x, y, width, height }) };
-};
+}
+
+/** @type {(args: {}, frame: HTMLElement) => unknown} */
+commands.frameView = (_, frame) => frameViewOf(frame);
 
 /** @param {{selector: string}} args The selector may as well be a name or an address, so it need not be valid. */
 commands.listFrames = ({ selector }) => {

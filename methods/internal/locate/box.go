@@ -50,6 +50,14 @@ func (v View) Shown(b Box) Box {
 	return v.Place(b).Intersect(*v.Window)
 }
 
+// Within returns the part of a box in the tab's viewport that the frame shows, as a box in the frame's.
+func (v View) Within(b Box) Box {
+	if v.Window != nil {
+		b = b.Intersect(*v.Window)
+	}
+	return Box{(b.X - v.X) / v.ScaleX, (b.Y - v.Y) / v.ScaleY, b.Width / v.ScaleX, b.Height / v.ScaleY}
+}
+
 // ViewOf measures where a frame is.
 func ViewOf(ctx context.Context, frame *browsermgr.Frame) (View, error) {
 	owner := frame.Owner()

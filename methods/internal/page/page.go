@@ -13,6 +13,7 @@ func Methods(env *scope.Env) []*registry.Method {
 		history(env),
 		info(env),
 		snapshot(env),
+		screenshot(env),
 		evaluate(env),
 	}
 }

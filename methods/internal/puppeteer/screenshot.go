@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mxschmitt/playwright-go"
-
-	"browserd/browsermgr"
-	"browserd/internal/fault"
+	"browserd/methods/internal/camera"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -36,28 +33,11 @@ func screenshot(env *scope.Env) *registry.Method {
 				return result{}, err
 			}
 		}
-		if err := s.Page.CheckImageSize(ctx, p.FullPage, p.Type); err != nil {
-			return result{}, err
-		}
-		if p.Type == "png" {
-			p.Quality = nil
-		}
-		image, err := browsermgr.Await(ctx, s.Page, func() ([]byte, error) {
-			return s.Page.Raw().Screenshot(playwright.PageScreenshotOptions{
-				FullPage: &p.FullPage, Type: new(playwright.ScreenshotType(p.Type)), Quality: p.Quality,
-				OmitBackground: &p.OmitBackground, Timeout: browsermgr.Timeout(ctx),
-			})
-		})
-		if err == nil && len(image) == 0 {
-			err = fault.New(fault.TooLarge, "the browser could not encode an image of the page").WithHint("Set full_page to false.")
-		}
-		if browsermgr.Refused(err) {
-			err = fault.New(fault.TooLarge, "the browser could not take the screenshot: %s", browsermgr.Reason(err)).WithHint("Set full_page to false.")
-		}
+		picture, err := camera.Take(ctx, s, camera.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Transparent: p.OmitBackground})
 		if err != nil || p.Path == "" {
-			return result{done: success, Image: image}, err
+			return result{done: success, Image: picture.Image}, err
 		}
-		path, err := s.Host.Write(s.Call.Caller.Owner, p.Path, overwrite, bytes.NewReader(image))
+		path, err := s.Host.Write(s.Call.Caller.Owner, p.Path, overwrite, bytes.NewReader(picture.Image))
 		return result{done: success, FilePath: path}, err
 	})
 }

@@ -1,0 +1,54 @@
+package camera
+
+import (
+	"context"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+)
+
+const scrollBackPatience = time.Second
+
+func outOfSight() error {
+	return fault.New(fault.NotActionable, "no part of the element can be seen").
+		WithHint("Open the menu, tab or section that holds it first.").With("reason", "hidden")
+}
+
+// bringIntoView scrolls to an element, frame by frame outwards, and returns the box of what shows of it in the tab's viewport.
+func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node) (locate.Box, error) {
+	var box *locate.Box
+	scrolled := false
+	for node := &element; node != nil; node = node.Frame.Owner() {
+		var reply struct {
+			Box           locate.Box
+			Cut, Scrolled bool
+		}
+		if err := node.Call(ctx, "scrollForShot", map[string]any{"inner": box}, &reply); err != nil {
+			return locate.Box{}, err
+		}
+		if reply.Box.Empty() {
+			return locate.Box{}, locate.Transient(outOfSight())
+		}
+		if reply.Cut {
+			s.Call.Notice("The element is larger than the frame or scrolling area that holds it; the image has the part that shows.")
+		}
+		box, scrolled = &reply.Box, scrolled || reply.Scrolled
+	}
+	if scrolled && element.Frame.Owner() != nil {
+		// A frame in another process paints in its own time, and not at all while it is off screen.
+		return *box, element.Call(ctx, "awaitPaint", nil, nil)
+	}
+	return *box, nil
+}
+
+// scrollBack undoes bringIntoView, even for a call that has run out of time.
+func scrollBack(ctx context.Context, element browsermgr.Node) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scrollBackPatience)
+	defer cancel()
+	for node := &element; node != nil; node = node.Frame.Owner() {
+		_ = node.With(0).Call(ctx, "scrollBackAfterShot", nil, nil) // A document that has gone needs nothing undone.
+	}
+}

@@ -1,0 +1,94 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/camera"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// legibleScale is the scale below which ordinary text cannot be read.
+const legibleScale = 0.4
+
+type screenshotParams struct {
+	locate.Target `required:"false"`
+
+	FullPage  bool   `json:"full_page" doc:"Take the whole page and not only the viewport."`
+	Type      string `json:"type" enum:"png,jpeg" doc:"Default: as the name in path ends, else jpeg if quality is given, else png."`
+	Quality   *int   `json:"quality" min:"0" max:"100" doc:"For jpeg. Default 80."`
+	Annotate  bool   `json:"annotate" tip:"Draw refs" doc:"Draw each control's ref on the image, and list them in refs. The page is not touched."`
+	Path      string `json:"path" doc:"Write the image, at full size, to this file on the service's host."`
+	Overwrite bool   `json:"overwrite" doc:"Replace the file if it exists."`
+}
+
+func (p screenshotParams) options() camera.Options {
+	options := camera.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Annotate: p.Annotate}
+	switch extension := strings.ToLower(filepath.Ext(p.Path)); {
+	case p.Type != "":
+	case extension == ".jpg" || extension == ".jpeg" || extension != ".png" && p.Quality != nil:
+		options.Type = "jpeg"
+	default:
+		options.Type = "png"
+	}
+	if p.Path == "" {
+		options.MaxSide = camera.InlineSide
+	}
+	return options
+}
+
+func (p screenshotParams) take(ctx context.Context, s *scope.Scope) (picture camera.Picture, err error) {
+	options := p.options()
+	if !p.Given() {
+		return camera.Take(ctx, s, options)
+	}
+	if p.FullPage {
+		return picture, fault.Params(`parameters "target" and "full_page" do not go together`)
+	}
+	err = locate.Locator{Scope: s, Target: p.Target}.Use(ctx, func(node browsermgr.Node) (err error) {
+		options.Element = &node
+		picture, err = camera.Take(ctx, s, options)
+		return err
+	})
+	return picture, err
+}
+
+func screenshot(env *scope.Env) *registry.Method {
+	type result struct {
+		Image    []byte  `json:"image_base64,omitempty"`
+		FilePath string  `json:"file_path,omitempty"`
+		Width    int     `json:"width"`
+		Height   int     `json:"height"`
+		Scale    float64 `json:"scale" doc:"The image's pixels for each CSS pixel. Divide a point in the image by it to get one on the page."`
+		Refs     string  `json:"refs,omitempty"`
+	}
+	spec := registry.Spec{Name: "page.screenshot", Agent: true, Summary: "Get an image of the viewport, the full page or target.",
+		Details: "Without `path` the image is scaled to at most 2,000 px a side. With it, the limit is 150 million pixels. What is scrolled to show `target` is scrolled back."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p screenshotParams) (result, error) {
+		if p.Path != "" {
+			if err := s.Host.CheckWrite(s.Call.Caller.Owner, p.Path, p.Overwrite); err != nil {
+				return result{}, err
+			}
+		}
+		picture, err := p.take(ctx, s)
+		if err != nil {
+			return result{}, err
+		}
+		shot := result{Width: picture.Width, Height: picture.Height, Scale: math.Round(picture.Scale*1e5) / 1e5, Refs: picture.Legend}
+		if p.Path != "" {
+			shot.FilePath, err = s.Host.Write(s.Call.Caller.Owner, p.Path, p.Overwrite, bytes.NewReader(picture.Image))
+			return shot, err
+		}
+		if shot.Image = picture.Image; shot.Scale < legibleScale && max(shot.Width, shot.Height) >= camera.InlineSide-1 {
+			s.Call.Notice("The image is scaled too far down for text to be read. For detail take the viewport or a target, or pass path.")
+		}
+		return shot, nil
+	})
+}
