@@ -16,8 +16,8 @@ import (
 const (
 	// InlineSide is the longest side of an image that goes to a model.
 	InlineSide = 2000
-	// maxPixels keeps one image to about 600 MB in the browser.
-	maxPixels      = 150_000_000
+	// maxPixels keeps one screenshot from exhausting the memory that all contexts share.
+	maxPixels      = 128_000_000
 	maxJPEGSide    = 65_500
 	defaultQuality = 80
 	pngType        = "png"
@@ -96,7 +96,7 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 	return o.develop(picture, marks)
 }
 
-const smallerHint = "Take the viewport or one element instead."
+const smallerHint = "Set full_page to false, or take a smaller part of the page."
 
 // expose returns the part of the document to take, and how.
 func (o Options) expose(at stage, subject locate.Box) (locate.Box, browsermgr.Exposure, error) {
