@@ -29,7 +29,7 @@
       return apply(target, self, args);
     },
   });
-  for (const type of keys(kinds)) {
+  for (const type of Object.keys(kinds)) {
     const handler = getOwnPropertyDescriptor(HTMLElement.prototype, `on${type}`);
     if (!handler?.set) continue;
     handler.set = new Proxy(handler.set, {
