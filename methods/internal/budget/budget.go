@@ -53,6 +53,9 @@ type Text struct {
 	Label string
 
 	id string
+	// list is the *List that is kept in place of a text, and listSize its size in characters.
+	list     any
+	listSize int
 }
 
 // shelf holds a page's latest cut texts.
@@ -65,7 +68,7 @@ type shelf struct {
 func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 	head, cut := whole.page(0, limit)
 	if cut.Truncated {
-		whole.id = strings.ToLower(rand.Text()[:6])
+		whole.id = newID()
 		cut.Cursor = whole.cursor(len(head))
 		browsermgr.Kept[shelf](s.Page).put(whole)
 	}
@@ -78,9 +81,8 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	id, position, _ := strings.Cut(p.Cursor, ".")
 	offset, err := strconv.Atoi(position)
 	whole := browsermgr.Kept[shelf](s.Page).get(id)
-	if whole == nil || err != nil || offset < 0 || offset > len(whole.Content) {
-		return "", Cut{}, "", fault.New(fault.InvalidParams, `parameter "cursor" is not one of this tab's %d latest cursors`, maxKept).
-			WithHint("Copy it exactly from the result that was cut, or start again without it.")
+	if whole == nil || whole.list != nil || err != nil || offset < 0 || offset > len(whole.Content) {
+		return "", Cut{}, "", badCursor()
 	}
 	limit := p.Limit(s.Env)
 	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
@@ -96,6 +98,13 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	}
 	return part, cut, whole.Label, nil
 }
+
+func badCursor() error {
+	return fault.New(fault.InvalidParams, `parameter "cursor" is not one of this tab's %d latest cursors`, maxKept).
+		WithHint("Copy it exactly from the result that was cut, or start again without it.")
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:6]) }
 
 func (t *Text) cursor(offset int) string { return t.id + "." + strconv.Itoa(offset) }
 
@@ -116,7 +125,7 @@ func (s *shelf) put(whole *Text) {
 	s.texts = slices.Insert(s.texts, 0, whole)
 	size := 0
 	for i, kept := range s.texts {
-		if size += len(kept.Content); i >= maxKept || i > 0 && size > maxKeptBytes {
+		if size += len(kept.Content) + kept.listSize; i >= maxKept || i > 0 && size > maxKeptBytes {
 			s.texts = slices.Delete(s.texts, i, len(s.texts))
 			break
 		}

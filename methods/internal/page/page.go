@@ -14,6 +14,8 @@ func Methods(env *scope.Env) []*registry.Method {
 		info(env),
 		snapshot(env),
 		screenshot(env),
+		search(env),
+		read(env),
 		evaluate(env),
 	}
 }

@@ -1,0 +1,200 @@
+// The rendered tree as a flat list of tokens, from which Go makes every format of page.read and all of page.search.
+
+/** Separates the parts of a token. JSON carries it in one byte, and no caller is ever shown it. */
+const PART_MARK = '\x7f';
+const READ_ATTRIBUTES = new Set('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-rowcount'.split(' '));
+const CHILDLESS_WHEN_READ = new Set('input textarea select iframe frame video audio canvas progress meter'.split(' '));
+const MOST_READ_ELEMENTS = 300000;
+
+/**
+ * @param {string} address
+ * @returns {string} The absolute address. Of inline data only the type is kept.
+ */
+function absoluteAddress(address) {
+  if (/^\s*data:/i.test(address)) return `${address.trim().slice(0, 40).split(/[;,]/)[0]},…`;
+  return URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : address;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} purpose
+ * @returns {string[]} Names and values in turn, with what a field holds now in place of what it began with.
+ */
+function readAttributes(element, purpose) {
+  const pairs = [];
+  const input = purpose === 'html' && element instanceof HTMLInputElement ? element : null;
+  const secret = input && isSecret(input) ? [input.value, input.defaultValue].filter(Boolean) : [];
+  const live = input && (isToggle(input) ? 'checked' : valueOf(input) !== undefined && 'value');
+  for (const name of purpose === 'search' ? [] : element.getAttributeNames()) {
+    const wanted = purpose === 'html' ? name !== 'srcdoc' && name !== live : READ_ATTRIBUTES.has(name) || name === 'class' || name === 'id';
+    if (!wanted) continue;
+    const value = element.getAttribute(name) ?? '';
+    const leaks = !['type', 'name', 'id'].includes(name) && secret.some((held) => (held.length < 4 ? value === held : value.includes(held)));
+    pairs.push(name, leaks ? MASK : ADDRESS_ATTRIBUTES.has(name) ? absoluteAddress(value) : value);
+  }
+  if (live === 'checked' && input?.checked) pairs.push(live, '');
+  if (live === 'value' && input?.value) pairs.push(live, shownValue(input) ?? '');
+  return pairs;
+}
+
+/**
+ * @param {Element} element
+ * @param {string} purpose
+ * @returns {string} What a control shows that is not text of the page.
+ */
+function readValue(element, purpose) {
+  if (purpose !== 'search' && isToggle(element)) return checkedState(element) === true ? '[x]' : '[ ]';
+  if (!CHILDLESS_WHEN_READ.has(element.localName)) return '';
+  if (purpose !== 'search') return roleOf(element) === 'button' && !isField(element) ? nameOf(element) : shownValue(element) ?? '';
+  if (element instanceof HTMLSelectElement) return [...element.options].map((option) => squeeze(option.label)).join('\n');
+  return isSecret(element) ? '' : valueOf(element) ?? '';
+}
+
+/**
+ * @param {Element} element
+ * @param {boolean} hasText
+ * @returns {string} The name, where the element's own text does not already give it.
+ */
+function readName(element, hasText) {
+  const role = roleOf(element);
+  if (TABLE_ROLES.has(role)) return statedName(element);
+  if (role === 'img') return accessibleName(element);
+  const labelled = hasOwnLabel(element) || element.hasAttribute('title');
+  if (CONTROL_ROLES.has(role)) return !hasText || labelled || isField(element) ? nameOf(element) : '';
+  return labelled && isControl(element) ? nameOf(element) : '';
+}
+
+/**
+ * @typedef {object} OpenElement
+ * @property {Element} element
+ * @property {Node[]} rest The children still to be read, last first.
+ * @property {number} at Where its opening token goes.
+ * @property {number} texts How many texts with words came before it.
+ * @property {boolean} concealed
+ * @property {boolean} seen
+ * @property {boolean} hasOwnText
+ */
+
+/** Tokens are `<` and the parts of an element, `"` and a text, and `>`, which closes an element. */
+class Reading {
+  /**
+   * @param {string} purpose html, search, or content.
+   * @param {number} room How many characters the tokens may take.
+   */
+  constructor(purpose, room) {
+    this.purpose = purpose;
+    this.room = room;
+    /** @type {string[]} */
+    this.tokens = [];
+    this.texts = 0;
+    this.elements = 0;
+    this.stopped = false;
+  }
+
+  /** @param {Element} root It keeps its own stack, so no nesting is too deep. */
+  read(root) {
+    if (this.stopped || isUnrendered(root)) return;
+    const open = [this.enter(root, isConcealed(root))];
+    for (let parent = open.at(-1); parent; parent = open.at(-1)) {
+      this.stopped ||= parent.rest.length > 0 && (this.room <= 0 || this.elements > MOST_READ_ELEMENTS);
+      const child = this.stopped ? undefined : parent.rest.pop();
+      if (!child) this.leave(/** @type {OpenElement} */ (open.pop()));
+      else if (child instanceof Text) this.text(child.data, parent);
+      else if (isElement(child) && !isUnrendered(child)) open.push(this.enter(child, concealedWithin(child, parent.concealed)));
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {boolean} concealed
+   * @returns {OpenElement}
+   */
+  enter(element, concealed) {
+    this.elements++;
+    const style = styleOf(element);
+    let children = CHILDLESS_WHEN_READ.has(element.localName) || style.contentVisibility === 'hidden' ? [] : childrenOf(element);
+    if (element instanceof HTMLSelectElement && this.purpose === 'html') children = [...element.options];
+    if (element instanceof HTMLDetailsElement && !element.open) children = children.filter(isElement);
+    const seen = !concealed && style.visibility === 'visible';
+    return { element, rest: children.reverse(), at: this.tokens.push('') - 1, texts: this.texts, concealed, seen, hasOwnText: false };
+  }
+
+  /**
+   * @param {string} data
+   * @param {OpenElement} parent
+   */
+  text(data, parent) {
+    if (!parent.seen || !data) return;
+    this.tokens.push(`"${this.fit(data)}`);
+    parent.hasOwnText = true;
+    if (hasWords(data)) this.texts++;
+  }
+
+  /** @param {string} text */
+  fit(text) {
+    const mostOverrun = 2000;
+    const kept = text.slice(0, Math.max(this.room, 0) + mostOverrun);
+    this.stopped ||= kept.length < text.length;
+    this.room -= kept.length;
+    return kept;
+  }
+
+  /** @param {OpenElement} open */
+  leave({ element, at, texts, seen, hasOwnText }) {
+    const role = roleOf(element);
+    // A cell that cannot be seen still takes up its column.
+    if (!seen && at === this.tokens.length - 1 && !CELL_ROLES.has(role)) {
+      this.tokens.pop();
+      return;
+    }
+    const { display, whiteSpace } = styleOf(element);
+    const searching = this.purpose === 'search';
+    const frame = seen && isFrame(element) && isVisible(element) ? frameMark(element) : '';
+    const field = seen && isField(element);
+    const [name, value] = seen ? [readName(element, this.texts > texts), readValue(element, this.purpose)] : ['', ''];
+    const placeholder = searching && field ? placeholderOf(element) : '';
+    const flags = (isInline(display) ? '' : display.startsWith('inline') || display === 'math' ? 'a' : 'b')
+      + (/^(pre|break-spaces|preserve)/.test(whiteSpace) ? 'p' : '')
+      + (searching && field && labelsOf(element).some((label) => isVisible(label) && comparable(textOf(label, MOST_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
+      + (frame === 'remote' ? 'fr' : frame && 'f');
+    const id = frame || (searching && (hasOwnText || name || value || placeholder)) ? idOf(element) : '';
+    const parts = [element.localName, flags, `${id}`, role === 'heading' ? `h${Math.min(headingLevel(element), 6)}` : role, name, value, placeholder, ...readAttributes(element, this.purpose)];
+    this.tokens[at] = `<${parts.map((part) => part && this.fit(part).replaceAll(PART_MARK, '')).join(PART_MARK)}`;
+    this.tokens.push('>');
+  }
+}
+
+/** @param {{purpose: string, room: number, ids: number[]}} args Without ids it reads the document. */
+commands.readTree = ({ purpose, room, ids: wanted }) => {
+  learnListeners();
+  const reading = new Reading(purpose, room);
+  const roots = wanted.length ? wanted.map(liveElement) : [document.body ?? document.documentElement].filter(Boolean);
+  for (const root of roots) {
+    if (!root) throw staleElement();
+    reading.read(root);
+  }
+  return { url: location.href, title: document.title, tokens: reading.tokens, room: reading.room, stopped: reading.stopped };
+};
+
+/**
+ * @param {Element} element
+ * @returns {Element | null} The control that the element is, is in, or labels.
+ */
+function controlAround(element) {
+  const found = closestWhere(element, (holder) => isControl(holder) || (holder instanceof HTMLLabelElement && holder.control));
+  return found instanceof HTMLLabelElement && found.control && faceOf(found.control) ? found.control : found;
+}
+
+/**
+ * @param {{matches: number[][]}} args For each match, the elements that its text is in.
+ * @returns {number[]} For each, its control or else its block, or 0 if it has left the page.
+ */
+commands.rememberMatches = ({ matches }) => {
+  learnListeners();
+  return matches.map((held) => {
+    const holders = held.map(liveElement).filter(isElement);
+    if (!holders.length) return 0;
+    const block = () => closestWhere(holders[0], (holder) => roleOf(holder) === 'img' || !isInline(styleOf(holder).display));
+    return remember(holders.map(controlAround).find(Boolean) ?? block() ?? holders[0]);
+  });
+};

@@ -1,0 +1,241 @@
+// Package reading copies the rendered tree of a page and its frames, and makes
+// text, Markdown, HTML, links, tables and search results from the copy.
+package reading
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"browserd/browsermgr"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+)
+
+// maxChars bounds what is copied from a page and its frames together.
+const maxChars = 16 << 20
+
+// Purpose says what a copy is for, and so what it must hold.
+type Purpose string
+
+// A copy for HTML has every attribute, and one for a search knows the elements that its texts are in.
+const (
+	ForContent Purpose = "content"
+	ForHTML    Purpose = "html"
+	ForSearch  Purpose = "search"
+)
+
+// node is an element or, if it has no tag, a text.
+type node struct {
+	tag, text string
+	// role is the ARIA role, or h1 to h6 for a heading.
+	role                     string
+	name, value, placeholder string
+	attributes               []html.Attribute
+	children                 []*node
+	// element has an ID for a frame, and for what a search can find.
+	element browsermgr.Node
+	// block stands on lines of its own, and apart is set off from its neighbours within a line.
+	block, apart bool
+	// preformatted keeps its white space.
+	preformatted bool
+	// labelled says that the name is also text of the page.
+	labelled bool
+	// remote is a frame that was told to load an address.
+	remote bool
+}
+
+func (n *node) attribute(name string) string {
+	for _, attribute := range n.attributes {
+		if attribute.Key == name {
+			return attribute.Val
+		}
+	}
+	return ""
+}
+
+// number returns the first of the attributes that is a whole number, or else fallback.
+func (n *node) number(fallback int, names ...string) int {
+	for _, name := range names {
+		if value, err := strconv.Atoi(strings.TrimSpace(n.attribute(name))); err == nil && value >= 0 {
+			return value
+		}
+	}
+	return fallback
+}
+
+func (n *node) isHeading() bool { return len(n.role) == 2 && n.role[0] == 'h' }
+
+// walk visits what is below the node in order, and goes into a node if visit says so.
+func (n *node) walk(visit func(*node) bool) {
+	for _, child := range n.children {
+		if visit(child) {
+			child.walk(visit)
+		}
+	}
+}
+
+// find returns the first node below that passes, or nil.
+func (n *node) find(test func(*node) bool) *node {
+	for _, child := range n.children {
+		if test(child) {
+			return child
+		}
+		if found := child.find(test); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// Tree is a copy of what is rendered.
+type Tree struct {
+	// Notices say what the copy, or what was made from it, lacks.
+	Notices []string
+
+	url, title string
+	root       *node
+	// tableRoom is how many characters of cells may still be made. Spans and nesting multiply what a page holds.
+	tableRoom int
+}
+
+// Empty reports whether nothing was rendered.
+func (t *Tree) Empty() bool { return len(t.root.children) == 0 }
+
+func (t *Tree) notice(format string, args ...any) {
+	if notice := fmt.Sprintf(format, args...); !slices.Contains(t.Notices, notice) {
+		t.Notices = append(t.Notices, notice)
+	}
+}
+
+func newTree() *Tree { return &Tree{root: &node{tag: "div", block: true}, tableRoom: maxChars} }
+
+// Copy reads elements, or a whole frame for a Node without an ID.
+func Copy(ctx context.Context, roots []browsermgr.Node, purpose Purpose) (*Tree, error) {
+	tree, room := newTree(), maxChars
+	for len(roots) > 0 {
+		together := 1
+		for together < len(roots) && roots[together].Document == roots[0].Document {
+			together++
+		}
+		var err error
+		if room, err = tree.add(ctx, ctx, roots[:together], purpose, room); err != nil {
+			return nil, err
+		}
+		roots = roots[together:]
+	}
+	for _, root := range tree.root.children {
+		root.block = true
+	}
+	return tree, ctx.Err()
+}
+
+// add reads roots of one document within the time of ask, and their frames within that of ctx. It returns the room that is left.
+func (t *Tree) add(ctx, ask context.Context, roots []browsermgr.Node, purpose Purpose, room int) (int, error) {
+	var reply struct {
+		URL, Title string
+		Tokens     []string
+		Room       int
+		Stopped    bool
+	}
+	ids := []int{}
+	for _, root := range roots {
+		if root.ID != 0 {
+			ids = append(ids, root.ID)
+		}
+	}
+	args := map[string]any{"purpose": purpose, "room": room, "ids": ids}
+	document := roots[0].With(0)
+	var err error
+	if len(ids) > 0 {
+		err = document.Call(ask, "readTree", args, &reply)
+	} else {
+		document, err = document.Frame.Query(ask, "readTree", args, &reply)
+	}
+	if err != nil {
+		return 0, err
+	}
+	t.url, t.title = reply.URL, text.Line(reply.Title)
+	if reply.Stopped {
+		t.notice("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
+	}
+	return t.fillFrames(ctx, t.grow(document, reply.Tokens), purpose, reply.Room), nil
+}
+
+var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\ufeff", "", "\r\n", "\n", "\r", " ", "\f", " ")
+
+func clean(s string) string { return text.Clean(invisible.Replace(s)) }
+
+// grow adds the nodes that the page's tokens spell, and returns those that are frames.
+func (t *Tree) grow(document browsermgr.Node, tokens []string) (frames []*node) {
+	const fixedParts = 7
+	open := []*node{t.root}
+	for _, token := range tokens {
+		parent := open[len(open)-1]
+		switch token[0] {
+		case '>':
+			open = open[:len(open)-1]
+		case '"':
+			parent.children = append(parent.children, &node{text: clean(token[1:])})
+		default:
+			parts := strings.Split(token[1:], "\x7f")
+			has := func(flag string) bool { return strings.Contains(parts[1], flag) }
+			id, _ := strconv.Atoi(parts[2])
+			n := &node{
+				tag: parts[0], element: document.With(id), role: parts[3], name: clean(parts[4]), value: clean(parts[5]), placeholder: clean(parts[6]),
+				block: has("b") || has("f"), apart: has("a"), preformatted: has("p"), labelled: has("l"), remote: has("r"),
+			}
+			for pair := range slices.Chunk(parts[fixedParts:], 2) {
+				n.attributes = append(n.attributes, html.Attribute{Key: pair[0], Val: text.Clean(pair[1])})
+			}
+			if has("f") {
+				frames = append(frames, n)
+			}
+			parent.children, open = append(parent.children, n), append(open, n)
+		}
+	}
+	return frames
+}
+
+// fillFrames shares the room out among the frames, and returns what is left of it.
+func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, room int) int {
+	if len(frames) == 0 {
+		return room
+	}
+	share := room / min(len(frames), locate.MaxFrames)
+	iframes, insides, used := make([]browsermgr.Node, len(frames)), make([]*Tree, len(frames)), make([]int, len(frames))
+	for i, frame := range frames {
+		iframes[i], insides[i] = frame.element, newTree()
+	}
+	errs := locate.InFrames(ctx, iframes, func(ask context.Context, i int, frame *browsermgr.Frame) error {
+		left, err := insides[i].add(ctx, ask, []browsermgr.Node{{Frame: frame}}, purpose, share)
+		if err == nil {
+			used[i] = share - left
+		}
+		return err
+	})
+	const mostNamed = 5
+	troubled := 0
+	for i, inside := range insides {
+		room -= used[i]
+		blank := inside.root.find(func(n *node) bool { return n.tag != "body" }) == nil
+		if trouble := locate.FrameTrouble(inside.url, frames[i].remote && blank, errs[i]); trouble != "" {
+			if troubled++; troubled <= mostNamed {
+				t.notice("Frame %s is left out: %s.", iframes[i].Ref(), trouble)
+			}
+			continue
+		}
+		frames[i].children = inside.root.children
+		for _, notice := range inside.Notices {
+			t.notice("%s", notice)
+		}
+	}
+	if troubled > mostNamed {
+		t.notice("%d more frames are left out; frame.list shows them.", troubled-mostNamed)
+	}
+	return room
+}
