@@ -15,7 +15,6 @@ func TestEveryFormatHoldsWhatIsRendered(t *testing.T) {
 	client, site := open(t, mixedPage)
 	for _, format := range []string{"markdown", "text", "html"} {
 		got := content(client, format)
-		t.Log(got)
 		testkit.Contains(t, got, "Café guide", "peeking", "slotted", "Inside the frame", "new@example.test", "••••••", "half \ufffd whole 😀 é red")
 		testkit.Lacks(t, got, "ghost", "-secret", "old@example.test")
 	}

@@ -84,7 +84,6 @@ func TestOverMCP(t *testing.T) {
 		}
 		if tool.Name == "page_read" || tool.Name == "page_search" {
 			encoded, _ := json.Marshal(tool)
-			t.Log(len(encoded), string(encoded))
 			testkit.Equal(t, len(encoded) < 800, true)
 			listed++
 		}

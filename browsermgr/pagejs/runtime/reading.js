@@ -25,7 +25,7 @@ function readAttributes(element, purpose) {
   const input = purpose === 'html' && element instanceof HTMLInputElement ? element : null;
   const secret = input && isSecret(input) ? [input.value, input.defaultValue].filter(Boolean) : [];
   const live = input && (isToggle(input) ? 'checked' : valueOf(input) !== undefined && 'value');
-  for (const name of purpose === 'search' ? [] : element.getAttributeNames()) {
+  for (const name of purpose === 'search' || !element.hasAttributes() ? [] : element.getAttributeNames()) {
     const wanted = purpose === 'html' ? name !== 'srcdoc' && name !== live : READ_ATTRIBUTES.has(name) || name === 'class' || name === 'id';
     if (!wanted) continue;
     const value = element.getAttribute(name) ?? '';
@@ -73,6 +73,7 @@ function readName(element, hasText) {
  * @property {boolean} concealed
  * @property {boolean} seen
  * @property {boolean} hasOwnText
+ * @property {boolean} hasLayoutSpace Whether its text has white space that only a style would keep. Styles are slow to read.
  */
 
 /** Tokens are `<` and the parts of an element, `"` and a text, and `>`, which closes an element. */
@@ -116,7 +117,7 @@ class Reading {
     if (element instanceof HTMLSelectElement && this.purpose === 'html') children = [...element.options];
     if (element instanceof HTMLDetailsElement && !element.open) children = children.filter(isElement);
     const seen = !concealed && style.visibility === 'visible';
-    return { element, rest: children.reverse(), at: this.tokens.push('') - 1, texts: this.texts, concealed, seen, hasOwnText: false };
+    return { element, rest: children.reverse(), at: this.tokens.push('') - 1, texts: this.texts, concealed, seen, hasOwnText: false, hasLayoutSpace: false };
   }
 
   /**
@@ -127,6 +128,7 @@ class Reading {
     if (!parent.seen || !data) return;
     this.tokens.push(`"${this.fit(data)}`);
     parent.hasOwnText = true;
+    parent.hasLayoutSpace ||= /[\n\t]|^ | $| {2}/.test(data);
     if (hasWords(data)) this.texts++;
   }
 
@@ -140,21 +142,21 @@ class Reading {
   }
 
   /** @param {OpenElement} open */
-  leave({ element, at, texts, seen, hasOwnText }) {
+  leave({ element, at, texts, seen, hasOwnText, hasLayoutSpace }) {
     const role = roleOf(element);
     // A cell that cannot be seen still takes up its column.
     if (!seen && at === this.tokens.length - 1 && !CELL_ROLES.has(role)) {
       this.tokens.pop();
       return;
     }
-    const { display, whiteSpace } = styleOf(element);
+    const { display } = styleOf(element);
     const searching = this.purpose === 'search';
     const frame = seen && isFrame(element) && isVisible(element) ? frameMark(element) : '';
     const field = seen && isField(element);
     const [name, value] = seen ? [readName(element, this.texts > texts), readValue(element, this.purpose)] : ['', ''];
     const placeholder = searching && field ? placeholderOf(element) : '';
     const flags = (isInline(display) ? '' : display.startsWith('inline') || display === 'math' ? 'a' : 'b')
-      + (/^(pre|break-spaces|preserve)/.test(whiteSpace) ? 'p' : '')
+      + ((hasLayoutSpace || value) && /^(pre|break-spaces)/.test(styleOf(element).whiteSpace) ? 'p' : '')
       + (searching && field && labelsOf(element).some((label) => isVisible(label) && comparable(textOf(label, MOST_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
       + (frame === 'remote' ? 'fr' : frame && 'f');
     const id = frame || (searching && (hasOwnText || name || value || placeholder)) ? idOf(element) : '';

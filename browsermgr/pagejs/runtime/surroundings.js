@@ -44,7 +44,8 @@ const hasPlainText = cached((element) => hasWords(textOf(element, 20, isPressabl
  */
 function surroundingsOf(element) {
   const parent = parentOf(element);
-  const holder = parent?.closest(ITEMS) ?? closestWhere(parent, (ancestor) => ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
+  let levels = 16; // Each level reads all that is below it again.
+  const holder = parent?.closest(ITEMS) ?? closestWhere(parent, (ancestor) => --levels === 0 || ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
   const beside = parent && !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '';
   return `${beside}|${holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : neighbourText(element, 'previousSibling', 3)}`;
 }
