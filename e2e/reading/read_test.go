@@ -139,6 +139,8 @@ Array.prototype.push = Array.prototype.map = JSON.stringify = () => { throw new 
 }
 
 func TestSpansCannotMultiplyATable(t *testing.T) {
-	client, _ := open(t, `<table><tr><td rowspan=0 colspan=1000>`+strings.Repeat("wide ", 200)+strings.Repeat("<tr><td>x", 100))
-	testkit.Contains(t, client.Call("page.read", P{"format": "tables"}).JSON("notices"), "too large")
+	client, _ := open(t, `<table><tr><td>kept<tr><td rowspan=0 colspan=1000>`+strings.Repeat("wide ", 200)+strings.Repeat("<tr><td>x", 100))
+	result := client.Call("page.read", P{"format": "tables"})
+	testkit.Equal(t, result.JSON("tables.0.rows"), `[["kept"]]`)
+	testkit.Contains(t, result.JSON("notices"), "too large")
 }

@@ -103,7 +103,7 @@ func (t *Tree) layOut(table *node) grid {
 		if len(places) == 0 {
 			continue
 		}
-		if !t.affordCells(g.width * len(`"",`)) {
+		if !t.afford(&t.gridRoom, g.width*len(`"",`)) {
 			break
 		}
 		row := make([]*node, g.width)
@@ -144,9 +144,9 @@ func (t *Tree) place(source []sourceRow, texts map[*node]string) (placed []map[i
 			starts[column], texts[cell] = true, lineOf(cell)
 			across := min(max(cell.number(1, "colspan", "aria-colspan"), 1), maxColumnSpan)
 			down := cmp.Or(cell.number(1, "rowspan", "aria-rowspan"), len(source))
+			size := cell.size()
 			for below := i; below-i < down && below < len(source) && source[below].group == row.group; below++ {
-				const placeCost = 8
-				if !t.affordCells(across * (len(texts[cell]) + placeCost)) {
+				if !t.afford(&t.tableRoom, across*size) {
 					return placed[:i], starts
 				}
 				for offset := range across {
@@ -159,11 +159,21 @@ func (t *Tree) place(source []sourceRow, texts map[*node]string) (placed []map[i
 	return placed, starts
 }
 
-func (t *Tree) affordCells(chars int) bool {
-	if t.tableRoom -= chars; t.tableRoom < 0 {
+// size is roughly how many characters a copy of the node takes.
+func (n *node) size() int {
+	const overhead = 8
+	size := overhead + len(n.text) + len(n.name) + len(n.value) + len(n.attribute("href")) + len(n.attribute("src"))
+	for _, child := range n.children {
+		size += child.size()
+	}
+	return size
+}
+
+func (t *Tree) afford(room *int, chars int) bool {
+	if *room -= chars; *room < 0 {
 		t.notice("The tables are too large to lay out, so their last rows are left out. Use format text, or target.")
 	}
-	return t.tableRoom >= 0
+	return *room >= 0
 }
 
 // namesColumns reports whether a row has header cells, and nothing but empty cells beside them.

@@ -99,8 +99,9 @@ type Tree struct {
 
 	url, title string
 	root       *node
-	// tableRoom is how many characters of cells may still be made. Spans and nesting multiply what a page holds.
-	tableRoom int
+	// Spans, nesting and ragged rows multiply what a table holds. tableRoom is how many
+	// characters of cells may still be made, and gridRoom how many of the places around them.
+	tableRoom, gridRoom int
 }
 
 // Empty reports whether nothing was rendered.
@@ -112,7 +113,9 @@ func (t *Tree) notice(format string, args ...any) {
 	}
 }
 
-func newTree() *Tree { return &Tree{root: &node{tag: "div", block: true}, tableRoom: maxChars} }
+func newTree() *Tree {
+	return &Tree{root: &node{tag: "div", block: true}, tableRoom: maxChars, gridRoom: maxChars}
+}
 
 // Copy reads elements, or a whole frame for a Node without an ID.
 func Copy(ctx context.Context, roots []browsermgr.Node, purpose Purpose) (*Tree, error) {
