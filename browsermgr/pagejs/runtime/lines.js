@@ -76,7 +76,7 @@ function rowText(row) {
   if (cells.length === 1 && spanOf(cells[0], 'colspan') > 1 && row.querySelector(NATIVE_CONTROLS)) return undefined;
   let texts = cells.map((cell) => textOf(cell, mostCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
   if (texts.some((text) => text.length >= mostCellChars - 1)) return undefined;
-  if (!texts.some(Boolean)) texts = cells.map(heldText);
+  if (row.querySelector(FIELDS) && !hasPlainText(row)) texts = texts.map((text, index) => text || heldText(cells[index]));
   /** @type {string[]} */
   const columns = [];
   const taken = columnsTakenFromAbove(row);

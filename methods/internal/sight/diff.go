@@ -3,6 +3,7 @@ package sight
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,7 @@ const maxRemovedRun = 8
 var (
 	hunkHeader    = regexp.MustCompile(`^@@ -(\d+),\d+ \+(\d+),\d+ @@`)
 	contextSuffix = regexp.MustCompile(` in "(?:[^"\\]|\\.)*"$`)
+	quotation     = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
 
 func withoutContext(tail string) string {
@@ -62,16 +64,32 @@ func edits(before, after []line) []edit {
 	return found
 }
 
+// opposites name the absence of a detail.
+var opposites = [][2]string{{"disabled", "enabled"}, {"checked", "unchecked"}, {"value=", "empty"}}
+
+// lapsed says what a changed line no longer has, which the line alone does not show.
+func lapsed(before, after string) (words string) {
+	details := func(tail string) []string { return strings.Fields(quotation.ReplaceAllString(tail, "")) }
+	had, has := details(before), details(after)
+	for _, pair := range opposites {
+		if slices.Contains(had, pair[0]) && !slices.Contains(has, pair[0]) {
+			words += " (now " + pair[1] + ")"
+		}
+	}
+	return words
+}
+
 // difference writes + for an added line, - for a removed one, and ~ for an element that has changed or moved.
 func difference(before, after []line) string {
 	changes := edits(before, after)
 	removed, added := map[browsermgr.Node]bool{}, map[browsermgr.Node]bool{}
+	formerTail := map[browsermgr.Node]string{}
 	outermost := maxIndent
 	for _, change := range changes {
 		if change.added {
 			added[change.node], outermost = true, min(outermost, change.depth)
 		} else {
-			removed[change.node] = true
+			removed[change.node], formerTail[change.node] = true, change.tail
 		}
 	}
 	var rows []string
@@ -87,7 +105,7 @@ func difference(before, after []line) string {
 		switch {
 		case change.added && kept:
 			endRun()
-			rows = append(rows, "~ "+change.content())
+			rows = append(rows, "~ "+change.content()+lapsed(formerTail[change.node], change.tail))
 		case change.added:
 			endRun()
 			rows = append(rows, "+ "+strings.Repeat("  ", min(change.depth-outermost, maxIndent))+change.content())

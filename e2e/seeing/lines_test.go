@@ -1,0 +1,47 @@
+package seeing
+
+import (
+	"strings"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+func TestLinesKeepWhatAPersonReads(t *testing.T) {
+	page := open(t, "")
+	for html, lines := range map[string][]string{
+		`<ol start=3><li>Mix<li value=7>Bake<li><a href=/x>Serve</a></ol>`: {`"3. Mix"`, `"7. Bake"`, `listitem 8.`, `  link "Serve" @`},
+		`<ol reversed><li>Silver<li>Gold</ol>`:                             {`"2. Silver"`, `"1. Gold"`},
+		"<pre>call(\n  ...\n)</pre>":                                       {`"call("`, `"  ..."`, `")"`},
+		`<table><tr><td>less<td>&lt;<tr><td colspan=2>both</table>`:        {`table @ rows=2`, `  row "less | \\<"`, `  row "both | <"`},
+		`<p>Town <input></p><a href=/nothing></a>`:                         {`textbox "Town" @`},
+	} {
+		reads(t, page.show(html).Str("snapshot"), lines...)
+	}
+}
+
+func TestRowsOfFieldsAreToldApart(t *testing.T) {
+	page := open(t, `<table><tr><th>Item<th>Key<th></tr>
+		<tr><td><input value=Tea><td><input type=password value=hunter2><td><button>Remove</button>
+		<tr><td><input value=Jam><td><input type=password><td><button>Remove</button></table>`)
+	testkit.Contains(t, page.first, `row "Tea | •••••• | Remove"`, `row "Jam |  | Remove"`, `textbox "Key"`)
+	testkit.Contains(t, bare(page.snapshot(P{"view": "interactive"})), `button "Remove" @ in "Tea"`, `button "Remove" @ in "Jam"`)
+}
+
+func TestFieldIsFoundByItsRowHeader(t *testing.T) {
+	page := open(t, `<table><tr><th>Server<td><input id=host title="host[:port]"><tr><th>User<td><input id=user></table>`)
+	testkit.Equal(t, page.idOf(P{"by": "label", "target": "Server"}), "host")
+}
+
+func TestLongValueIsCountedAndWholeAsTarget(t *testing.T) {
+	draft := strings.Repeat("word ", 199) + "final"
+	page := open(t, `<textarea aria-label=Draft>`+draft+`</textarea>`)
+	testkit.Contains(t, page.first, `…" (1000 characters)`)
+	testkit.Contains(t, page.snapshot(P{"target": "textarea"}), draft)
+}
+
+func TestDiffSaysWhatALineHasLost(t *testing.T) {
+	page := open(t, `<input aria-label=Note value="not disabled"><input type=checkbox aria-label=Agree checked><button disabled>Send</button>`)
+	page.run(`() => { const [note, agree, send] = document.body.children; note.value = ''; agree.checked = false; send.disabled = false; }`)
+	reads(t, page.snapshot(P{"diff": true}), `~ textbox "Note" @ (now empty)`, `~ checkbox "Agree" @ (now unchecked)`, `~ button "Send" @ (now enabled)`)
+}
