@@ -35,6 +35,22 @@ var differences = []difference{
 
 type difference struct{ scenePrefix, finding, why string }
 
+// readings are parts of scenes that are easy to get wrong, without refs and indentation.
+var readings = map[string][]string{
+	"wiki page":        {"\"1. Collect the badge.\"\n", "row \"Borealis | 2 | \"\nrow \"Cellar, in two parts | < | Alan\"\n"},
+	"wiki editor":      {"textbox \"wikitext\"\n"},
+	"wiki users":       {"row\nbutton \"Search\"\ntextbox \"User\"\ntextbox \"Real Name\"\n", "link \"ada\"\nbutton \"Delete Selected\"\n"},
+	"wiki media":       {"drag and drop.\"\nbutton \"Select files…\" type=file\nbutton \"Upload\"\n"},
+	"adminer login":    {"textbox \"Username\"\ntextbox \"Password\" type=password\n", "form\ncombobox \"Language:\" value=\"English\" ("},
+	"adminer row":      {`textbox "city" value="Kyoto"`},
+	"adminer columns":  {"button \"x\"\nrow \"name | text | "},
+	"widgets":          {"value=\"Old notes\"\ncombobox \"Plan\" placeholder=\"Choose a plan\" readonly\ncheckbox "},
+	"widgets calendar": {"\"31\"\nclickable \"January 1, 2030\"\n", "clickable \"January 15, 2030\" selected\n"},
+	"python index":     {"link \"Global Module Index\"\n\"quick access to all modules\"\n"},
+}
+
+var refsAndIndents = regexp.MustCompile(`(?m)^ +| @e\d+`)
+
 // mostBytes is the largest that a compact snapshot may be, as a share of Playwright's AI snapshot.
 const mostBytes = 0.6
 
@@ -50,6 +66,7 @@ func TestSnapshotsAgreeWithPlaywright(t *testing.T) {
 		whole := client.Call("page.snapshot", P{"max_chars": 1_000_000})
 		testkit.Equal(t, whole.Bool("truncated"), false)
 		ours := whole.Str("snapshot")
+		testkit.Contains(t, refsAndIndents.ReplaceAllString(ours, ""), readings[scene.name]...)
 		theirs, err := page.AriaSnapshot(playwright.PageAriaSnapshotOptions{Boxes: playwright.Bool(true), Timeout: playwright.Float(120_000)})
 		if err != nil {
 			t.Fatal(err)
@@ -61,6 +78,11 @@ func TestSnapshotsAgreeWithPlaywright(t *testing.T) {
 				continue
 			}
 			occurred[differences[i]] = true
+		}
+		if scene.name == "wiki page" { // The checks themselves must notice an omission.
+			damaged := strings.NewReplacer(`link "Grace"`, "", "Mornings are best.", "").Replace(ours)
+			testkit.Contains(t, strings.Join(slices.Concat(compare(ourNodes(damaged), theirNodes(theirs)), missingText(t, page, damaged)), "\n"),
+				`lacks link "Grace"`, `lacks the text "Mornings are best."`)
 		}
 		share := float64(len(ours)) / float64(len(bare.AISnapshot(t, page)))
 		t.Logf("%-17s %4d controls and headings %7d bytes, %.2f of Playwright's", scene.name, len(ourNodes(ours)), len(ours), share)
