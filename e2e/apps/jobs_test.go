@@ -138,3 +138,16 @@ func TestAdminerReadAndDeleteRows(t *testing.T) {
 	testkit.Lacks(t, deleted, "| Customer 17 |")
 	testkit.Equal(t, stored(), "49 0")
 }
+
+func TestPythonReferenceFindAFact(t *testing.T) {
+	docs, a := pythonDocs(t), newAgent(t)
+	first := a.call("page_goto", P{"url": docs + "/library/stdtypes.html"})
+	testkit.Contains(t, first, `heading "Built-in Types"`, "truncated: true", "page.search")
+	testkit.Lacks(t, first, "4300")
+
+	found := a.call("page_search", P{"text": "default limit"})
+	testkit.Contains(t, found, "4300 digits")
+	if size := len(first) + len(found); size > 16_000 {
+		t.Errorf("the fact took %d bytes of results, want at most 16,000", size)
+	}
+}
