@@ -94,6 +94,26 @@ func TestRefusedLoginSaysWhy(t *testing.T) {
 	testkit.Contains(t, a.logInToWiki("mistyped"), "username or password was wrong")
 }
 
+func TestEnterAfterFormFillSaysWhereItWent(t *testing.T) {
+	wiki, a := dokuWiki(t), newAgent(t)
+	a.call("page_goto", P{"url": wiki.URL + "?do=login"})
+	secret := a.field(`textbox "Password"`, password)
+	a.call("form_fill", P{"fields": []P{a.field(`textbox "Username"`, user), secret}})
+	testkit.Contains(t, a.call("keyboard_press", P{"key": "Enter"}), "No field had the focus")
+	testkit.Contains(t, a.call("keyboard_press", P{"key": "Enter", "target": secret["target"]}), "Logged in as")
+}
+
+func TestDokuWikiScriptedEffectsAreReported(t *testing.T) {
+	wiki, a := dokuWiki(t), newAgent(t)
+	write(t, filepath.Join(wiki.Data, "pages"), "start.txt", read(t, "testdata/handbook.txt"))
+	a.call("page_goto", P{"url": wiki.URL})
+	footnote := a.ref(`link "1)"`)
+	testkit.Contains(t, a.click(`clickable "Table of Contents"`), `- link "Equipment"`)
+	tip := a.call("element_act", P{"target": footnote, "action": "hover"})
+	testkit.Contains(t, tip, `+ tooltip "Mornings are best."`)
+	testkit.Lacks(t, tip, `+   "Mornings`)
+}
+
 func TestDokuWikiWriteAPage(t *testing.T) {
 	const source = "====== Café rota ======\n\nGrace makes the **coffee** on Mondays.\n\n  * Grind\n  * Pour"
 	wiki, a := dokuWiki(t), newAgent(t)

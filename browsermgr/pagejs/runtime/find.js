@@ -157,7 +157,8 @@ commands.nearest = ({ by, target, name }) => {
     const pairs = letterPairs(wordsOf((text ?? '').slice(0, 200)));
     return text ? (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) : 0;
   };
-  const scored = pageElements().filter((element) => isControl(element) || roleOf(element) === 'heading').slice(0, mostTried).filter(faceOf).map((element) => {
+  const scored = pageElements().filter((element) => (isControl(element) || roleOf(element) === 'heading') && (element.localName !== 'option' || by === 'text' || target === 'option'))
+    .slice(0, mostTried).filter(faceOf).map((element) => {
     const clues = [nameOf(element), ...['id', 'name', 'class', 'placeholder', 'data-testid'].map((attribute) => element.getAttribute(attribute))];
     const kindred = (by === 'role' && roleOf(element) === target) || ((by === 'label' || by === 'placeholder') && isField(element));
     return { element, score: Math.max(...clues.map(likeness)) + (kindred ? 0.25 : 0) + (isControl(element) ? 0.01 : 0) };

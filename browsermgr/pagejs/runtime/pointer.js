@@ -186,7 +186,7 @@ commands.humanOnly = (_, element) => {
 /** @returns {{id: number, frame: boolean}} The element that keys go to. */
 commands.focused = () => {
   const focused = focusedElement();
-  return { id: focused ? idOf(focused) : 0, frame: focused !== null && isFrame(focused) };
+  return { id: focused && (focused !== document.body || isEditor(focused)) ? idOf(focused) : 0, frame: focused !== null && isFrame(focused) };
 };
 
 /**

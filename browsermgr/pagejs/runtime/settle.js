@@ -8,26 +8,31 @@ const REVEALING = /^(opacity|transform|translate|scale|visibility|display|(max)?
 const activity = {
   /** @type {MutationObserver | undefined} */
   observer: undefined,
-  /** @type {WeakMap<Node, {batches: number, last: number}>} */
+  /** @type {WeakMap<Node, {batches: number, first: number, last: number}>} */
   changes: new WeakMap(),
   /** @type {WeakSet<Node>} */
   observed: new WeakSet(),
   /** Counts changes of nodes that are not restless. */
   count: 0,
+  /** When the latest action began. */
+  began: Infinity,
   /** @type {WeakSet<Animation>} */
   earlierAnimations: new WeakSet(),
   /** @type {Map<Element, string>} What the browser's own validation has refused since it was last reported. */
   refused: new Map(),
 };
 
-/** @param {Iterable<Node>} nodes */
-function noteChanges(nodes) {
+/** @param {MutationRecord[]} records */
+function noteChanges(records) {
   const now = performance.now();
-  for (const node of new Set(nodes)) {
+  const restyled = new Set(records.filter((record) => record.attributeName === 'style').map((record) => record.target));
+  for (const node of new Set(records.map((record) => record.target))) {
     const before = activity.changes.get(node);
-    const batches = before && now - before.last < 250 ? before.batches + 1 : 1;
-    activity.changes.set(node, { batches, last: now });
-    if (batches < RESTLESS) activity.count++;
+    const [batches, first] = before && now - before.last < 250 ? [before.batches + 1, before.first] : [1, now];
+    activity.changes.set(node, { batches, first, last: now });
+    // A script that slides or fades an element is waited for as a CSS animation is.
+    const passing = restyled.has(node) && first >= activity.began && now - first <= LONGEST_AWAITED_ANIMATION;
+    if (batches < RESTLESS || passing) activity.count++;
   }
 }
 
@@ -35,7 +40,7 @@ function noteChanges(nodes) {
 function observeChanges(root) {
   if (activity.observed.has(root)) return;
   activity.observed.add(root);
-  activity.observer ??= new MutationObserver((records) => noteChanges(records.map((record) => record.target)));
+  activity.observer ??= new MutationObserver(noteChanges);
   activity.observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true });
   root.addEventListener('invalid', (event) => {
     const field = /** @type {HTMLInputElement} */ (event.target);
@@ -76,6 +81,7 @@ function isPassingMotion(animation) {
 function watchPage(element) {
   observeChanges(document);
   if (element) observeChanges(/** @type {Document | ShadowRoot} */ (element.getRootNode()));
+  activity.began = performance.now();
   activity.earlierAnimations = new WeakSet(document.getAnimations());
 }
 

@@ -286,6 +286,7 @@ class Walk {
       this.children(element, at);
       return;
     }
+    if (role === 'tooltip' && !hasOwnLabel(element) && nameOf(element).length <= LONG_NAME) at = { ...at, said: true };
     let tail = element === topModal() ? ' modal' : '';
     if (element instanceof HTMLTableElement) tail += ` rows=${element.rows.length}`;
     if (this.withText && scrollsWithin(element)) tail += ' scrollable';

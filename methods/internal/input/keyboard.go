@@ -2,6 +2,7 @@ package input
 
 import (
 	"context"
+	"strings"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -43,6 +44,9 @@ func press(env *scope.Env) *registry.Method {
 			}
 			if err != nil {
 				return err
+			}
+			if focused.ID == 0 && (p.Text != "" || strings.EqualFold(string(p.Key), "Enter")) {
+				s.Call.Notice("No field had the focus, so the keys went to the page. form.fill leaves each field; name one as target.")
 			}
 			return a.GuardKeys(ctx, focused, func() error {
 				if p.Key != "" {
