@@ -130,6 +130,7 @@ func Await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T
 		}
 		select {
 		case got := <-answered:
+			p.answeredAt.Store(time.Now().UnixNano())
 			return got.value, p.life.explain(got.err)
 		case <-ctx.Done():
 			return value, ctx.Err()

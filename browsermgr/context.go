@@ -1,12 +1,19 @@
 package browsermgr
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.uber.org/zap"
 
 	"browserd/browsermgr/capture"
+	"browserd/browsermgr/checkpoint"
 	"browserd/internal/bell"
 	"browserd/internal/fault"
 )
@@ -22,45 +29,119 @@ type Context struct {
 	Changed bell.Bell
 
 	manager *Manager
-	refs    refTable
+	// chosenProfile is set if context.create named the profile.
+	chosenProfile bool
+	refs          refTable
+	jar           checkpoint.Jar
+	persistence   persistence
+	// heardAt is when a page of the context last made a request, in Unix nanoseconds.
+	heardAt atomic.Int64
 	// opening admits one caller at a time to the making of a session or a first tab.
 	opening *queue
+	// prepared is guarded by opening.
+	prepared bool
 
 	mu      sync.Mutex
 	options Options
 	session *session
 	closed  bool
+	// begun is set once the context has been live. Until then profile is only the one that was asked for.
+	begun   bool
+	profile string
 	users   int
+	usedAt  time.Time
+	// drowsy is set while the context falls asleep, and closed when it has.
+	drowsy  chan struct{}
 	tabs    []*Tab
 	active  *Tab
 	lastTab int
 	notices []string
 }
 
-func newContext(m *Manager, owner, name string, options Options) *Context {
+func newContext(m *Manager, owner, name string, options Options, profile string) *Context {
 	return &Context{
 		Owner: owner, Name: name, Console: capture.NewConsole(), Network: capture.NewNetwork(),
-		manager: m, options: options, opening: newQueue(),
+		manager: m, options: options, profile: profile, chosenProfile: profile != "", opening: newQueue(), usedAt: time.Now(),
 	}
 }
+
+var errClosedBefore = fault.New(fault.NoContext, "the context was closed as the call began").WithHint("Call again.")
 
 // acquire makes the context live and counts the caller as a user of it.
 func (c *Context) acquire(ctx context.Context) error {
 	c.mu.Lock()
 	c.users++
+	drowsy := c.drowsy
 	c.mu.Unlock()
-	_, err := c.liveSession(ctx)
-	if err != nil {
-		c.Release()
+	var err error
+	if drowsy != nil {
+		select {
+		case <-drowsy:
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	c.mu.Lock()
+	if c.closed {
+		err = errClosedBefore
+	}
+	c.mu.Unlock()
+	if err == nil {
+		_, err = c.liveSession(ctx)
+	}
+	if err == nil {
+		return nil
+	}
+	c.Release()
+	c.mu.Lock()
+	stillborn := !c.begun && c.users == 0
+	c.mu.Unlock()
+	if stillborn {
+		c.discard()
 	}
 	return err
+}
+
+// discard removes a context that could not be made, and leaves its profile as it was.
+func (c *Context) discard() {
+	if c.holds(c.Profile()) && c.chosenProfile {
+		c.manager.profiles.Unbind(c.Owner, c.Name)
+	}
+	_ = c.tie(nil)
+	c.manager.remove(c)
+	ctx, cancel := context.WithTimeout(context.Background(), causeGrace)
+	defer cancel()
+	c.close(ctx)
 }
 
 // Release ends the use that Manager.Acquire began.
 func (c *Context) Release() {
 	c.mu.Lock()
-	defer c.mu.Unlock()
 	c.users--
+	c.usedAt = time.Now()
+	c.mu.Unlock()
+	c.manager.placesChanged.Ring()
+}
+
+// lastActivity is when the context was last called or last made a request.
+func (c *Context) lastActivity() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if heard := time.Unix(0, c.heardAt.Load()); heard.After(c.usedAt) && time.Since(c.usedAt) < time.Minute {
+		return heard // A page that polls for ever does not keep its context active.
+	}
+	return c.usedAt
+}
+
+// saveLast saves a context with a profile and lets the profile go.
+func (c *Context) saveLast(ctx context.Context) {
+	if c.holds(c.Profile()) {
+		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
+		if err := c.persist(); err != nil {
+			c.manager.log.Error("a profile could not be saved", zap.String("context", c.Name), zap.Error(err))
+		}
+	}
+	_ = c.tie(nil)
 }
 
 // Live reports whether the context is open in the browser.
@@ -87,21 +168,59 @@ func (c *Context) liveSession(ctx context.Context) (*session, error) {
 	if s := c.currentSession(); s != nil {
 		return s, nil
 	}
+	if err := c.prepare(); err != nil {
+		return nil, err
+	}
+	if err := c.manager.takePlace(ctx, c); err != nil {
+		return nil, err
+	}
 	s, err := c.openSession(ctx)
+	if fault.Is(err, fault.Crashed) { // Nothing of the call has been done yet, so the next browser will do as well.
+		s, err = c.openSession(ctx)
+	}
 	if err != nil {
+		c.manager.freePlace(c, nil)
 		return nil, err
 	}
 	c.mu.Lock()
 	closed := c.closed
 	if !closed {
-		c.session = s
+		c.session, c.begun, c.options.StorageState = s, true, nil
 	}
 	c.mu.Unlock()
 	if closed {
 		s.close(ctx, c.closedError())
+		c.manager.freePlace(c, nil)
 		return nil, c.closedError()
 	}
+	go s.keep()
 	return s, nil
+}
+
+// prepare fills a new context from its storage_state or its profile: the one asked for, the one that it had before a restart, or default_profile.
+func (c *Context) prepare() error {
+	if c.prepared {
+		return nil
+	}
+	profile, seed := c.Profile(), c.Options().StorageState
+	if seed != nil {
+		var state checkpoint.State
+		_ = json.Unmarshal(seed, &state) // The browser judges it.
+		c.jar.SetCookies(state.Cookies)
+		c.jar.SetOrigins(state.Origins, time.Now())
+	} else if profile == "" {
+		profile = c.manager.profiles.Bound(c.Owner, c.Name)
+		if c.Name == DefaultContext {
+			profile = cmp.Or(profile, c.manager.cfg.DefaultProfile)
+		}
+	}
+	if profile != "" {
+		if err := c.loadProfile(profile); err != nil {
+			return err
+		}
+	}
+	c.prepared = true
+	return nil
 }
 
 func (c *Context) closedError() error {
@@ -116,6 +235,7 @@ func (c *Context) close(ctx context.Context) {
 	if s != nil {
 		s.close(ctx, c.closedError())
 	}
+	c.manager.freePlace(c, nil)
 }
 
 // Options returns the context's settings.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"github.com/mxschmitt/playwright-go"
@@ -53,6 +54,11 @@ func (d *devtools) attach() error {
 	session.On("event", guarded(d.page.context, d.onEvent))
 	// A page with a dialog or a busy script answers late, but commands keep their order.
 	go func() { _, _ = session.Send("Page.enable", nil) }()
+	go func() {
+		_, err := session.Send("DOMStorage.enable", nil)
+		d.page.storage.missed.Store(originOf(d.page.State().URL) != "")
+		d.page.storage.reporting.Store(err == nil)
+	}()
 	return nil
 }
 
@@ -70,6 +76,10 @@ func targetID(session playwright.CDPSession) (string, error) {
 // onEvent takes the signals that come before Playwright's own, in time for an action to wait on them.
 func (d *devtools) onEvent(event map[string]any) {
 	params, _ := event["params"].(map[string]any)
+	if method, _ := event["method"].(string); strings.HasPrefix(method, "DOMStorage.") {
+		d.page.onStorageEvent(method, params)
+		return
+	}
 	top := params["frameId"] == d.topID
 	d.page.update(func(state *State) {
 		switch event["method"] {

@@ -1,6 +1,9 @@
 package browsermgr
 
 import (
+	"net/http"
+	"time"
+
 	"github.com/mxschmitt/playwright-go"
 	"go.uber.org/zap"
 )
@@ -63,5 +66,13 @@ func (s *session) onRequest(request playwright.Request) {
 		page = s.pageOf(frame.Page())
 		navigation = navigation && frame.ParentFrame() == nil
 	}
+	if navigation && page != nil {
+		postedTo := ""
+		if request.Method() != http.MethodGet {
+			postedTo = request.URL()
+		}
+		page.update(func(*State) { page.postedTo = postedTo })
+	}
+	s.context.heardAt.Store(time.Now().UnixNano())
 	s.context.Network.Started(page.TabID(), navigation, request)
 }

@@ -11,25 +11,26 @@ package browsermgr
 import (
 	"cmp"
 	"context"
-	"regexp"
+	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"go.uber.org/zap"
 
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
+	"browserd/internal/bell"
 	"browserd/internal/fault"
+	"browserd/internal/profiles"
 )
 
 // DefaultContext is the context of a call that names none.
 const DefaultContext = "default"
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9._-]{0,63}$`)
-
 // CheckName refuses what cannot name a context or a profile.
 func CheckName(parameter, name string) error {
-	if !validName.MatchString(name) {
+	if !config.ValidName.MatchString(name) {
 		return fault.Params("parameter %q must be 1 to 64 letters, digits, dots, dashes or underscores, and not begin with a dot or dash", parameter)
 	}
 	return nil
@@ -39,46 +40,81 @@ type contextKey struct{ owner, name string }
 
 // Manager owns the browser and every context. It is safe for concurrent use.
 type Manager struct {
-	cfg        config.Config
-	log        *zap.Logger
-	supervisor *supervisor.Supervisor
+	cfg           config.Config
+	log           *zap.Logger
+	supervisor    *supervisor.Supervisor
+	profiles      *profiles.Store
+	placesChanged bell.Bell
+	closing       chan struct{}
 
 	mu       sync.Mutex
 	contexts map[contextKey]*Context
 	// switched holds each owner's choice by puppeteer.switch_context.
 	switched map[string]string
+	// places holds the contexts that are live or waking, and waiting counts each owner's calls that want a place.
+	places  map[*Context]bool
+	waiting map[string]int
+	frozen  *supervisor.Browser
 }
 
 // New starts the browser in the background and returns at once.
 func New(cfg config.Config, log *zap.Logger) *Manager {
-	return &Manager{
-		cfg: cfg, log: log, supervisor: supervisor.New(cfg, log),
-		contexts: map[contextKey]*Context{}, switched: map[string]string{},
+	m := &Manager{
+		cfg: cfg, log: log, supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
+		contexts: map[contextKey]*Context{}, switched: map[string]string{}, places: map[*Context]bool{}, waiting: map[string]int{},
 	}
+	go m.tend()
+	return m
 }
 
 // Supervisor tells of the browser's state.
 func (m *Manager) Supervisor() *supervisor.Supervisor { return m.supervisor }
 
-// Close ends every context and the browser.
-func (m *Manager) Close(ctx context.Context) error { return m.supervisor.Close(ctx) }
+// saveOnExit is how long the profiles may take to save before the browser is ended.
+const saveOnExit = 2 * time.Second
+
+// Close saves every profile, and then ends the browser. It must be called once.
+func (m *Manager) Close(ctx context.Context) error {
+	close(m.closing)
+	saving, cancel := context.WithTimeout(ctx, saveOnExit)
+	defer cancel()
+	var saves sync.WaitGroup
+	for _, c := range m.all() {
+		saves.Go(func() { c.saveLast(saving) })
+	}
+	saves.Wait()
+	return m.supervisor.Close(ctx)
+}
 
 // Acquire returns the owner's context, live, and creates it on first use.
 // The caller must call its Release.
 func (m *Manager) Acquire(ctx context.Context, owner, name string) (*Context, error) {
-	c, _, err := m.findOrAdd(owner, name, Options{})
-	if err != nil {
-		return nil, err
+	for {
+		c, _, err := m.findOrAdd(owner, name, Options{}, "")
+		if err != nil {
+			return nil, err
+		}
+		// A context that expired just as it was found is made anew.
+		if err = c.acquire(ctx); !errors.Is(err, errClosedBefore) {
+			return c, err
+		}
 	}
-	return c, c.acquire(ctx)
 }
 
-// Create makes a context that must not exist yet, with one blank tab. If it fails, no context is left.
-func (m *Manager) Create(ctx context.Context, owner, name string, options Options) error {
+// Create makes a context that must not exist yet, from a profile if one is named.
+func (m *Manager) Create(ctx context.Context, owner, name string, options Options, profile string) error {
 	if err := options.check(); err != nil {
 		return err
 	}
-	c, added, err := m.findOrAdd(owner, name, options)
+	if profile != "" {
+		if options.StorageState != nil {
+			return fault.Params(`give either a profile or the option "storage_state"; profile.save keeps a context that was made from one`)
+		}
+		if err := m.admitProfile(owner, profile); err != nil {
+			return err
+		}
+	}
+	c, added, err := m.findOrAdd(owner, name, options, profile)
 	if err != nil {
 		return err
 	}
@@ -86,18 +122,21 @@ func (m *Manager) Create(ctx context.Context, owner, name string, options Option
 		return fault.New(fault.InvalidParams, `parameter "context": %q exists already`, name).
 			WithHint("Use it as it is, close it first, or choose another name.")
 	}
-	if err = c.acquire(ctx); err == nil {
-		// The browser judges some options, such as the time zone, only when it opens a page.
-		_, err = c.Tab(ctx, "")
-		c.Release()
+	if err = c.acquire(ctx); err != nil {
+		return err
+	}
+	defer c.Release()
+	// The browser judges some options, such as the time zone, only when it opens a page.
+	if _, err = c.Tab(ctx, ""); err == nil {
+		err = c.persist()
 	}
 	if err != nil {
-		_ = m.CloseContext(ctx, owner, name)
+		c.discard()
 	}
 	return err
 }
 
-func (m *Manager) findOrAdd(owner, name string, options Options) (c *Context, added bool, err error) {
+func (m *Manager) findOrAdd(owner, name string, options Options, profile string) (c *Context, added bool, err error) {
 	if err := CheckName("context", name); err != nil {
 		return nil, false, err
 	}
@@ -107,8 +146,32 @@ func (m *Manager) findOrAdd(owner, name string, options Options) (c *Context, ad
 	if c = m.contexts[key]; c != nil {
 		return c, false, nil
 	}
-	m.contexts[key] = newContext(m, owner, name, options)
+	owned := 0
+	for other := range m.contexts {
+		if other.owner == owner {
+			owned++
+		}
+	}
+	if owned >= m.cfg.MaxContexts {
+		return nil, false, fault.New(fault.Busy, "you have %d contexts, the limit of max_contexts", owned).
+			WithHint("Close one with context.close.").With("retry_after", 5000)
+	}
+	m.contexts[key] = newContext(m, owner, name, options, profile)
 	return m.contexts[key], true, nil
+}
+
+// remove takes the context off the list, and reports whether it was on it.
+func (m *Manager) remove(c *Context) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.contexts[contextKey{c.Owner, c.Name}] != c {
+		return false
+	}
+	delete(m.contexts, contextKey{c.Owner, c.Name})
+	if m.switched[c.Owner] == c.Name {
+		delete(m.switched, c.Owner)
+	}
+	return true
 }
 
 // Find returns a context without creating or waking it.
@@ -143,7 +206,11 @@ func (m *Manager) all() []*Context {
 }
 
 // Usage counts contexts across all owners.
-type Usage struct{ Live, Asleep int }
+type Usage struct {
+	Live, Asleep int
+	// Waiting counts the calls that wait for a live place or for their turn on a tab.
+	Waiting int
+}
 
 // Usage returns the service-wide totals.
 func (m *Manager) Usage() Usage {
@@ -154,24 +221,43 @@ func (m *Manager) Usage() Usage {
 		} else {
 			usage.Asleep++
 		}
+		tabs, _ := c.Tabs()
+		for _, tab := range tabs {
+			usage.Waiting += int(tab.calls.waiting.Load())
+		}
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, calls := range m.waiting {
+		usage.Waiting += calls
 	}
 	return usage
 }
 
-// CloseContext ends a context. Calls that are running on it fail with no_context.
+// CloseContext ends a context. Its profile keeps its logins but not its tabs. Calls that are running on it fail with no_context.
 func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
-	m.mu.Lock()
-	c := m.contexts[contextKey{owner, name}]
-	delete(m.contexts, contextKey{owner, name})
-	if m.switched[owner] == name {
-		delete(m.switched, owner)
+	c, err := m.Find(owner, name)
+	if err != nil {
+		if CheckName("context", name) != nil || m.profiles.Bound(owner, name) == "" {
+			return err
+		}
+		m.profiles.Unbind(owner, name) // It has not been used since the service started.
+		return nil
 	}
-	m.mu.Unlock()
-	if c == nil {
+	if profile := c.Profile(); c.holds(profile) {
+		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
+		c.mu.Lock()
+		c.tabs, c.active = nil, nil
+		c.mu.Unlock()
+		err = c.persist()
+		m.profiles.Unbind(owner, name)
+	}
+	_ = c.tie(nil)
+	if !m.remove(c) {
 		return noContext(name)
 	}
 	c.close(ctx)
-	return nil
+	return err
 }
 
 // Switch makes an existing context the one that the owner's puppeteer calls use.

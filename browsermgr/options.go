@@ -3,6 +3,7 @@ package browsermgr
 import (
 	"cmp"
 	"encoding/json"
+	"strings"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -107,4 +108,27 @@ func (o Options) playwright() playwright.BrowserNewContextOptions {
 		converted.Proxy = &playwright.Proxy{Server: proxy.Server, Bypass: proxy.Bypass, Username: proxy.Username, Password: proxy.Password}
 	}
 	return converted
+}
+
+// withoutCredentials returns the proxy, which may be nil, as it may be shown or stored, and whether that left anything out.
+func (p *Proxy) withoutCredentials() (public *Proxy, had bool) {
+	if p == nil {
+		return nil, false
+	}
+	server := p.Server
+	if at := strings.LastIndexByte(server, '@'); at >= 0 {
+		scheme, _, found := strings.Cut(server[:at], "://")
+		if server = server[at+1:]; found {
+			server = scheme + "://" + server
+		}
+	}
+	return &Proxy{Server: server, Bypass: p.Bypass}, p.Username != nil || p.Password != nil || server != p.Server
+}
+
+// PublicProxy returns the address of the context's own proxy without credentials, or "".
+func (o Options) PublicProxy() string {
+	if public, _ := o.Proxy.withoutCredentials(); public != nil {
+		return public.Server
+	}
+	return ""
 }

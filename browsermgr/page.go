@@ -21,13 +21,20 @@ type Page struct {
 	popup   atomic.Bool
 	life    *lifetime
 	// ready is closed once the engine can be used.
-	ready  chan struct{}
-	engine engine
-	main   *Frame
+	ready   chan struct{}
+	engine  engine
+	main    *Frame
+	storage storageWatch
+	// restoring is set while the page is made to be what its tab was.
+	restoring atomic.Bool
+	// answeredAt is when the page last answered, in Unix nanoseconds.
+	answeredAt atomic.Int64
 
 	mu     sync.Mutex
 	state  State
 	dialog playwright.Dialog
+	// postedTo is the address of the latest request for a document, unless that was a GET.
+	postedTo string
 	// dismissers counts the running calls that want dialogs out of their way.
 	dismissers int
 	kept       map[any]any
@@ -70,15 +77,28 @@ func newPage(s *session, raw playwright.Page) *Page {
 	}
 	c := s.context
 	raw.OnClose(guarded(c, func(playwright.Page) { p.onClose() }))
-	raw.OnCrash(guarded(c, func(playwright.Page) { go p.close(context.Background(), crashed("the page")) }))
+	raw.OnCrash(guarded(c, func(playwright.Page) {
+		if tab := p.tab.Load(); tab != nil {
+			tab.strike()
+		}
+		p.end(crashed("the page"))
+		go p.close(context.Background(), nil)
+	}))
 	raw.OnDOMContentLoaded(guarded(c, func(playwright.Page) { p.update(func(state *State) { state.Parsed = true }) }))
 	raw.OnLoad(guarded(c, func(playwright.Page) { p.update(func(state *State) { state.Parsed, state.Loaded = true, true }) }))
 	raw.OnFrameNavigated(guarded(c, func(frame playwright.Frame) {
+		url := frame.URL()
+		s.visited(originOf(url))
 		if frame.ParentFrame() == nil {
-			url := frame.URL()
 			p.update(func(state *State) { state.URL, state.Commits = url, state.Commits+1 })
+			p.arrived(url)
+		} else if origin := originOf(url); origin != "" && origin != originOf(p.State().URL) {
+			s.mu.Lock()
+			s.remoteFrames = true
+			s.mu.Unlock()
 		}
 	}))
+	s.visited(originOf(p.state.URL))
 	p.frames = slices.DeleteFunc(slices.Clone(raw.Frames()), func(frame playwright.Frame) bool { return frame.ParentFrame() == nil })
 	raw.OnFrameAttached(guarded(c, func(frame playwright.Frame) { p.update(func(*State) { p.frames = append(p.frames, frame) }) }))
 	raw.OnFrameDetached(guarded(c, func(frame playwright.Frame) {
@@ -152,10 +172,12 @@ func (p *Page) end(cause error) {
 	if p.life.end(cause) {
 		p.context.Network.TabGone(p.TabID())
 		p.context.refs.forget(func(node Node) bool { return node.Frame.page == p })
+		p.update(func(*State) { clear(p.kept) })
 		p.context.Changed.Ring()
 	}
 }
 
+// close ends the page with cause, unless it has ended already.
 func (p *Page) close(ctx context.Context, cause error) {
 	p.end(cause)
 	_, _ = within(ctx, p.session.life, func() (struct{}, error) { return struct{}{}, p.raw.Close() }, nil)

@@ -78,3 +78,17 @@ func (t *refTable) drop(gone func(int, Node) bool) {
 		return true
 	})
 }
+
+// reserved returns a number above every ref given out, which changes only now and then.
+func (t *refTable) reserved() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return (t.last + refReserve - 1) / refReserve * refReserve
+}
+
+// resume makes every ref up to last stale.
+func (t *refTable) resume(last int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.last = max(t.last, last)
+}

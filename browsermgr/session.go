@@ -2,8 +2,6 @@ package browsermgr
 
 import (
 	"context"
-	"errors"
-	"os"
 	"sync"
 
 	"github.com/mxschmitt/playwright-go"
@@ -21,6 +19,9 @@ type session struct {
 	// options are the context's, with the defaults filled in.
 	options Options
 	life    *lifetime
+	// cookieTurn and deepTurn keep an older read from landing after a newer one.
+	cookieTurn sync.Mutex
+	deepTurn   *queue
 
 	mu    sync.Mutex
 	pages map[playwright.Page]*Page
@@ -28,6 +29,9 @@ type session struct {
 	// new page cannot be told from a pop-up, and waits in unclaimed.
 	requested int
 	unclaimed []*Page
+	// origins have been visited, and remoteFrames is set if one of them was in a frame of another.
+	origins      []string
+	remoteFrames bool
 }
 
 func crashed(what string) error {
@@ -42,7 +46,7 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	}
 	s := &session{
 		context: c, browser: browser, options: c.Options().withDefaults(c.manager.cfg, browser),
-		life: newLifetime(), pages: map[playwright.Page]*Page{},
+		life: newLifetime(), deepTurn: newQueue(), pages: map[playwright.Page]*Page{},
 	}
 	go func() {
 		select {
@@ -59,29 +63,10 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	return s, nil
 }
 
-func (s *session) create() (playwright.BrowserContext, error) {
-	options := s.options.playwright()
-	if s.options.StorageState != nil {
-		// Only the route through a file keeps IndexedDB.
-		file, err := os.CreateTemp(s.browser.TempDir, "state")
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = os.Remove(file.Name()) }()
-		if _, err = file.Write(s.options.StorageState); errors.Join(err, file.Close()) != nil {
-			return nil, errors.Join(err, os.ErrInvalid)
-		}
-		options.StorageStatePath = new(file.Name())
-	}
-	raw, err := s.browser.NewContext(options)
-	if err != nil {
-		return nil, err
-	}
+// equip gives a new Playwright context all that each of ours has.
+func (s *session) equip(raw playwright.BrowserContext) error {
 	s.listen(raw)
-	if err := raw.AddInitScript(playwright.Script{Content: &pagejs.Prelude}); err != nil {
-		return nil, errors.Join(err, raw.Close())
-	}
-	return raw, nil
+	return raw.AddInitScript(playwright.Script{Content: &pagejs.Prelude})
 }
 
 // end fails every call on the session with cause.

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"browserd/browsermgr/checkpoint"
 	"browserd/internal/fault"
 )
 
@@ -18,15 +20,25 @@ type Tab struct {
 	context *Context
 	// calls is the queue of the calls that use the page; reopening that of the callers who found it gone.
 	calls, reopening *queue
-	// page is guarded by the context's lock.
-	page *Page
+	// storage mirrors the tab's session storage.
+	storage checkpoint.Storage
+
+	// These are guarded by the context's lock. page is nil for a tab from a profile until it is used.
+	page  *Page
+	place place
+	// strikes counts the crashes and hangs of the tab's pages since a call last succeeded on it.
+	strikes int
 }
 
 // addTab must be called with the lock held.
 func (c *Context) addTab(page *Page) *Tab {
 	c.lastTab++
 	tab := &Tab{ID: "t" + strconv.Itoa(c.lastTab), Number: c.lastTab, context: c, calls: newQueue(), reopening: newQueue(), page: page}
-	page.tab.Store(tab)
+	tab.place.URL = blankPage
+	if page != nil {
+		page.tab.Store(tab)
+		tab.place.URL = page.State().URL
+	}
 	c.tabs = append(c.tabs, tab)
 	if c.active == nil {
 		c.active = tab
@@ -36,11 +48,21 @@ func (c *Context) addTab(page *Page) *Tab {
 
 func (c *Context) adoptPopup(page *Page) {
 	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !page.life.over() {
+	full := len(c.tabs) >= c.manager.cfg.MaxTabs
+	if !full && !page.life.over() {
 		page.popup.Store(true)
 		c.addTab(page)
 	}
+	c.mu.Unlock()
+	if full {
+		c.notify("A pop-up was closed, because the context has its %d tabs (max_tabs).", c.manager.cfg.MaxTabs)
+		go page.close(context.Background(), c.tooManyTabs())
+	}
+}
+
+func (c *Context) tooManyTabs() error {
+	return fault.New(fault.Busy, "context %q has %d tabs, the limit of max_tabs", c.Name, c.manager.cfg.MaxTabs).
+		WithHint("Close one with tab.close.").With("retry_after", 1000)
 }
 
 // Tabs returns the tabs in order of opening, and the active one.
@@ -109,6 +131,10 @@ func (c *Context) openTab(ctx context.Context, s *session) (*Tab, error) {
 	defer c.Changed.Ring()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if len(c.tabs) >= c.manager.cfg.MaxTabs {
+		go page.close(context.Background(), c.tooManyTabs())
+		return nil, c.tooManyTabs()
+	}
 	c.active = c.addTab(page)
 	return c.active, nil
 }
@@ -136,7 +162,7 @@ func (t *Tab) remove() (wasActive bool) {
 	}
 	c.active = nil
 	for _, other := range c.tabs {
-		if c.active = other; t.page != nil && other.page == t.page.opener {
+		if c.active = other; t.page != nil && other.page != nil && other.page == t.page.opener {
 			break
 		}
 	}
@@ -170,6 +196,11 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 		return nil, err
 	}
 	return func(outcome error) {
+		if outcome == nil {
+			t.context.mu.Lock()
+			t.strikes = 0
+			t.context.mu.Unlock()
+		}
 		if outcome == nil || !cutShort(ctx, outcome) {
 			next()
 			return
@@ -181,10 +212,31 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 	}, nil
 }
 
-// Page returns the tab's page, ready for use, and opens a new one if it has ended.
-func (t *Tab) Page(ctx context.Context) (*Page, error) {
+// Page returns the tab's page, ready for use. If it has ended, the tab is loaded again.
+func (t *Tab) Page(ctx context.Context) (*Page, error) { return t.livePage(ctx, true) }
+
+// PageToLeave is Page for a caller that is about to navigate: a page that has ended is not loaded again, and one that hangs is freed.
+func (t *Tab) PageToLeave(ctx context.Context) (*Page, error) { return t.livePage(ctx, false) }
+
+const (
+	// A page that has been silent for recheckAfter is asked before a call uses it, so that a
+	// death that has not been reported yet is mended instead of failing the call.
+	recheckAfter    = 200 * time.Millisecond
+	recheckPatience = 300 * time.Millisecond
+)
+
+func (t *Tab) livePage(ctx context.Context, load bool) (*Page, error) {
 	if page := t.Current(); page != nil && !page.life.over() {
-		return page, page.attached(ctx)
+		if err := page.attached(ctx); err != nil {
+			return nil, err
+		}
+		silent := time.Since(time.Unix(0, page.answeredAt.Load())) > recheckAfter && page.State().Commits > 0 && !page.State().Navigating
+		if silent && !page.responsive(ctx, recheckPatience) && !load {
+			t.unstick(ctx)
+		}
+		if !page.life.over() {
+			return page, nil
+		}
 	}
 	leave, err := t.reopening.enter(ctx)
 	if err != nil {
@@ -192,33 +244,34 @@ func (t *Tab) Page(ctx context.Context) (*Page, error) {
 	}
 	defer leave()
 	if page := t.Current(); page != nil && !page.life.over() {
-		return page, page.attached(ctx)
+		return page, nil
 	}
-	return t.reopen(ctx)
+	return t.reopen(ctx, load)
 }
 
-func (t *Tab) reopen(ctx context.Context) (*Page, error) {
-	if tabs, _ := t.context.Tabs(); !slices.Contains(tabs, t) {
-		return nil, t.closedError()
+// Recover frees the tab without waiting for its queue. With replace, or if nothing
+// milder works, its page is closed, to be loaded again. It reports whether that was done.
+func (t *Tab) Recover(ctx context.Context, replace bool) (replaced bool) {
+	page := t.Current()
+	if page == nil {
+		return true
 	}
-	s, err := t.context.liveSession(ctx)
-	if err != nil {
-		return nil, err
+	if !replace {
+		t.unstick(ctx)
+	} else {
+		page.close(ctx, fault.New(fault.Cancelled, "the page of tab %s was replaced by tab.recover", t.ID).WithHint("Call again if the work is still wanted."))
 	}
-	page, err := s.newPage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	page.tab.Store(t)
-	t.context.mu.Lock()
-	t.page = page
-	t.context.mu.Unlock()
-	t.context.notify("Tab %s lost its page and is blank now.", t.ID)
-	return page, page.attached(ctx)
+	return page.life.over()
 }
 
 // Place returns the tab's URL and title as they were last known.
 func (t *Tab) Place() (url, title string) {
-	state := t.Current().State()
+	t.context.mu.Lock()
+	page, where := t.page, t.place
+	t.context.mu.Unlock()
+	if page == nil {
+		return where.URL, ""
+	}
+	state := page.State()
 	return state.URL, state.Title
 }

@@ -27,7 +27,7 @@ func cutShort(ctx context.Context, outcome error) bool {
 // stopping its navigation, then its script, then closing it so that it is replaced.
 func (t *Tab) unstick(ctx context.Context) {
 	page := t.Current()
-	if page == nil {
+	if page == nil || page.life.over() {
 		return
 	}
 	if page.State().Navigating {
@@ -47,6 +47,7 @@ func (t *Tab) unstick(ctx context.Context) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, probePatience)
 	defer cancel()
+	t.strike()
 	page.close(ctx, fault.New(fault.Crashed, "tab %s hung and its page was replaced", t.ID).WithHint("Call again."))
 }
 

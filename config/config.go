@@ -41,7 +41,16 @@ type Config struct {
 	MaxChars      int      `koanf:"max_chars" min:"1"`
 	HumanOnly     []string `koanf:"human_only" enum:"captcha,otp,payment,biometric,identity"`
 
-	StateDir string `koanf:"state_dir"`
+	StateDir        string `koanf:"state_dir"`
+	StateKey        string `koanf:"state_key"`
+	DefaultProfile  string `koanf:"default_profile"`
+	ContextIdle     Millis `koanf:"context_idle"`
+	ContextTTL      Millis `koanf:"context_ttl"`
+	EvictAfter      Millis `koanf:"evict_after"`
+	StopIdleBrowser bool   `koanf:"stop_idle_browser"`
+	MaxLiveContexts int    `koanf:"max_live_contexts" min:"1"`
+	MaxContexts     int    `koanf:"max_contexts" min:"1"`
+	MaxTabs         int    `koanf:"max_tabs" min:"1"`
 
 	FileMode     string   `koanf:"file_mode" enum:"guarded,strict,open"`
 	WorkspaceDir string   `koanf:"workspace_dir"`
@@ -74,6 +83,7 @@ func Default() Config {
 		Viewport:    Viewport{Width: 1280, Height: 720},
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
+		ContextIdle: 900_000, ContextTTL: 86_400_000, EvictAfter: 30_000, MaxLiveContexts: 50, MaxContexts: 1000, MaxTabs: 20,
 		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",

@@ -14,6 +14,9 @@ var (
 	reservedRoutes = []string{"jsonrpc", "sse", "health", "ready", "files", "metrics", "ui"}
 )
 
+// ValidName matches the name of a context or a profile.
+var ValidName = regexp.MustCompile(`^[A-Za-z0-9_][A-Za-z0-9._-]{0,63}$`)
+
 // finish checks what single keys cannot, and puts values in their one form.
 func (c *Config) finish() error {
 	c.MCPPath = strings.TrimSuffix(c.MCPPath, "/")
@@ -29,6 +32,10 @@ func (c *Config) finish() error {
 		return errors.New("auth.token holds only white space; give a token or leave the key out")
 	}
 	c.Auth.Token = token
+	c.StateKey = strings.TrimSpace(c.StateKey)
+	if c.DefaultProfile != "" && !ValidName.MatchString(c.DefaultProfile) {
+		return errors.New("default_profile must be 1 to 64 letters, digits, dots, dashes or underscores, and not begin with a dot or dash")
+	}
 	if c.StateDir == "" {
 		return errors.New("state_dir must be set, because this user has no home folder")
 	}

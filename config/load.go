@@ -35,7 +35,9 @@ type layer = map[string]any
 // Load returns the settings, or an error that names the key, variable or file at fault.
 func Load(sources Sources) (Config, error) {
 	cfg := Default()
-	cfg.Stdio = sources.Stdio
+	if cfg.Stdio = sources.Stdio; cfg.Stdio {
+		cfg.DefaultProfile = "default"
+	}
 	fromEnvironment, namedFile, err := readEnvironment(sources.Environ)
 	if err != nil {
 		return cfg, err

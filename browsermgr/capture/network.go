@@ -112,3 +112,15 @@ func (n *Network) Since(seq int) []Exchange {
 	}
 	return exchanges
 }
+
+// Fetching reports whether a script of the tab waits for an answer.
+func (n *Network) Fetching(tab string) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, exchange := range n.inFlight {
+		if exchange.Tab == tab && !exchange.Stream && (exchange.Type == "fetch" || exchange.Type == "xhr") {
+			return true
+		}
+	}
+	return false
+}

@@ -13,6 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// Mask stands for a value that is not shown, whatever its length.
+const Mask = "••••••"
+
 var ansiEscape = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
 
 // Clean returns well-formed NFC text without ANSI codes or control characters

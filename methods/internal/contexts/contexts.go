@@ -11,22 +11,38 @@ import (
 
 // Methods returns the family.
 func Methods(env *scope.Env) []*registry.Method {
-	return []*registry.Method{create(env), list(env), closeContext(env)}
+	return []*registry.Method{
+		create(env),
+		list(env),
+		closeContext(env),
+		export(env),
+		listProfiles(env),
+		saveProfile(env),
+		deleteProfile(env),
+	}
 }
 
 func create(env *scope.Env) *registry.Method {
 	type params struct {
-		Context string             `json:"context" doc:"The new context's name. Default: a random one."`
-		Options browsermgr.Options `json:"options" doc:"Playwright's context options, in snake_case or camelCase."`
+		Context  string             `json:"context" doc:"The new context's name. Default: a random one."`
+		Options  browsermgr.Options `json:"options" doc:"Playwright's context options, in snake_case or camelCase."`
+		Profile  string             `json:"profile" doc:"The profile that keeps the context on disk. It is opened if it exists, and made if not."`
+		SiteHint string             `json:"site_hint" doc:"A domain or URL: take the latest profile that holds something for it."`
 	}
 	type result struct {
 		Context string `json:"context"`
+		Profile string `json:"profile,omitempty"`
 	}
 	spec := registry.Spec{Name: "context.create", Reach: registry.OnService, Effect: registry.Additive,
 		Summary: "Create a context with options of its own. A plain one needs no creating: naming it in any call does that."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
-		name, err := env.CreateContext(ctx, call, p.Context, p.Options)
-		return result{name}, err
+		if p.Profile == "" && p.SiteHint != "" {
+			if p.Profile = env.Manager.ProfileFor(call.Caller.Owner, hostOf(p.SiteHint)); p.Profile == "" {
+				call.Notice("No profile holds anything for that site, so the context starts empty. profile.save keeps it.")
+			}
+		}
+		name, err := env.CreateContext(ctx, call, p.Context, p.Options, p.Profile)
+		return result{name, p.Profile}, err
 	})
 }
 
@@ -34,6 +50,8 @@ type summary struct {
 	Context string `json:"context"`
 	State   string `json:"state"`
 	Tabs    int    `json:"tabs"`
+	Profile string `json:"profile,omitempty"`
+	Proxy   string `json:"proxy,omitempty"`
 }
 
 type listing struct {
@@ -44,7 +62,7 @@ func listingOf(env *scope.Env, owner string) listing {
 	all := listing{Contexts: []summary{}}
 	for _, c := range env.Manager.Contexts(owner) {
 		tabs, _ := c.Tabs()
-		entry := summary{Context: c.Name, State: "asleep", Tabs: len(tabs)}
+		entry := summary{Context: c.Name, State: "asleep", Tabs: len(tabs), Profile: c.Profile(), Proxy: c.Options().PublicProxy()}
 		if c.Live() {
 			entry.State = "live"
 		}

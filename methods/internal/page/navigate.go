@@ -15,7 +15,7 @@ func goTo(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "page.goto", Agent: true, Effect: registry.Additive,
 		Summary: "Open a URL and see the page: returns its snapshot, with refs (@e12) to act on."}
-	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Arrival, error) {
+	return scope.Leaving(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Arrival, error) {
 		return act.Arrive(ctx, s, func() (int, error) { return s.Page.Navigate(ctx, p.URL, p.WaitUntil) })
 	})
 }

@@ -24,7 +24,7 @@ func createContext(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "puppeteer.create_context", Reach: registry.OnService, Effect: registry.Additive,
 		Summary: "Create an isolated browser context, without switching to it."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
-		name, err := env.CreateContext(ctx, call, "", p.Options)
+		name, err := env.CreateContext(ctx, call, "", p.Options, "")
 		return result{success, name}, err
 	})
 }

@@ -21,7 +21,7 @@ func navigate(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.navigate", Effect: registry.Additive, Summary: "Go to a URL.",
 		Details: "`http_status` is null where no request was made."}
-	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+	return scope.PlainLeaving(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		status, err := s.Page.Navigate(ctx, p.URL, p.WaitUntil)
 		arrived := result{done: success, URL: s.Page.State().URL}
 		if status != 0 {

@@ -18,7 +18,7 @@ import (
 const maxStorageStateBytes = 64 << 20
 
 // CreateContext makes a context, under a random name if it is given none, and returns the name.
-func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name string, options browsermgr.Options) (string, error) {
+func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name string, options browsermgr.Options, profile string) (string, error) {
 	if name == "" {
 		name = "context_" + strings.ToLower(rand.Text()[:16])
 	}
@@ -26,10 +26,13 @@ func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name str
 	if options.StorageState, err = env.storageState(call.Caller.Owner, options.StorageState); err != nil {
 		return "", err
 	}
-	if err := env.Manager.Create(ctx, call.Caller.Owner, name, options); err != nil {
+	if err := env.Manager.Create(ctx, call.Caller.Owner, name, options, profile); err != nil {
 		return "", err
 	}
 	call.SetContextUsed(name)
+	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil {
+		passNotices(call, c)
+	}
 	return name, nil
 }
 

@@ -37,6 +37,8 @@ type manner struct {
 	queued bool
 	// plain calls follow puppeteer.switch_context and sweep dialogs aside.
 	plain bool
+	// leaving calls navigate, so a tab that has to be restored is not loaded first.
+	leaving bool
 }
 
 // OnTab defines a method that waits for its turn on the tab.
@@ -52,6 +54,16 @@ func BesideTab[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *r
 // Plain defines a puppeteer method on a tab.
 func Plain[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
 	return onTab(env, spec, manner{queued: true, plain: true}, handler)
+}
+
+// Leaving is OnTab for a method that goes to another page.
+func Leaving[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, manner{queued: true, leaving: true}, handler)
+}
+
+// PlainLeaving is Plain for a method that goes to another page.
+func PlainLeaving[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, manner{queued: true, plain: true, leaving: true}, handler)
 }
 
 // OnContext defines a method on a whole context.
@@ -79,13 +91,15 @@ func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name s
 		return result, err
 	}
 	call.SetContextUsed(name)
-	defer func() {
-		for _, notice := range c.TakeNotices() {
-			call.Notice("%s", notice)
-		}
-		c.Release()
-	}()
+	defer c.Release()
+	defer passNotices(call, c)
 	return work(&Scope{Env: env, Call: call, Context: c})
+}
+
+func passNotices(call *registry.Call, c *browsermgr.Context) {
+	for _, notice := range c.TakeNotices() {
+		call.Notice("%s", notice)
+	}
 }
 
 func onTab[P, R any](env *Env, spec registry.Spec, how manner, handler Handler[P, R]) *registry.Method {
@@ -122,7 +136,11 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 		defer func() { leave(err) }()
 	}
 	s.Tab = tab
-	if s.Page, err = tab.Page(ctx); err != nil {
+	livePage := tab.Page
+	if how.leaving {
+		livePage = tab.PageToLeave
+	}
+	if s.Page, err = livePage(ctx); err != nil {
 		return err
 	}
 	s.markSource()

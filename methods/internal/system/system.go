@@ -58,11 +58,16 @@ func status(env *scope.Env) *registry.Method {
 			Browser: browser{cfg.BrowserType, supervisor.Version(), supervisor.Status().String(), cfg.Headless, supervisor.Relaunches()},
 			Limits: map[string]int{
 				"default_timeout":   int(cfg.DefaultTimeout),
+				"max_live_contexts": cfg.MaxLiveContexts,
+				"max_contexts":      cfg.MaxContexts,
+				"max_tabs":          cfg.MaxTabs,
+				"max_chars":         cfg.MaxChars,
 				"max_request_bytes": cfg.MaxRequestBytes,
 			},
 			Usage: map[string]int{
 				"live_contexts":     usage.Live,
 				"sleeping_contexts": usage.Asleep,
+				"waiting_calls":     usage.Waiting,
 				"own_contexts":      len(env.Manager.Contexts(call.Caller.Owner)),
 			},
 		}

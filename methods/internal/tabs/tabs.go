@@ -24,6 +24,7 @@ func Methods(env *scope.Env) []*registry.Method {
 		switchTo(env),
 		closeTab(env),
 		duplicate(env),
+		recoverTab(env),
 	}
 }
 

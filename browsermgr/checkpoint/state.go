@@ -1,0 +1,68 @@
+// Package checkpoint is the copy of a context's cookies and storage that lives
+// outside the browser, and so outlasts it.
+package checkpoint
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// State is Playwright's storage state. Profiles store it, so its JSON form must not change.
+type State struct {
+	Cookies []Cookie `json:"cookies"`
+	Origins []Origin `json:"origins"`
+}
+
+// Cookie expires at a Unix time in seconds, or with the session at -1.
+type Cookie struct {
+	Name         string  `json:"name"`
+	Value        string  `json:"value"`
+	Domain       string  `json:"domain"`
+	Path         string  `json:"path"`
+	Expires      float64 `json:"expires"`
+	HTTPOnly     bool    `json:"httpOnly"`
+	Secure       bool    `json:"secure"`
+	SameSite     string  `json:"sameSite,omitempty"`
+	PartitionKey string  `json:"partitionKey,omitempty"`
+}
+
+// Origin is what one origin has stored.
+type Origin struct {
+	Origin       string `json:"origin"`
+	LocalStorage []Item `json:"localStorage"`
+	// IndexedDB is in Playwright's own form.
+	IndexedDB json.RawMessage `json:"indexedDB,omitempty"`
+}
+
+// Item is an entry of web storage.
+type Item struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+func itemsOf(entries map[string]string) []Item {
+	items := make([]Item, 0, len(entries))
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		items = append(items, Item{name, entries[name]})
+	}
+	return items
+}
+
+// Sites returns the hosts that the state holds anything for.
+func (s State) Sites() []string {
+	sites := []string{}
+	for _, cookie := range s.Cookies {
+		sites = append(sites, strings.TrimPrefix(cookie.Domain, "."))
+	}
+	for _, origin := range s.Origins {
+		_, host, _ := strings.Cut(origin.Origin, "://")
+		if port := strings.LastIndexByte(host, ':'); port > strings.LastIndexByte(host, ']') {
+			host = host[:port]
+		}
+		sites = append(sites, host)
+	}
+	slices.Sort(sites)
+	return slices.Compact(sites)
+}

@@ -1,0 +1,115 @@
+package contexts
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"browserd/browsermgr/checkpoint"
+	"browserd/internal/text"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+type profileSummary struct {
+	Profile string   `json:"profile"`
+	Sites   []string `json:"sites"`
+	SavedAt string   `json:"saved_at,omitempty"`
+	Error   string   `json:"error,omitempty"`
+}
+
+type profileListing struct {
+	Profiles []profileSummary `json:"profiles"`
+}
+
+func profilesOf(env *scope.Env, owner string) profileListing {
+	all := profileListing{Profiles: []profileSummary{}}
+	for _, entry := range env.Manager.Profiles(owner) {
+		summary := profileSummary{Profile: entry.Name, Sites: append([]string{}, entry.Profile.Sites...)}
+		if entry.Err != nil {
+			summary.Error = entry.Err.Error()
+		} else {
+			summary.SavedAt = entry.Profile.SavedAt.Format(time.RFC3339)
+		}
+		all.Profiles = append(all.Profiles, summary)
+	}
+	return all
+}
+
+// hostOf reads a domain or a URL.
+func hostOf(site string) string {
+	site = strings.ToLower(strings.TrimSpace(site))
+	if !strings.Contains(site, "://") {
+		site = "//" + strings.TrimPrefix(site, ".")
+	}
+	if parsed, err := url.Parse(site); err == nil {
+		return parsed.Hostname()
+	}
+	return site
+}
+
+func listProfiles(env *scope.Env) *registry.Method {
+	spec := registry.Spec{Name: "profile.list", Reach: registry.OnService, Effect: registry.ReadOnly,
+		Summary: "List your saved profiles and the sites that they hold something for.", Details: "One that cannot be opened has an `error`."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, _ registry.None) (profileListing, error) {
+		return profilesOf(env, call.Caller.Owner), nil
+	})
+}
+
+func saveProfile(env *scope.Env) *registry.Method {
+	type params struct {
+		Profile string `json:"profile" doc:"Default: the context's profile, or else its name. An existing profile is replaced."`
+	}
+	type result struct {
+		Profile string `json:"profile"`
+		profileListing
+	}
+	spec := registry.Spec{Name: "profile.save", Summary: "Save the context to a profile now, and keep it saved from now on."}
+	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+		name := cmp.Or(p.Profile, s.Context.Profile(), s.Context.Name)
+		err := s.Context.SaveAs(ctx, name)
+		return result{name, profilesOf(env, s.Context.Owner)}, err
+	})
+}
+
+func deleteProfile(env *scope.Env) *registry.Method {
+	type params struct {
+		Profile string `json:"profile" required:"true"`
+	}
+	spec := registry.Spec{Name: "profile.delete", Reach: registry.OnService,
+		Summary: "Remove a profile from disk.", Details: "A context that uses it lives on in memory."}
+	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (profileListing, error) {
+		err := env.Manager.DeleteProfile(call.Caller.Owner, p.Profile)
+		return profilesOf(env, call.Caller.Owner), err
+	})
+}
+
+func export(env *scope.Env) *registry.Method {
+	type params struct {
+		Reveal bool `json:"reveal" doc:"Give the values and IndexedDB. Without it they are masked, and the state is of no use for logging in."`
+	}
+	type result struct {
+		State checkpoint.State `json:"storage_state"`
+	}
+	spec := registry.Spec{Name: "context.export", Effect: registry.ReadOnly, Summary: "Get the context's cookies and storage as Playwright's storage state."}
+	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+		s.Call.SetSource("storage")
+		state, err := s.Context.Checkpoint(ctx)
+		if p.Reveal {
+			return result{state}, err
+		}
+		for i := range state.Cookies {
+			state.Cookies[i].Value = text.Mask
+		}
+		for i, origin := range state.Origins {
+			state.Origins[i].IndexedDB = nil
+			for j := range origin.LocalStorage {
+				origin.LocalStorage[j].Value = text.Mask
+			}
+		}
+		s.Call.Notice("Values are masked; set reveal to get them.")
+		return result{state}, err
+	})
+}
