@@ -100,6 +100,12 @@ func (m *Manager) tryPlace(c *Context) (taken bool, victim *Context, wait time.D
 	return false, victim, wait
 }
 
+func (m *Manager) hasPlace(c *Context) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.places[c]
+}
+
 // freePlace gives the context's place up, to heir if there is one.
 func (m *Manager) freePlace(c, heir *Context) {
 	m.mu.Lock()
@@ -171,7 +177,7 @@ func (m *Manager) tend() {
 				m.remove(c)
 				c.close(context.Background())
 				c.sleep(nil)
-			case !live && c.markDrowsy(pace):
+			case !live && m.hasPlace(c) && c.markDrowsy(pace):
 				c.sleep(nil) // Its browser died under it, and it has not been used since.
 			}
 		}

@@ -123,7 +123,7 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	given := strikes >= maxStrikes
 	load = load && !given && notAllowed == nil && where.URL != blankPage
 	if err = page.attached(ctx); err == nil {
-		err = page.restore(ctx, where.URL, t.storage.Items(), load)
+		err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
 	}
 	if err != nil {
 		return nil, t.failedToReload(ctx, page, err)
@@ -142,7 +142,8 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	return page, nil
 }
 
-func (p *Page) restore(ctx context.Context, url string, session map[string]map[string]string, load bool) error {
+// becomeTab puts the session storage and the address of a tab into a blank page.
+func (p *Page) becomeTab(ctx context.Context, url string, session map[string]map[string]string, load bool) error {
 	origins := slices.Sorted(maps.Keys(session))
 	if own := slices.Index(origins, originOf(url)); own > 0 {
 		origins[0], origins[own] = origins[own], origins[0]
