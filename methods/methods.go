@@ -15,6 +15,7 @@ import (
 	"browserd/methods/internal/steps"
 	"browserd/methods/internal/system"
 	"browserd/methods/internal/tabs"
+	"browserd/methods/internal/wait"
 	"browserd/methods/registry"
 )
 
@@ -27,6 +28,7 @@ func All(env *Env) []*registry.Method {
 		page.Methods(env),
 		element.Methods(env),
 		input.Methods(env),
+		wait.Methods(env),
 		form.Methods(env),
 		tabs.Methods(env),
 		frame.Methods(env),

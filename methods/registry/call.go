@@ -73,7 +73,9 @@ func (c *Call) SetContextUsed(name string) {
 func (c *Call) NoteScript(fingerprint string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.scripts = append(c.scripts, fingerprint)
+	if !slices.Contains(c.scripts, fingerprint) {
+		c.scripts = append(c.scripts, fingerprint)
+	}
 }
 
 // Outcome is the end of a call: Result, a JSON object, or else Err.

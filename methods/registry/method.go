@@ -56,6 +56,8 @@ type Spec struct {
 	Effect Effect
 	// Timeout replaces default_timeout for calls that give none.
 	Timeout time.Duration
+	// ExtraTime, if set, reads from the checked parameters how much longer such a call may take.
+	ExtraTime func(params []byte) time.Duration
 }
 
 // Method is a Spec with its schemas and its handler.
@@ -66,7 +68,8 @@ type Method struct {
 }
 
 // Define makes a method of a typed handler. P and R are structs whose tags give
-// the schema: json, doc, tip (the doc that MCP shows), required, enum, default, min and max.
+// the schema: json, doc, tip (the doc that MCP shows), listed (false keeps it out of
+// an agent tool's schema, though it is still taken), required, enum, default, min and max.
 func Define[P, R any](spec Spec, handler func(context.Context, *Call, P) (R, error)) *Method {
 	return &Method{
 		Spec:   spec,

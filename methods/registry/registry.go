@@ -128,6 +128,9 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 	} else if call.Method.Timeout > 0 {
 		timeout = call.Method.Timeout
 	}
+	if call.Timeout == 0 && call.Method.ExtraTime != nil {
+		timeout += call.Method.ExtraTime(own)
+	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	if shared.OperationID != "" && call.Method.params.field("operation_id") == nil {

@@ -31,6 +31,7 @@ type field struct {
 	*shape
 	name, doc, tip string
 	required       bool
+	unlisted       bool
 	enum           []string
 	fallback       string
 	min, max       *float64
@@ -93,7 +94,7 @@ func newField(name string, member reflect.StructField) field {
 	tag := member.Tag
 	f := field{
 		shape: shapeOf(member.Type), name: name, doc: tag.Get("doc"), tip: tag.Get("tip"),
-		required: tag.Get("required") == "true", fallback: tag.Get("default"),
+		required: tag.Get("required") == "true", unlisted: tag.Get("listed") == "false", fallback: tag.Get("default"),
 		min: bound(tag.Get("min")), max: bound(tag.Get("max")),
 	}
 	if f.doc == "" {
@@ -157,6 +158,9 @@ func (f field) schema(brief bool) *jsonschema.Schema {
 func addProperties(schema *jsonschema.Schema, fields []field, brief bool) {
 	schema.Properties = map[string]*jsonschema.Schema{}
 	for _, member := range fields {
+		if brief && member.unlisted {
+			continue
+		}
 		schema.Properties[member.name] = member.schema(brief)
 		schema.PropertyOrder = append(schema.PropertyOrder, member.name)
 		if member.required {

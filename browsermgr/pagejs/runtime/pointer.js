@@ -82,6 +82,7 @@ function reach(face, position) {
   const alignments = /** @type {const} */ ([window === top ? undefined : 'nearest', 'center', 'end', 'start']);
   for (const block of alignments) {
     if (block) face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
+    if (block === 'center' && position) scrollToPlace(face, position);
     const touches = pointsOn(face, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
     const hits = touches.filter(({ touched }) => reaches(face, touched));
     // A link inside a label or a button inside a card would take the click for itself.
@@ -131,9 +132,12 @@ function armGuard(events, validFor, element) {
   for (const type of events) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
 }
 
-/** @returns {string} "late" or "astray" if the input was swallowed. */
-commands.verdict = () => {
-  guard?.stop.abort();
+/**
+ * @param {{keep?: boolean}} args With keep, the rest of a press that was swallowed is swallowed too.
+ * @returns {string} "late" or "astray" if the input was swallowed.
+ */
+commands.verdict = ({ keep }) => {
+  if (!keep || !guard?.verdict) guard?.stop.abort();
   return guard?.verdict ?? '';
 };
 

@@ -128,11 +128,16 @@ func waitable(err error) error {
 	return err
 }
 
+// Touch makes settling wait for a frame to come to rest.
+func (a *Action) Touch(frame *browsermgr.Frame) {
+	if !slices.Contains(a.frames, frame) {
+		a.frames = append(a.frames, frame)
+	}
+}
+
 // Permit refuses an element that is, or is inside, a control for a person alone. It also marks the element's frame as touched.
 func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
-	if !slices.Contains(a.frames, node.Frame) {
-		a.frames = append(a.frames, node.Frame)
-	}
+	a.Touch(node.Frame)
 	if a.plain || len(a.Config.HumanOnly) == 0 {
 		return nil
 	}
@@ -164,6 +169,21 @@ func guarded(ctx context.Context, send func(validFor int64) (verdict string, err
 			return verdict, err
 		}
 	}
+}
+
+// guardInput runs send under the guard that a command of the document arms.
+func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm string, send func() error) error {
+	_, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
+		if err := document.Call(ctx, arm, map[string]int64{"validFor": validFor}, nil); err != nil {
+			return "", err
+		}
+		if err := send(); err != nil {
+			return "", err
+		}
+		_, err = a.Peek(ctx, document, "verdict", nil, &verdict)
+		return verdict, err
+	})
+	return err
 }
 
 // Peek runs a command that reads the outcome of input. It reports false, and no error,

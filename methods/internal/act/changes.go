@@ -18,6 +18,7 @@ import (
 const (
 	maxErrors     = 5
 	maxErrorChars = 240
+	maxTitleChars = 300
 )
 
 // Changes holds only what happened since the caller was last told.
@@ -128,9 +129,9 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 		case exchange.Navigation && exchange.Status != 0:
 			c.HTTPStatus = exchange.Status
 		case exchange.Status >= 400:
-			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: HTTP %d", exchange.Method, withoutQuery(exchange.URL), exchange.Status))
+			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: HTTP %d", exchange.Method, WithoutQuery(exchange.URL), exchange.Status))
 		case exchange.Failure != "" && !strings.Contains(exchange.Failure, "ABORTED"):
-			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: %s", exchange.Method, withoutQuery(exchange.URL), exchange.Failure))
+			c.Errors = append(c.Errors, fmt.Sprintf("%s %s: %s", exchange.Method, WithoutQuery(exchange.URL), exchange.Failure))
 		}
 	}
 	for _, entry := range s.Context.Console.Since(since.Message) {
@@ -143,8 +144,8 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 	c.Errors = briefly(c.Errors)
 }
 
-// withoutQuery leaves out the part of an address that may hold credentials.
-func withoutQuery(address string) string {
+// WithoutQuery leaves out the part of an address that may hold credentials.
+func WithoutQuery(address string) string {
 	path, _, _ := strings.Cut(address, "?")
 	return path
 }
@@ -183,6 +184,12 @@ func Arrive(ctx context.Context, s *scope.Scope, move func() (status int, err er
 	})
 	arrival.URL = s.Page.State().URL
 	if changes == nil {
+		if err == nil { // A step of steps.run.
+			staying, cancel := whileStaying(ctx, s.Page)
+			defer cancel()
+			info, _ := s.Page.Info(staying) // A page with a dialog has no title to give.
+			arrival.Title = text.Clip(text.Line(text.Clean(info.Title)), maxTitleChars)
+		}
 		return arrival, err
 	}
 	if changes.HTTPStatus != 0 {

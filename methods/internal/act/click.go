@@ -75,10 +75,14 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		return verdict, err
 	})
 	if verdict == "astray" {
-		return fault.New(fault.NotActionable, "the element keeps moving, or is covered as the pointer arrives; nothing was clicked").
-			WithHint("Wait for the page to come to rest, or dismiss what appears over it.").With("reason", "moving")
+		return errAstray()
 	}
 	return err
+}
+
+func errAstray() error {
+	return fault.New(fault.NotActionable, "the element keeps moving, or is covered as the pointer arrives; nothing was pressed").
+		WithHint("Wait for the page to come to rest, or dismiss what appears over it.").With("reason", "moving")
 }
 
 // pressWhenReady is press for a part of a widget, which may need a moment to be usable.
@@ -88,10 +92,8 @@ func (a *Action) pressWhenReady(ctx context.Context, node browsermgr.Node) error
 
 // ClickAt clicks a point of the viewport.
 func (a *Action) ClickAt(ctx context.Context, point Point, press Press) error {
-	options := playwright.MouseClickOptions{ClickCount: new(max(press.Count, 1))}
-	if press.Button != "" {
-		options.Button = new(playwright.MouseButton(press.Button))
-	}
+	options := playwright.MouseClickOptions{ClickCount: new(max(press.Count, 1)), Button: mouseButton(press.Button)}
+	a.notePointer(point)
 	return a.Input(ctx, func(page playwright.Page) error {
 		for _, modifier := range press.Modifiers {
 			if err := page.Keyboard().Down(modifier); err != nil {
@@ -117,5 +119,5 @@ func (a *Action) Hover(ctx context.Context, node browsermgr.Node) error {
 	if err != nil {
 		return err
 	}
-	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(point.X, point.Y) })
+	return a.MoveTo(ctx, point)
 }

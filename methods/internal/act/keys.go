@@ -150,16 +150,5 @@ func (a *Action) Focused(ctx context.Context) (browsermgr.Node, error) {
 
 // GuardKeys runs send, whose keys are swallowed if the page is too busy to take them in time, and then sent again.
 func (a *Action) GuardKeys(ctx context.Context, focused browsermgr.Node, send func() error) error {
-	document := focused.With(0)
-	_, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
-		if err := document.Call(ctx, "guardKeys", map[string]int64{"validFor": validFor}, nil); err != nil {
-			return "", err
-		}
-		if err := send(); err != nil {
-			return "", err
-		}
-		_, err = a.Peek(ctx, document, "verdict", nil, &verdict)
-		return verdict, err
-	})
-	return err
+	return a.guardInput(ctx, focused.With(0), "guardKeys", send)
 }

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"time"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/capture"
@@ -16,12 +17,13 @@ const maxBackground = 200
 // Mark is a moment in a context's logs.
 type Mark struct {
 	Request, Message, Tab int
+	Time                  time.Time
 	state                 browsermgr.State
 }
 
 func markOf(page *browsermgr.Page) Mark {
 	c := page.Context()
-	return Mark{Request: c.Network.Last(), Message: c.Console.Last(), Tab: c.LastTab(), state: page.State()}
+	return Mark{Request: c.Network.Last(), Message: c.Console.Last(), Tab: c.LastTab(), Time: time.Now(), state: page.State()}
 }
 
 // ledger is what a page's actions remember between calls.

@@ -15,5 +15,6 @@ func Methods(env *scope.Env) []*registry.Method {
 		fill(env),
 		choose(env),
 		perform(env),
+		drag(env),
 	}
 }

@@ -1,4 +1,4 @@
-// Package input is the methods that work the keyboard and the mouse directly.
+// Package input is the methods that work the keyboard, the mouse and the scroll bars directly.
 package input
 
 import (
@@ -10,5 +10,7 @@ import (
 func Methods(env *scope.Env) []*registry.Method {
 	return []*registry.Method{
 		press(env),
+		mouse(env),
+		scroll(env),
 	}
 }

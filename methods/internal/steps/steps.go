@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"browserd/internal/fault"
 	"browserd/methods/internal/act"
@@ -35,12 +36,27 @@ type result struct {
 
 // Methods returns the family.
 func Methods(env *scope.Env) []*registry.Method {
-	spec := registry.Spec{Name: "steps.run", Agent: true,
+	spec := registry.Spec{Name: "steps.run", Agent: true, ExtraTime: timeAskedFor,
 		Summary: "Run a known sequence of tools in one call, such as go to a page, fill, click. Changes are shown once, at the end.",
-		Details: "Each step passes the same checks as a direct call and waits for what it set off. `timeout` is for the whole run."}
+		Details: "Each step passes the same checks as a direct call and waits for what it set off. `timeout` is for the whole run; by default it grows by each step's own `timeout` or `ms`."}
 	return []*registry.Method{registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
 		return run(ctx, env, call, p)
 	})}
+}
+
+// timeAskedFor adds up the time that the steps ask for themselves.
+func timeAskedFor(encoded []byte) (total time.Duration) {
+	var p params
+	_ = json.Unmarshal(encoded, &p) // The registry has checked it.
+	for _, next := range p.Steps {
+		for _, key := range []string{"timeout", "ms"} {
+			// A value that is no number fails in its own step.
+			if asked, err := time.ParseDuration(strings.Trim(string(next.Params[key]), `"`) + "ms"); err == nil {
+				total += min(max(asked, 0), time.Hour)
+			}
+		}
+	}
+	return min(total, time.Hour)
 }
 
 func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (result, error) {

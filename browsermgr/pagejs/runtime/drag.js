@@ -1,0 +1,61 @@
+// Where a drag ends, what became of it, and what lies under a point.
+
+/** What this document saw of the browser's own drag and drop since watchDrag. */
+const nativeDrag = { started: false, dropped: false, stop: new AbortController() };
+
+commands.watchDrag = () => {
+  nativeDrag.stop.abort();
+  Object.assign(nativeDrag, { started: false, dropped: false, stop: new AbortController() });
+  const options = { capture: true, signal: nativeDrag.stop.signal };
+  addEventListener('drag', () => { nativeDrag.started = true; }, options);
+  addEventListener('dragenter', () => { nativeDrag.started = true; }, options);
+  addEventListener('drop', () => { nativeDrag.dropped = true; }, options);
+};
+
+/** @returns {{started: boolean, dropped: boolean}} */
+commands.dragOutcome = () => {
+  nativeDrag.stop.abort();
+  return { started: nativeDrag.started, dropped: nativeDrag.dropped };
+};
+
+/** Letting go where the press began would count as a click. */
+commands.swallowClick = () => {
+  armGuard(['click'], -1);
+  const armed = guard;
+  addEventListener('pointerup', () => setTimeout(() => armed?.stop.abort(), 50), { capture: true, once: true });
+};
+
+/**
+ * Finds the place to drop at. It is not hit-tested while the button is down, since what is dragged lies over it.
+ * @param {{position?: {x: number, y: number}, scroll: boolean}} args The position may lie outside the element, as for a slider's handle.
+ * @param {Element} element
+ * @returns {Promise<{x: number, y: number, inView: boolean}>}
+ */
+commands.dropPoint = async ({ position, scroll }, element) => {
+  const face = faceOf(element) ?? usableFace(element);
+  if (scroll || window !== top) {
+    face.scrollIntoView({ block: scroll ? 'center' : 'nearest', inline: scroll ? 'center' : 'nearest', behavior: 'instant' });
+    if (scroll && position) scrollToPlace(face, position);
+    await nextFrame();
+    forgetPage();
+  }
+  const box = boxOf(face);
+  const points = position ? [{ x: box.left + position.x, y: box.top + position.y }] : pointsOn(face);
+  /** @type {(point: {x: number, y: number}) => boolean} */
+  const beside = ({ x, y }) => x < box.left || y < box.top || x >= box.right || y >= box.bottom;
+  const clear = points.find((point) => elementAt(point.x, point.y) && (beside(point) || reaches(face, elementAt(point.x, point.y))));
+  return { ...(clear ?? points[0] ?? { x: box.left + box.width / 2, y: box.top + box.height / 2 }), inView: clear !== undefined };
+};
+
+/**
+ * @param {{x: number, y: number}} point
+ * @returns {{id: number, frame: boolean, width: number, height: number}} The element there, and the size of the viewport.
+ */
+commands.under = ({ x, y }) => {
+  const touched = elementAt(x, y);
+  watchPage(touched ?? undefined);
+  return { id: touched ? idOf(touched) : 0, frame: touched !== null && isFrame(touched), width: innerWidth, height: innerHeight };
+};
+
+/** @type {(args: {validFor: number}) => void} */
+commands.guardPress = ({ validFor }) => armGuard(PRESS_EVENTS, validFor);

@@ -1,0 +1,127 @@
+// Which box scrolls, and how far.
+
+/** @typedef {'x' | 'y'} Axis */
+
+/** @returns {Element} */
+const rootScroller = () => document.scrollingElement ?? document.documentElement;
+
+/** @type {(element: Element, axis: Axis) => number} */
+const scrollRange = (element, axis) => Math.max(axis === 'x' ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight, 0);
+
+/**
+ * @param {Element} element
+ * @param {Axis} axis
+ * @returns {boolean} Whether a wheel would move the element's content.
+ */
+function scrollsAlong(element, axis) {
+  if (scrollRange(element, axis) < 2) return false;
+  /** @type {(box: Element) => string} */
+  const overflow = (box) => styleOf(box)[axis === 'x' ? 'overflowX' : 'overflowY'];
+  // The viewport takes the overflow of the root or, if that has none, of the body.
+  const ruler = styleOf(document.documentElement).overflow === 'visible' ? document.body ?? document.documentElement : document.documentElement;
+  if (element === rootScroller()) return !/hidden|clip/.test(overflow(ruler));
+  return element !== ruler && element !== document.documentElement && /auto|scroll/.test(overflow(element));
+}
+
+/** @type {(element: Element) => number} The share of the viewport that the element fills. */
+function viewportShare(element) {
+  const box = element.getBoundingClientRect();
+  const [width, height] = [Math.min(box.right, innerWidth) - Math.max(box.left, 0), Math.min(box.bottom, innerHeight) - Math.max(box.top, 0)];
+  return (Math.max(width, 0) * Math.max(height, 0)) / (innerWidth * innerHeight);
+}
+
+/**
+ * @param {Element[]} candidates
+ * @param {Axis} axis
+ * @returns {Element | undefined} The scroller, or the large frame, that fills most of the viewport.
+ */
+function largestScroller(candidates, axis) {
+  const largeFrame = 0.5;
+  return candidates.filter((element) => element !== rootScroller() && (isFrame(element) ? viewportShare(element) > largeFrame : scrollsAlong(element, axis)) && isVisible(element))
+    .sort((a, b) => viewportShare(b) - viewportShare(a))[0];
+}
+
+/**
+ * @param {Axis} axis
+ * @returns {Element} What a person would scroll: the modal, else the document, else the application's largest pane.
+ */
+function mainScroller(axis) {
+  const [root, modal] = [rootScroller(), topModal()];
+  const ofModal = modal && (largestScroller([modal, ...elementsBelow(modal)], axis) ?? closestWhere(modal, (holder) => scrollsAlong(holder, axis)));
+  if (ofModal) return ofModal;
+  // A shell that is a margin or a toolbar too tall scrolls a little, but its pane holds the content.
+  const [slack, largePane] = [120, 0.4];
+  if (scrollsAlong(root, axis) && scrollRange(root, axis) > slack) return root;
+  const pane = largestScroller(pageElements(), axis);
+  return pane && (!scrollsAlong(root, axis) || viewportShare(pane) > largePane) ? pane : root;
+}
+
+/**
+ * @param {{axis: Axis}} args
+ * @param {Element} [element] The scroller itself, a wrapper around it, or something in it.
+ * @returns {{id: number, frame: boolean}} For a frame, the search goes on inside it.
+ */
+commands.scroller = ({ axis }, element) => {
+  /** @type {(box: Element) => boolean} */
+  const scrolls = (box) => scrollsAlong(box, axis);
+  /** @type {(box: Element) => boolean} A list that is still short is meant all the same. */
+  const isPane = (box) => isFrame(box) || scrolls(box) || (box !== document.body && /auto|scroll/.test(styleOf(box).overflow) && !scrollsAlong(box, axis === 'x' ? 'y' : 'x'));
+  let found;
+  if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
+  else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls) ?? rootScroller();
+  return { id: remember(found), frame: isFrame(found) };
+};
+
+/**
+ * @param {Element} scroller
+ * @param {Axis} axis
+ * @returns {{at: number, least: number, most: number}} Right-to-left text and reversed columns count below zero.
+ */
+function scrollSpan(scroller, axis) {
+  const [at, range] = [axis === 'x' ? scroller.scrollLeft : scroller.scrollTop, scrollRange(scroller, axis)];
+  const style = styleOf(scroller === rootScroller() ? document.body ?? scroller : scroller);
+  const flipped = scroller !== rootScroller() && style.display.endsWith('flex') && style.flexDirection === (axis === 'x' ? 'row-reverse' : 'column-reverse');
+  const reversed = at < 0 || (at === 0 && flipped !== (axis === 'x' && style.direction === 'rtl'));
+  return { at, least: reversed ? -range : 0, most: reversed ? 0 : range };
+}
+
+/**
+ * @param {{direction: string, amount: number, x: number | null, y: number | null}} args
+ * @param {Element} scroller
+ */
+commands.scroll = ({ direction, amount, x, y }, scroller) => {
+  watchPage(scroller);
+  // A step leaves some of the old view in sight.
+  const step = 0.85;
+  const [across, down] = [amount || Math.min(scroller.clientWidth, innerWidth) * step, amount || Math.min(scroller.clientHeight, innerHeight) * step];
+  /** @type {Record<string, ScrollToOptions>} */
+  const moves = { up: { top: -down }, down: { top: down }, left: { left: -across }, right: { left: across }, top: { top: -scroller.scrollHeight }, bottom: { top: scroller.scrollHeight } };
+  if (direction) scroller.scrollBy({ ...moves[direction], behavior: 'instant' });
+  else scroller.scrollTo({ left: x ?? undefined, top: y ?? undefined, behavior: 'instant' });
+};
+
+/**
+ * @param {{axis: Axis, backward: boolean}} args The way in which at_end is meant.
+ * @param {Element} scroller
+ */
+commands.scrollPosition = ({ axis, backward }, scroller) => {
+  const { at, least, most } = scrollSpan(scroller, axis);
+  return {
+    x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), max_x: scrollRange(scroller, 'x'), max_y: scrollRange(scroller, 'y'),
+    at_end: backward ? at <= least + 1 : at >= most - 1, document: scroller === rootScroller(),
+  };
+};
+
+/**
+ * Scrolls every box around an element until one place on it is as near the middle as can be.
+ * @param {Element} face
+ * @param {{x: number, y: number}} position From the element's top left corner.
+ */
+function scrollToPlace(face, position) {
+  for (let holder = parentOf(face); holder; holder = parentOf(holder)) {
+    const scroller = holder === document.documentElement ? rootScroller() : holder;
+    if (!scrollsAlong(scroller, 'x') && !scrollsAlong(scroller, 'y')) continue;
+    const [box, view] = [boxOf(face), scroller === rootScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect()];
+    scroller.scrollBy({ left: box.left + position.x - view.left - view.width / 2, top: box.top + position.y - view.top - view.height / 2, behavior: 'instant' });
+  }
+}

@@ -1,0 +1,48 @@
+package act
+
+import (
+	"context"
+	"time"
+
+	"browserd/methods/internal/scope"
+)
+
+// turnPatience is long enough to get a turn that is free, and too short to wait for one.
+const turnPatience = 10 * time.Millisecond
+
+// Glance returns the changes for a call that runs beside the tab's queue, or nil if there is no time or another call
+// has the tab and will report them. With settle it first lets the page take in what arrived, from that request on if it is not 0.
+func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Changes {
+	if settle {
+		a := &Action{Scope: s, began: markOf(s.Page)}
+		if request > 0 {
+			a.began.Request = request - 1
+		}
+		a.Settle(ctx)
+	}
+	if s.Call.Parent != nil {
+		return nil
+	}
+	turn, cancel := context.WithTimeout(ctx, turnPatience)
+	defer cancel()
+	leave, err := s.Tab.Enter(turn)
+	if err != nil {
+		return nil
+	}
+	defer leave(nil)
+	// A busy page must not turn the glance into a call that holds the tab.
+	looking, stop := context.WithTimeout(ctx, max(s.Config.SettleTimeout.Duration(), time.Second))
+	defer stop()
+	changes, _ := Report(looking, s)
+	return changes
+}
+
+// FreeTab stops a script that a call beside the queue has left running. It returns at once.
+func FreeTab(ctx context.Context, s *scope.Scope) {
+	turn, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnPatience)
+	defer cancel()
+	// A call that has the turn frees the tab itself when it times out.
+	if leave, err := s.Tab.Enter(turn); err == nil {
+		leave(context.DeadlineExceeded)
+	}
+}

@@ -1,0 +1,167 @@
+package act
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
+)
+
+const (
+	// dragThreshold is past the distance at which browsers and libraries take a press for a drag.
+	dragThreshold = 12
+	dragSteps     = 6
+	// tidyPatience is how long a busy page may hold up the release of a button.
+	tidyPatience = time.Second
+)
+
+// Grip is one end of a drag. Position counts from the element's top left corner.
+type Grip struct {
+	Node     browsermgr.Node
+	Position *Point
+}
+
+// dragOutcome is what a document saw of the browser's own drag and drop. A pointer drag sets neither.
+type dragOutcome struct{ Started, Dropped bool }
+
+// Drag drags with the real mouse, which serves HTML5 and pointer drags alike, and never leaves the button down.
+// It reports whether an HTML5 drag ended where the page takes no drop.
+func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err error) {
+	if err := a.checkDrop(ctx, to); err != nil {
+		return false, err
+	}
+	for _, end := range []Grip{from, to} {
+		if err := end.Node.With(0).Call(ctx, "watchDrag", nil, nil); err != nil {
+			return false, err
+		}
+	}
+	var start Point
+	var goal dropPoint
+	verdict, err := guarded(ctx, func(validFor int64) (_ string, err error) {
+		if start, err = a.aim(ctx, from.Node, from.Position, validFor); err != nil {
+			return "", err
+		}
+		// A drop target that cannot be measured yet is tried again once the drag is under way.
+		if goal = (dropPoint{}); to.Node.Frame.Owner() == nil || to.Node == from.Node {
+			goal, _ = a.dropPoint(ctx, to, false)
+		}
+		return a.hold(ctx, from.Node.With(0), start, "")
+	})
+	if verdict == "astray" {
+		return false, errAstray()
+	}
+	if err != nil {
+		return false, err
+	}
+	if err := a.carry(ctx, to, goal, to.Node == from.Node); err != nil {
+		a.whenFree(ctx, func(ctx context.Context) { a.putBack(ctx, from.Node.With(0), start) })
+		return false, err
+	}
+	var source, target dragOutcome
+	_, err = a.Peek(ctx, from.Node.With(0), "dragOutcome", nil, &source)
+	if err != nil || !source.Started {
+		return false, err
+	}
+	read, err := a.Peek(ctx, to.Node.With(0), "dragOutcome", nil, &target)
+	return read && !source.Dropped && !target.Dropped, err
+}
+
+// checkDrop refuses a covered drop target before anything is picked up. A hidden one may appear with the drag.
+func (a *Action) checkDrop(ctx context.Context, to Grip) error {
+	_, err := a.Aim(ctx, to.Node, nil)
+	if fault.Is(err, fault.NotActionable) && fault.From(err).Evidence["reason"] != "covered" {
+		return nil
+	}
+	return err
+}
+
+type dropPoint struct {
+	Point
+	InView bool
+}
+
+func (a *Action) dropPoint(ctx context.Context, to Grip, scroll bool) (goal dropPoint, err error) {
+	if err := to.Node.Call(ctx, "dropPoint", map[string]any{"position": to.Position, "scroll": scroll}, &goal); err != nil || to.Node.Frame.Owner() == nil {
+		return goal, err
+	}
+	view, err := locate.ViewOf(ctx, to.Node.Frame)
+	placed := view.Place(locate.Box{X: goal.X, Y: goal.Y})
+	goal.Point = Point{placed.X, placed.Y}
+	return goal, err
+}
+
+// carry takes what is held to the drop target and lets go. before is the goal as it was before the press.
+// The goal is measured again once the drag has begun, unless it is on the element that moves.
+func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself bool) error {
+	start, goal := a.Pointer(), before
+	nudge := Point{start.X, start.Y + math.Copysign(dragThreshold, goal.Y-start.Y)}
+	if distance := math.Hypot(goal.X-start.X, goal.Y-start.Y); before.InView && distance > 0 {
+		share := min(dragThreshold/distance, 1)
+		nudge = Point{start.X + (goal.X-start.X)*share, start.Y + (goal.Y-start.Y)*share}
+	}
+	if err := a.Glide(ctx, nudge, 2); err != nil {
+		return err
+	}
+	a.calmFrame(ctx) // Libraries take the drag up on a timer or on the next frame.
+	if !onItself || !before.InView {
+		err := locate.Retry(ctx, widgetPatience, func() (err error) {
+			if goal, err = a.dropPoint(ctx, to, false); err == nil && !goal.InView && !before.InView {
+				goal, err = a.dropPoint(ctx, to, true)
+			}
+			return waitable(err)
+		})
+		switch {
+		case fault.Is(err, fault.StaleRef) && before.InView: // The drag redrew the list.
+			goal = before
+		case fault.Is(err, fault.StaleRef, fault.NotActionable):
+			return fault.New(fault.NotActionable, "nothing was dropped: %s", fault.From(err).Message).WithHint("Choose a drop target that can be seen.")
+		case err != nil:
+			return err
+		}
+	}
+	if size := a.Page.LastInfo().Viewport; !goal.InView && !before.InView && (goal.X < 0 || goal.Y < 0 || goal.X >= float64(size.Width) || goal.Y >= float64(size.Height)) {
+		return fault.New(fault.NotActionable, "nothing was dropped: the place is outside the viewport and cannot be scrolled to").WithHint("Check to and to_position.")
+	}
+	if err := a.Glide(ctx, goal.Point, dragSteps); err != nil {
+		return err
+	}
+	a.calmFrame(ctx)
+	// The move that enters a drop target only announces the drag; the next one asks whether it may drop.
+	if err := a.MoveTo(ctx, goal.Point); err != nil {
+		return err
+	}
+	return a.Release(ctx, "")
+}
+
+// putBack gives a drag up where it began, without a drop or a click.
+func (a *Action) putBack(ctx context.Context, document browsermgr.Node, start Point) {
+	var outcome dragOutcome
+	_, _ = a.Peek(ctx, document, "dragOutcome", nil, &outcome)
+	if outcome.Started {
+		_ = a.Press(ctx, Chord{key: "Escape"})
+	}
+	_, _ = a.Peek(ctx, document, "swallowClick", nil, nil)
+	_ = a.MoveTo(ctx, start)
+	a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, "") })
+}
+
+// whenFree tidies up even if the call has ended. A page with a dialog takes no input, so there it is done after the answer.
+func (a *Action) whenFree(ctx context.Context, tidy func(context.Context)) {
+	ctx = context.WithoutCancel(ctx)
+	now := func() {
+		bounded, cancel := context.WithTimeout(ctx, tidyPatience)
+		defer cancel()
+		tidy(bounded)
+	}
+	if a.Page.Dialog() == nil {
+		now()
+		return
+	}
+	go func() {
+		a.Context.Changed.Until(ctx, func() bool { return a.Page.Dialog() == nil || a.Page.Ended() })
+		now()
+	}()
+}

@@ -1,0 +1,132 @@
+package act
+
+import (
+	"context"
+	"sync"
+
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
+)
+
+// pointer is where a page's mouse was last put.
+type pointer struct {
+	mu sync.Mutex
+	at Point
+}
+
+// Pointer returns where the mouse is.
+func (a *Action) Pointer() Point {
+	mouse := browsermgr.Kept[pointer](a.Page)
+	mouse.mu.Lock()
+	defer mouse.mu.Unlock()
+	return mouse.at
+}
+
+func (a *Action) notePointer(at Point) {
+	mouse := browsermgr.Kept[pointer](a.Page)
+	mouse.mu.Lock()
+	defer mouse.mu.Unlock()
+	mouse.at = at
+}
+
+// MoveTo moves the mouse to a point of the viewport.
+func (a *Action) MoveTo(ctx context.Context, to Point) error {
+	a.notePointer(to)
+	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(to.X, to.Y) })
+}
+
+// Glide moves the mouse in steps, as what follows a drag needs. It stops when the call does.
+func (a *Action) Glide(ctx context.Context, to Point, steps int) error {
+	from := a.Pointer()
+	for step := 1; step <= steps; step++ {
+		share := float64(step) / float64(steps)
+		if err := a.MoveTo(ctx, Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func mouseButton(name string) *playwright.MouseButton {
+	if name == "" {
+		return nil
+	}
+	return new(playwright.MouseButton(name))
+}
+
+// Release lets a mouse button go.
+func (a *Action) Release(ctx context.Context, button string) error {
+	return a.Input(ctx, func(page playwright.Page) error {
+		return page.Mouse().Up(playwright.MouseUpOptions{Button: mouseButton(button)})
+	})
+}
+
+// Wheel turns the mouse wheel where the mouse is.
+func (a *Action) Wheel(ctx context.Context, by Point) error {
+	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Wheel(by.X, by.Y) })
+}
+
+// Under returns the innermost element at a point of the viewport, through frames. On a scroll bar it has no ID.
+func (a *Action) Under(ctx context.Context, point Point) (browsermgr.Node, error) {
+	for frame, inner := a.Page.Main(), point; ; {
+		var found struct {
+			ID            int
+			Frame         bool
+			Width, Height float64
+		}
+		document, err := frame.Query(ctx, "under", inner, &found)
+		if err == nil && frame.Owner() == nil && (point.X >= found.Width || point.Y >= found.Height) {
+			err = fault.Params("the point %g, %g is outside the viewport of %g by %g", point.X, point.Y, found.Width, found.Height).
+				WithHint("Points count from the viewport's top left corner; scroll first.")
+		}
+		node := document.With(found.ID)
+		if err == nil && found.ID == 0 && frame.Owner() != nil {
+			return *frame.Owner(), nil // The frame's border or scroll bar.
+		}
+		if err != nil || !found.Frame {
+			return node, err
+		}
+		frame = node.Inside()
+		view, err := locate.ViewOf(ctx, frame)
+		if err != nil {
+			return node, err
+		}
+		inner = Point{(point.X - view.X) / view.ScaleX, (point.Y - view.Y) / view.ScaleY}
+	}
+}
+
+// ClickOn clicks a point whatever is there. under is the element at that point.
+func (a *Action) ClickOn(ctx context.Context, under browsermgr.Node, point Point, press Press) error {
+	return a.guardInput(ctx, under.With(0), "guardPress", func() error { return a.ClickAt(ctx, point, press) })
+}
+
+// HoldOn presses a button at a point and keeps it down. under is the element at that point.
+func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point, button string) error {
+	_, err := guarded(ctx, func(validFor int64) (string, error) {
+		if err := under.With(0).Call(ctx, "guardPress", map[string]int64{"validFor": validFor}, nil); err != nil {
+			return "", err
+		}
+		return a.hold(ctx, under.With(0), point, button)
+	})
+	return err
+}
+
+// hold presses a button under the document's guard. Unless the press arrived and all is well, the button is up again afterwards.
+func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point, button string) (verdict string, err error) {
+	if err := a.MoveTo(ctx, point); err != nil {
+		return "", err
+	}
+	err = a.Input(ctx, func(page playwright.Page) error {
+		return page.Mouse().Down(playwright.MouseDownOptions{Button: mouseButton(button)})
+	})
+	if err == nil {
+		_, err = a.Peek(ctx, document, "verdict", map[string]bool{"keep": true}, &verdict)
+	}
+	if err != nil || verdict == "late" || verdict == "astray" {
+		a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, button) })
+	}
+	return verdict, err
+}
