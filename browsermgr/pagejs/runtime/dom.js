@@ -5,13 +5,26 @@ const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', '
 const styleOf = cached((element) => getComputedStyle(element));
 
 /**
+ * Reads a property as the DOM defines it. A form's fields hide the form's properties of the same name.
+ * @template {Node} T
+ * @template {keyof T} K
+ * @param {T} node
+ * @param {K} name
+ * @returns {T[K]}
+ */
+function domProperty(node, name) {
+  return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
+}
+
+/**
  * @param {Node} node
  * @returns {Element | null}
  */
 function parentOf(node) {
-  const slot = /** @type {Element} */ (node).assignedSlot;
+  const slot = domProperty(/** @type {Element} */ (node), 'assignedSlot');
   if (slot) return slot;
-  return node.parentNode instanceof ShadowRoot ? node.parentNode.host : node.parentElement;
+  const parent = domProperty(node, 'parentNode');
+  return parent instanceof ShadowRoot ? parent.host : domProperty(node, 'parentElement');
 }
 
 /**
@@ -22,7 +35,7 @@ function childrenOf(element) {
   const assigned = element.localName === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : undefined;
   if (assigned?.length) return assigned;
   const children = [];
-  for (let child = (element.shadowRoot ?? element).firstChild; child; child = child.nextSibling) children.push(child);
+  for (let child = domProperty(domProperty(element, 'shadowRoot') ?? element, 'firstChild'); child; child = domProperty(child, 'nextSibling')) children.push(child);
   return children;
 }
 
@@ -55,10 +68,10 @@ function allElements(root) {
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const element = /** @type {Element} */ (node);
       found.push(element);
-      if (element.shadowRoot) collect(element.shadowRoot);
+      if (element.shadowRoot instanceof ShadowRoot) collect(element.shadowRoot);
     }
   };
-  if (isElement(root) && root.shadowRoot) collect(root.shadowRoot);
+  if (isElement(root) && root.shadowRoot instanceof ShadowRoot) collect(root.shadowRoot);
   collect(root);
   return found;
 }
