@@ -92,8 +92,8 @@ func TestAHungFrameIsNotedAndComesBack(t *testing.T) {
 }
 
 func TestAFrameMayChangeProcess(t *testing.T) {
-	page := openSite(t, `<iframe srcdoc="Start"></iframe>`, map[string]any{"/where": `<script>document.write('On ' + location.hostname)</script>`})
-	for _, origin := range []string{page.site.OtherURL, page.site.URL, page.site.OtherURL} {
+	page := openSite(t, `<iframe src="OTHER/where"></iframe>`, map[string]any{"/where": `<script>document.write('On ' + location.hostname)</script>`})
+	for _, origin := range []string{page.site.URL, page.site.OtherURL, page.site.URL} {
 		page.navigateFrame(origin + "/where")
 		host, _, _ := strings.Cut(strings.TrimPrefix(origin, "http://"), ":")
 		reads(t, page.snapshot(nil), `iframe @`, `  "On `+host+`"`)

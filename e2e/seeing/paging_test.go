@@ -31,8 +31,8 @@ func pageThrough(t rapid.TB, client *testkit.Client, view string, limit int) str
 // markup draws a piece of a page. Its texts repeat; its controls differ, since twins are told apart only as far as a walk gets.
 func markup(t *rapid.T, depth int, controls *int) string {
 	leaves := []string{"<p>Same</p>", "Loose 😀 text ", "<b>bold</b>", "<h2>Part</h2>", "<button>Do #</button>", "<a href=/x>Link #</a>", "<input aria-label='Field #'>",
-		"<p hidden>Unseen</p>", "<table><tr><td>Same<td><button>Row #</button></table>", "<pre>one\ntwo</pre>", "<nav></nav>", "<p>" + strings.Repeat("long ", 30) + "</p>"}
-	holders := []string{"<ul><li>%s</li></ul>", "<nav>%s</nav>", "<article>%s</article>", "<div>%s</div>", "<div><template shadowrootmode=open>%s</template></div>", `<iframe srcdoc="%s"></iframe>`}
+		"<p hidden>Unseen</p>", "<table><tr><td>Same<td><button>Row #</button></table>", "<pre>one\ntwo</pre>", "<nav></nav>", "<div>Label #</div><input>", "<p>" + strings.Repeat("long ", 30) + "</p>"}
+	holders := []string{"<ul><li>%s</li></ul>", "<ol><li>%s</li></ol>", "<nav>%s</nav>", "<article>%s</article>", "<div>%s</div>", "<div><template shadowrootmode=open>%s</template></div>", `<iframe srcdoc="%s"></iframe>`}
 	var out strings.Builder
 	for range rapid.IntRange(1, 4).Draw(t, "parts") {
 		if depth == 0 || rapid.Bool().Draw(t, "leaf") {
@@ -90,5 +90,5 @@ func TestPagingWhileThePageChanges(t *testing.T) {
 		testkit.Equal(t, strings.Count(seen, fmt.Sprintf(" %d.", i)), 1)
 	}
 	page.run(`document.body.lastChild.textContent = 'Edited'`)
-	testkit.Contains(t, page.snapshot(P{"diff": true}), `- "Entry number 1499."`, `+ "Edited"`)
+	reads(t, page.snapshot(P{"diff": true}), `+ "News"`, `- "Entry number 1499."`, `+ "Edited"`)
 }

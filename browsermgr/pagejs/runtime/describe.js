@@ -41,11 +41,12 @@ function uniqueSelector(element) {
   for (let steps = 0; from && steps < mostSteps; steps++) {
     const anchor = anchors(from).find((candidate) => alone(candidate + path));
     if (anchor) return anchor + path;
-    const { localName, parentNode } = from;
-    const kin = [...parentNode?.children ?? []].filter((sibling) => sibling.localName === localName);
+    const { localName } = from;
+    const parentNode = /** @type {Element | ShadowRoot} */ (domProperty(from, 'parentNode'));
+    const kin = [...domProperty(parentNode, 'children')].filter((sibling) => sibling.localName === localName);
     path = CSS.escape(localName) + (kin.length > 1 ? `:nth-of-type(${kin.indexOf(from) + 1})` : '') + path;
     if (steps > 1 && alone(path)) return path;
-    from = from.parentElement ?? /** @type {ShadowRoot} */ (parentNode).host;
+    from = isElement(parentNode) ? parentNode : parentNode.host;
     if (from) path = ` > ${path}`;
   }
   return !from && alone(path) ? path : '';
@@ -105,7 +106,7 @@ commands.describeElement = ({ reveal, budget }, element) => {
   const unseenField = element instanceof HTMLInputElement && element.type === 'hidden';
   const held = isSecret(element) || !unseenField || reveal ? shownValue(element) : withoutTokens(element, 'value', element.value);
   const value = held === undefined ? held : spend(held, 0.5);
-  const attributes = [...element.attributes].flatMap(({ name, value: stated }) => {
+  const attributes = [...domProperty(element, 'attributes')].flatMap(({ name, value: stated }) => {
     const shown = stated && isSecret(element) && (name === 'value' || stated === valueOf(element) && !['type', 'name', 'id'].includes(name)) ? MASK : reveal ? stated : withoutTokens(element, name, stated);
     return afford(name.length + 6) ? [[name, spend(shown, 0.25)]] : [];
   });

@@ -139,11 +139,26 @@ function escapesClipping(element, position) {
   return anchor !== null && !isConcealed(anchor);
 }
 
-/** @type {(element: Element) => boolean} */
-const isConcealed = cached((element) => {
-  const parent = parentOf(element);
-  return concealedWithin(element, parent !== null && isConcealed(parent));
-});
+/** @type {Map<Element, boolean>} */
+const concealment = new Map();
+pageCaches.push(concealment);
+
+/**
+ * Works down from the nearest ancestor that is known, since a deep page leaves no stack for recursion.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function isConcealed(element) {
+  const unknown = [];
+  let holder = /** @type {Element | null} */ (element);
+  for (; holder && !concealment.has(holder); holder = parentOf(holder)) unknown.push(holder);
+  let concealed = holder !== null && concealment.get(holder) === true;
+  for (const inner of unknown.reverse()) {
+    concealed = concealedWithin(inner, concealed);
+    concealment.set(inner, concealed);
+  }
+  return concealed;
+}
 
 /**
  * @param {Element} element

@@ -56,3 +56,5 @@ commands.listFrames = ({ selector }) => {
   });
   return { url: location.href, frames };
 };
+
+commands.alive = () => true;

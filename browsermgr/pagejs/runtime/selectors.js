@@ -6,6 +6,7 @@
  * @property {string} css
  * @property {string[]} texts
  * @property {boolean} visible
+ * @property {Map<Element, boolean>} related Whether an element has a relative that matches the compound before, as far as is known.
  */
 
 /** @type {(what: string, detail: string) => Refusal} */
@@ -28,7 +29,7 @@ function parseSelector(selector) {
       texts.push(comparable(text.replace(/\\(.)/g, '$1')));
       return '';
     });
-    chains[chains.length - 1].push({ combinator, css: css.replace(/:visible$/, '') || '*', texts, visible: css.endsWith(':visible') });
+    chains[chains.length - 1].push({ combinator, css: css.replace(/:visible$/, '') || '*', texts, visible: css.endsWith(':visible'), related: new Map() });
     [current, combinator] = ['', ' '];
   };
   for (const token of selector.match(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\[0-9a-fA-F]{1,6} ?|\\.|[^]/g) ?? []) {
@@ -61,17 +62,26 @@ function parseSelector(selector) {
  * @returns {boolean}
  */
 function matchesChain(element, chain, index) {
-  const { combinator, css, texts, visible } = chain[index];
+  const { combinator, css, texts, visible, related } = chain[index];
   if (!element.matches(css) || (visible && !isVisible(element))) return false;
   if (!texts.every((text) => comparable(element.textContent ?? '').includes(text))) return false;
   if (index === 0) return true;
   /** @type {(from: Element) => Element | null} */
-  const step = (from) => (combinator === '+' || combinator === '~' ? from.previousElementSibling : from.parentElement ?? /** @type {ShadowRoot} */ (from.parentNode).host ?? null);
-  for (let relative = step(element); relative; relative = step(relative)) {
-    if (matchesChain(relative, chain, index - 1)) return true;
-    if (combinator === '>' || combinator === '+') break;
+  const step = (from) => (combinator === '+' || combinator === '~' ? domProperty(from, 'previousElementSibling')
+    : domProperty(from, 'parentElement') ?? /** @type {ShadowRoot} */ (domProperty(from, 'parentNode')).host ?? null);
+  // Each element passed on the way has the same answer. Without noting it, the time would be a power of the depth.
+  const passed = [];
+  let found = related.get(element);
+  for (let from = element; found === undefined;) {
+    passed.push(from);
+    const relative = step(from);
+    if (!relative) found = false;
+    else if (matchesChain(relative, chain, index - 1)) found = true;
+    else if (combinator === '>' || combinator === '+') found = false;
+    else [from, found] = [relative, related.get(relative)];
   }
-  return false;
+  for (const from of passed) related.set(from, found);
+  return found;
 }
 
 /**

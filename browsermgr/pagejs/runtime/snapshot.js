@@ -24,7 +24,8 @@
  */
 
 const MOST_WALKED = 400000;
-const DEEPEST_WALK = 2400;
+/** The levels of nesting that the walk follows by recursion. */
+const DEEPEST_WALK = 400;
 const GROUP_ROLES = new Set('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group article tooltip'.split(' '));
 const LEAF_ROLES = new Set('img canvas video audio progressbar meter'.split(' '));
 
@@ -39,6 +40,8 @@ class Walk {
     this.visited = 0;
     this.level = 0;
     this.stopped = false;
+    /** The walk goes on to this many lines, since a line above is kept only if so many follow it. */
+    this.fewestLines = 1;
     /** The text since the last line or block, and where it began. */
     this.text = '';
     this.preformatted = false;
@@ -104,16 +107,38 @@ class Walk {
     this.text += this.text.endsWith(' ') && !this.preformatted ? spaced.trimStart() : spaced;
   }
 
+  /** Stops past the budget, but only after lines that a longer walk would give just the same. */
+  stopIfDue() {
+    if (this.visited > MOST_WALKED) this.stopped = true;
+    if (this.stopped || this.text || this.chars <= this.options.budget) return this.stopped;
+    const last = this.lines[this.lines.length - 1]?.head ?? '';
+    const mayNameNextField = last.startsWith('"') && last.length <= LONG_NAME + 2;
+    const settled = this.lines.length - Number(mayNameNextField);
+    if (settled >= this.fewestLines) [this.lines.length, this.stopped] = [settled, true];
+    return this.stopped;
+  }
+
+  /**
+   * Walks the children of an element whose line was just added, and is kept only if enough lines follow.
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {number} enough
+   */
+  childrenOnTrial(element, at, enough) {
+    const outer = this.fewestLines;
+    this.fewestLines = this.lines.length + enough;
+    this.children(element, at);
+    this.flush();
+    this.fewestLines = outer;
+  }
+
   /**
    * @param {Element} element
    * @param {Inherited} outer
    */
   element(element, outer) {
     if (element === this.modal) return;
-    if (!this.text && (this.chars > this.options.budget || this.visited > MOST_WALKED)) {
-      this.stopped = true;
-      return;
-    }
+    if (this.stopIfDue()) return;
     this.visited++;
     const unrendered = isUnrendered(element);
     if (unrendered && (UNRENDERED.has(element.localName) || this.options.view !== 'full')) {
@@ -121,7 +146,7 @@ class Walk {
       return;
     }
     if (this.level > DEEPEST_WALK) {
-      this.add(outer, '(nested too deeply to show)');
+      walkFlat(this, element, outer);
       return;
     }
     const concealed = concealedWithin(element, outer.concealed);
@@ -265,8 +290,7 @@ class Walk {
     this.flush();
     const start = this.lines.length;
     this.add(at, 'listitem');
-    this.children(element, { ...at, depth: at.depth + 1, placed: true });
-    this.flush();
+    this.childrenOnTrial(element, { ...at, depth: at.depth + 1, placed: true }, 2);
     const [number, first] = [itemNumber(element), this.lines[start + 1]];
     if (number && first?.head.startsWith('"')) first.head = `"${number} ${first.head.slice(1)}`;
     else if (number && first) this.lines[start].head += ` ${number}`;
@@ -304,12 +328,18 @@ class Walk {
   nest(element, at, head, tail, withRef, keepEmpty = false) {
     this.add(at, head, tail, withRef ? element : undefined);
     const count = this.lines.length;
-    this.children(element, { ...at, depth: at.depth + 1 });
-    this.flush();
+    this.childrenOnTrial(element, { ...at, depth: at.depth + 1 }, 1);
     if (this.lines.length === count && !keepEmpty && !(this.withText && nameOf(element) && !hasOwnLabel(element))) {
       this.lines.pop();
       this.chars -= head.length + tail.length + 1;
     }
+  }
+
+  /** @param {Element} modal */
+  modalAlone(modal) {
+    const top = { depth: 0, concealed: false };
+    if (isDialog(modal)) this.element(modal, top);
+    else this.nest(modal, top, 'dialog', ' modal', true);
   }
 
   /** @param {Element} root */
@@ -320,8 +350,7 @@ class Walk {
       this.element(root, top);
       return;
     }
-    if (isDialog(modal)) this.element(modal, top);
-    else this.nest(modal, top, 'dialog', ' modal', true);
+    this.modalAlone(modal);
     if (this.stopped) return;
     this.modal = modal;
     this.add(top, 'behind the modal (inert until it closes)');

@@ -27,7 +27,7 @@ commands.snapshot = (options, target) => {
   const walk = new Walk(options);
   if (target) walk.part(target);
   else if (options.view === 'surface' && document.documentElement && !topModal()) walk.part(surface());
-  else if (options.view === 'surface' && topModal()) walk.part(/** @type {Element} */ (topModal()));
+  else if (options.view === 'surface' && topModal()) walk.modalAlone(/** @type {Element} */ (topModal()));
   else if (document.documentElement) walk.page(document.documentElement);
   walk.flush();
   tellTwinsApart(walk.lines, walk.withText);

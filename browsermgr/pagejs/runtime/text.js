@@ -6,8 +6,8 @@ const squeeze = (text) => (text ?? '').replace(/[\u200b\u00ad]/g, '').replace(/\
 /** @type {(text: string, limit: number) => string} Never cuts a surrogate pair in two. */
 const clip = (text, limit) => (text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
 
-/** @type {(text: string) => string} */
-const quoted = (text) => JSON.stringify(text.toWellFormed());
+/** @type {(text: string) => string} Control characters and ANSI codes are dropped, as they are from all other text. */
+const quoted = (text) => JSON.stringify(text.replace(/(?![\n\t])\p{Cc}(?:(?<!\r)\[[0-9;]*[A-Za-z])?/gu, '').toWellFormed());
 
 /** @type {(text: string) => boolean} */
 const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);

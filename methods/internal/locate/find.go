@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"browserd/browsermgr"
+	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/scope"
 )
@@ -30,6 +31,8 @@ type Found struct {
 	// Matches holds the first of them.
 	Matches []Match
 	score   float64
+	// partial is set if a frame hung or was one too many.
+	partial bool
 }
 
 type brief struct {
@@ -49,6 +52,9 @@ func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found,
 	}
 	q.Limit = limit
 	found, err := findIn(ctx, ctx, root, q)
+	if found.partial && found.Count == 0 {
+		s.Call.Notice("A frame that is not responding, or is one too many, was not searched; frame.list shows which.")
+	}
 	found.Matches = found.Matches[:min(limit, len(found.Matches))]
 	return found, err
 }
@@ -114,11 +120,12 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 		iframes[i] = document.With(id)
 	}
 	inner := make([]Found, len(iframes))
-	InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
+	errs := InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
 		inner[index], err = findIn(ctx, ask, child, q)
 		return err
 	})
-	for _, found := range inner {
+	for i, found := range inner {
+		partial := best.partial || found.partial || errors.Is(errs[i], context.DeadlineExceeded) || fault.Is(errs[i], fault.TooLarge)
 		all := best.Count + best.Others + found.Count + found.Others
 		switch {
 		case found.score > best.score:
@@ -126,7 +133,7 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 		case found.score == best.score:
 			best.Count, best.Matches = best.Count+found.Count, slices.Concat(best.Matches, found.Matches)
 		}
-		best.Others = all - best.Count
+		best.Others, best.partial = all-best.Count, partial
 	}
 	return best, ctx.Err()
 }

@@ -16,7 +16,9 @@ const (
 	MaxFrames = 50
 	// MaxFrameDepth bounds their nesting.
 	MaxFrameDepth = 8
-	// framePatience is how long a frame may take to answer. One that once took longer gets only hungPatience.
+	// framePatience is how long a frame may take to show a sign of life. One that is still
+	// silent since it took longer gets only hungPatience. A live one has workPatience for its work.
+	workPatience  = 10 * time.Second
 	framePatience = 1500 * time.Millisecond
 	hungPatience  = 100 * time.Millisecond
 )
@@ -60,9 +62,9 @@ func Root(ctx context.Context, s *scope.Scope) (*browsermgr.Frame, error) {
 	return chosen.Inside(), err
 }
 
-// InFrames calls visit on the insides of iframe elements, all at once, and gives each
-// a short time to answer. visit gets that time as ask, and goes on into deeper frames
-// with ctx. The errors are by index; a frame that fails never fails the page.
+// InFrames calls visit on the insides of iframe elements, all at once, passing over
+// those that hang. visit has the time of ask for its own frame, and goes on into deeper
+// frames with ctx. The errors are by index; a frame that fails never fails the page.
 func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask context.Context, index int, frame *browsermgr.Frame) error) []error {
 	errs := make([]error, len(iframes))
 	var visits sync.WaitGroup
@@ -73,15 +75,43 @@ func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask con
 			continue
 		}
 		visits.Go(func() {
-			state := browsermgr.Kept[frameState](frame.Page())
-			ask, cancel := context.WithTimeout(ctx, state.patience(frame))
+			if errs[index] = signOfLife(ctx, frame); errs[index] != nil {
+				return
+			}
+			ask, cancel := context.WithTimeout(ctx, workPatience)
 			defer cancel()
 			errs[index] = visit(ask, index, frame)
-			state.note(frame, errs[index] != nil && ask.Err() != nil && ctx.Err() == nil)
 		})
 	}
 	visits.Wait()
 	return errs
+}
+
+// signOfLife asks a frame something trivial, so that a large frame is not taken for a hung one.
+// The question outlasts the wait, and a late answer wins the frame its patience back.
+func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
+	state := browsermgr.Kept[frameState](frame.Page())
+	patience := time.NewTimer(state.patience(frame))
+	defer patience.Stop()
+	answered := make(chan error, 1)
+	go func() {
+		ask, cancel := context.WithTimeout(context.WithoutCancel(ctx), workPatience)
+		defer cancel()
+		err := frame.Call(ask, "alive", nil, nil)
+		if err == nil {
+			state.note(frame, false)
+		}
+		answered <- err
+	}()
+	select {
+	case err := <-answered:
+		return err
+	case <-patience.C:
+		state.note(frame, true)
+		return context.DeadlineExceeded
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // FrameTrouble says why a frame that InFrames visited cannot be read, or "" if it can.

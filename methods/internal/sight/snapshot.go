@@ -56,7 +56,8 @@ func (m *memory) store(latest *survey) {
 }
 
 func walk(ctx context.Context, s *scope.Scope, options Options, limit int) (*survey, error) {
-	return surveyor{options, limit, s.Config.HumanOnly}.walk(ctx, ctx, options.Root)
+	// A small budget gets as long a walk as the usual one, which sees more of a line's twins.
+	return surveyor{options, max(limit, s.Config.MaxChars), s.Config.HumanOnly}.walk(ctx, ctx, options.Root)
 }
 
 // Take returns a snapshot. The walk stops at the budget; the rest is read only if the cursor is used.
@@ -70,7 +71,7 @@ func Take(ctx context.Context, s *scope.Scope, options Options, limit int) (Snap
 }
 
 func present(s *scope.Scope, found *survey, limit int) Snapshot {
-	paged := &budget.Text{Content: render(found.lines)}
+	paged := &budget.Text{Content: strings.TrimSuffix(render(found.lines), "\n")}
 	if found.unvisited > 0 {
 		paged.MoreSize = fmt.Sprintf("about %d more elements; page.search, target or view outline reach them quicker than the cursor", roughly(found.unvisited))
 		paged.More = func(ctx context.Context) (string, error) {
@@ -81,10 +82,11 @@ func present(s *scope.Scope, found *survey, limit int) Snapshot {
 			if err != nil {
 				return "", err
 			}
-			return strings.TrimSuffix(render(found.rest(whole)), "\n"), nil
+			if kept := browsermgr.Kept[memory](s.Page); kept.recall(found.options) == found {
+				kept.store(completed(found, whole))
+			}
+			return strings.TrimSuffix("\n"+render(found.rest(whole)), "\n"), nil
 		}
-	} else {
-		paged.Content = strings.TrimSuffix(paged.Content, "\n")
 	}
 	shot := Snapshot{URL: found.url, Title: found.title, SecurityControls: found.humanOnly}
 	shot.Text, shot.Cut = budget.First(s, paged, limit)
@@ -123,7 +125,7 @@ func completed(seen, whole *survey) *survey {
 		return seen
 	}
 	filled := *seen
-	filled.lines, filled.unvisited = slices.Concat(seen.lines, seen.rest(whole)), 0
+	filled.lines, filled.unvisited = slices.Concat(seen.lines, seen.beyond(whole)), 0
 	// Lines are told apart from their twins only as far as a walk gets, so a line may read otherwise in a longer one.
 	longer := map[browsermgr.Node]line{}
 	for _, l := range whole.lines {

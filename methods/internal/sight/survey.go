@@ -193,6 +193,33 @@ func (s *survey) rest(whole *survey) []line {
 	return rest
 }
 
+// beyond returns the lines of whole that lie past where the survey stopped. Unlike
+// rest, it leaves out what has been added to the part that the survey covered.
+func (s *survey) beyond(whole *survey) []line {
+	rest := s.rest(whole)
+	if len(rest) == 0 || len(s.lines) == 0 {
+		return rest
+	}
+	// Only a stretch of whole is compared, so that a later repeat of a line is not taken for it.
+	near := whole.lines[:min(len(whole.lines), 2*len(s.lines))]
+	var inserted []line
+	for _, change := range edits(s.lines, near) {
+		if change.added {
+			inserted = append(inserted, change.line)
+		}
+	}
+	for end := len(near); len(inserted) > 0 && inserted[len(inserted)-1] == near[end-1]; end-- {
+		inserted = inserted[:len(inserted)-1]
+	}
+	for len(rest) > 0 && len(inserted) > 0 {
+		if rest[0] == inserted[0] {
+			rest = rest[1:]
+		}
+		inserted = inserted[1:]
+	}
+	return rest
+}
+
 // roughly rounds a count to two figures, since it is an estimate.
 func roughly(count int) int {
 	unit := int(math.Pow10(max(len(strconv.Itoa(count))-2, 0)))
