@@ -138,12 +138,12 @@ func BenchmarkPaging(b *testing.B) {
 }
 
 func pageThrough(client *testkit.Client) (parts []string) {
-	for params := (P{}); ; {
+	for params := (P{"timeout": 120_000}); ; {
 		result := client.Call("page.snapshot", params)
 		parts = append(parts, result.Str("snapshot"))
 		if !result.Bool("truncated") {
 			return parts
 		}
-		params = P{"cursor": result.Str("cursor")}
+		params["cursor"] = result.Str("cursor")
 	}
 }
