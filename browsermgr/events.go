@@ -40,8 +40,8 @@ func (s *session) listen(raw playwright.BrowserContext) {
 	}))
 	raw.OnRequest(guarded(c, s.onRequest))
 	raw.OnResponse(guarded(c, c.Network.Answered))
-	raw.OnRequestFinished(guarded(c, c.Network.Ended))
-	raw.OnRequestFailed(guarded(c, c.Network.Ended))
+	raw.OnRequestFinished(guarded(c, func(request playwright.Request) { c.Network.Ended(request, nil) }))
+	raw.OnRequestFailed(guarded(c, func(request playwright.Request) { c.Network.Ended(request, s.connectionFailure(request)) }))
 }
 
 func (s *session) onPage(raw playwright.Page) {

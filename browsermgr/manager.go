@@ -21,6 +21,7 @@ import (
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
 	"browserd/internal/bell"
+	"browserd/internal/egress"
 	"browserd/internal/fault"
 	"browserd/internal/profiles"
 )
@@ -42,6 +43,7 @@ type contextKey struct{ owner, name string }
 type Manager struct {
 	cfg           config.Config
 	log           *zap.Logger
+	route         egress.Route
 	supervisor    *supervisor.Supervisor
 	profiles      *profiles.Store
 	placesChanged bell.Bell
@@ -60,7 +62,7 @@ type Manager struct {
 // New starts the browser in the background and returns at once.
 func New(cfg config.Config, log *zap.Logger) *Manager {
 	m := &Manager{
-		cfg: cfg, log: log, supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
+		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
 		contexts: map[contextKey]*Context{}, switched: map[string]string{}, places: map[*Context]bool{}, waiting: map[string]int{},
 	}
 	go m.tend()

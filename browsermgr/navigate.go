@@ -36,7 +36,7 @@ func (c *Context) ResolveURL(address string) (string, error) {
 	scheme, rest, _ := strings.Cut(address, ":")
 	switch scheme = strings.ToLower(scheme); {
 	case scheme == "http" || scheme == "https":
-		return address, nil
+		return address, c.manager.Policy().CheckURL(address)
 	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
 		return address, nil
 	}
@@ -105,6 +105,7 @@ func (p *Page) History(ctx context.Context, action, waitUntil string) (status in
 
 func (p *Page) travel(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
 	p.update(func(state *State) { state.Travels++ })
+	before := p.context.Network.Last()
 	response, err := Await(ctx, p, move)
 	if parsed, invalid := url.Parse(destination); invalid == nil && parsed.User != nil {
 		destination = parsed.Redacted()
@@ -131,6 +132,13 @@ func (p *Page) travel(ctx context.Context, destination string, move func() (play
 	reason := netErrorPattern.FindString(err.Error())
 	if reason == "" {
 		reason = Reason(err)
+	}
+	for _, exchange := range p.context.Network.Since(before) {
+		if exchange.Navigation && exchange.Tab == p.TabID() && exchange.Cause != nil {
+			if reason = exchange.Failure; fault.Is(exchange.Cause, fault.Forbidden) {
+				return 0, exchange.Cause
+			}
+		}
 	}
 	return 0, fault.New(fault.NavigationFailed, "could not load %s: %s", destination, reason).
 		WithHint("Check the url, and that its server is up and can be reached from where browserd runs.")

@@ -26,12 +26,8 @@ func (o Options) check() error {
 		}
 	}
 	if o.Proxy != nil {
-		server := o.Proxy.Server
-		if !strings.Contains(server, "://") {
-			server = "http://" + server
-		}
-		if !hasScheme(server, "http", "https", "socks4", "socks5") {
-			return fault.Params(`option "proxy.server" must be host:port, or an http, https, socks4 or socks5 address`)
+		if _, err := o.Proxy.parse(); err != nil {
+			return err
 		}
 	}
 	if o.StorageState == nil {

@@ -104,9 +104,6 @@ func (o Options) playwright() playwright.BrowserNewContextOptions {
 			Username: login.Username, Password: login.Password, Origin: login.Origin, Send: (*playwright.HttpCredentialsSend)(login.Send),
 		}
 	}
-	if proxy := o.Proxy; proxy != nil {
-		converted.Proxy = &playwright.Proxy{Server: proxy.Server, Bypass: proxy.Bypass, Username: proxy.Username, Password: proxy.Password}
-	}
 	return converted
 }
 

@@ -26,6 +26,7 @@ const (
 // create makes the Playwright context, from the caller's storage_state the first time and from the checkpoint after that.
 func (s *session) create() (raw playwright.BrowserContext, err error) {
 	options, state := s.options.playwright(), s.context.jar.State()
+	options.Proxy = s.proxyOption()
 	seed := []byte(s.options.StorageState)
 	if seed != nil {
 		state.Cookies = nil
@@ -119,9 +120,8 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	c.mu.Lock()
 	old, where, strikes := t.page, t.place, t.strikes
 	c.mu.Unlock()
-	_, notAllowed := c.ResolveURL(where.URL)
 	given := strikes >= maxStrikes
-	load = load && !given && notAllowed == nil && where.URL != blankPage
+	load = load && !given && (originOf(where.URL) != "" || strings.HasPrefix(where.URL, "file:"))
 	if err = page.attached(ctx); err == nil {
 		err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"browserd/browsermgr/pagejs"
 	"browserd/browsermgr/supervisor"
+	"browserd/internal/egress"
 	"browserd/internal/fault"
 )
 
@@ -16,6 +17,7 @@ type session struct {
 	context *Context
 	browser *supervisor.Browser
 	raw     playwright.BrowserContext
+	gateway *egress.Gateway
 	// options are the context's, with the defaults filled in.
 	options Options
 	life    *lifetime
@@ -55,7 +57,9 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 		case <-s.life.done:
 		}
 	}()
-	s.raw, err = within(ctx, s.life, s.create, func(late playwright.BrowserContext) { _ = late.Close() })
+	if err = s.openGateway(); err == nil {
+		s.raw, err = within(ctx, s.life, s.create, func(late playwright.BrowserContext) { _ = late.Close() })
+	}
 	if err != nil {
 		s.end(err)
 		return nil, badOptions(err)

@@ -52,6 +52,9 @@ type Config struct {
 	MaxContexts     int    `koanf:"max_contexts" min:"1"`
 	MaxTabs         int    `koanf:"max_tabs" min:"1"`
 
+	Proxy   Proxy   `koanf:"proxy"`
+	Network Network `koanf:"network"`
+
 	FileMode     string   `koanf:"file_mode" enum:"guarded,strict,open"`
 	WorkspaceDir string   `koanf:"workspace_dir"`
 	AllowedRoots []string `koanf:"allowed_roots"`
@@ -70,6 +73,19 @@ type Viewport struct {
 	Height int `koanf:"height" min:"1" max:"16384"`
 }
 
+// Proxy is the proxy server of every context that has none of its own.
+type Proxy struct {
+	Server string `koanf:"server"`
+	Bypass string `koanf:"bypass"`
+}
+
+// Network says where pages may connect to.
+type Network struct {
+	AllowHosts   []string `koanf:"allow_hosts"`
+	DenyHosts    []string `koanf:"deny_hosts"`
+	AllowPrivate bool     `koanf:"allow_private"`
+}
+
 // Auth says who may call the service.
 type Auth struct {
 	Token     string `koanf:"token"`
@@ -84,6 +100,7 @@ func Default() Config {
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
 		ContextIdle: 900_000, ContextTTL: 86_400_000, EvictAfter: 30_000, MaxLiveContexts: 50, MaxContexts: 1000, MaxTabs: 20,
+		Network:     Network{AllowPrivate: true},
 		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",

@@ -32,6 +32,9 @@ func (c *Config) finish() error {
 		return errors.New("auth.token holds only white space; give a token or leave the key out")
 	}
 	c.Auth.Token = token
+	if err := c.checkNetwork(); err != nil {
+		return err
+	}
 	c.StateKey = strings.TrimSpace(c.StateKey)
 	if c.DefaultProfile != "" && !ValidName.MatchString(c.DefaultProfile) {
 		return errors.New("default_profile must be 1 to 64 letters, digits, dots, dashes or underscores, and not begin with a dot or dash")

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/internal/egress"
 	"browserd/internal/ring"
 	"browserd/internal/text"
 )
@@ -28,6 +29,8 @@ type Exchange struct {
 	// Stream is set for a response that is not meant to end.
 	Stream  bool
 	Failure string
+	// Cause is the policy's refusal or the error of the connection, if Failure comes from one.
+	Cause error
 	// Ended is zero while the request is in flight.
 	Started, Ended time.Time
 }
@@ -69,14 +72,16 @@ func (n *Network) Answered(response playwright.Response) {
 	}
 }
 
-// Ended records that a request finished or failed.
-func (n *Network) Ended(request playwright.Request) {
+// Ended records that a request finished or failed. cause is why it could not connect, if that is known.
+func (n *Network) Ended(request playwright.Request, cause error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if exchange := n.inFlight[request]; exchange != nil {
 		delete(n.inFlight, request)
 		exchange.Ended = time.Now()
-		if failure := request.Failure(); failure != nil {
+		if exchange.Cause = cause; cause != nil {
+			exchange.Failure = egress.Describe(cause)
+		} else if failure := request.Failure(); failure != nil {
 			exchange.Failure = failure.Error()
 		}
 	}

@@ -115,7 +115,7 @@ func (l *launcher) start(ctx context.Context, installed installation, executable
 
 func (l *launcher) connect(running *launch, installed installation, executable string) error {
 	options := playwright.BrowserTypeLaunchOptions{
-		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: l.cfg.BrowserArgs, ChromiumSandbox: new(l.sandbox),
+		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: browserArgs(l.cfg), ChromiumSandbox: new(l.sandbox),
 		// The service decides when the browser ends, after it has saved state.
 		HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false),
 	}

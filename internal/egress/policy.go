@@ -153,7 +153,9 @@ func embedded(address netip.Addr) netip.Addr {
 var loopbacks = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
 
 // isLocalName tells the names that browsers take for loopback without asking anyone.
-func isLocalName(name string) bool { return name == "localhost" || strings.HasSuffix(name, ".localhost") }
+func isLocalName(name string) bool {
+	return name == "localhost" || strings.HasSuffix(name, ".localhost")
+}
 
 func isPrivate(address netip.Addr) bool {
 	return address.IsLoopback() || address.IsPrivate() || address.IsUnspecified() || address.IsMulticast() || among(sharedRanges, address)

@@ -23,6 +23,9 @@ type Service struct {
 // New returns at once; the browser launches in the background.
 func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 	env := &methods.Env{Config: cfg, Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg)}
+	if !cfg.Stdio {
+		env.Manager.Policy().Protect(cfg.ServicePort)
+	}
 	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
 	return &Service{Registry: registry.New(options, methods.All(env)...), manager: env.Manager}, nil
 }
