@@ -1,6 +1,17 @@
-// Picking a date in the calendar that a read-only input opens.
+// Picking a date in the calendar that an input opens.
 
-const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
+/** @returns {string[][]} Each month's names, in English and in the page's language. */
+function monthNames() {
+  const languages = ['en', .../^[a-z]{2,3}\b/i.exec(document.documentElement.lang) ?? []];
+  const formats = languages.flatMap((language) => /** @type {const} */ (['long', 'short']).map((month) => new Intl.DateTimeFormat(language, { month })));
+  return Array.from({ length: 12 }, (_, month) => formats.map((format) => wordsOf(format.format(new Date(2000, month, 15)))));
+}
+
+/** @type {string[][] | undefined} */
+let knownMonths;
+
+/** @type {(text: string) => number} From 0, or -1. */
+const monthIn = (text) => (knownMonths ??= monthNames()).findIndex((names) => names.some((name) => ` ${wordsOf(text.replace(/\d{4}/, ' '))} `.includes(` ${name} `)));
 
 /**
  * @param {string} text
@@ -9,19 +20,32 @@ const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 function dateIn(text) {
   const iso = /\b(\d{4})-(\d\d)-(\d\d)/.exec(text);
   if (iso) return { year: Number(iso[1]), month: Number(iso[2]) - 1, day: Number(iso[3]) };
-  const month = MONTHS.findIndex((name) => new RegExp(`\\b${name}`, 'i').test(text));
   const year = /\d{4}/.exec(text);
+  const month = year ? monthIn(text) : -1;
   return month < 0 || !year ? undefined : { year: Number(year[0]), month, day: Number(/\b(\d\d?)(st|nd|rd|th)?\b/.exec(text)?.[1] ?? 0) };
 }
 
-/** @returns {{calendar: Element, days: Element[]} | undefined} The smallest visible element that holds a month's worth of day numbers. */
-function openCalendar() {
+/** @typedef {{calendar: Element, days: Element[]}} Calendar */
+
+/**
+ * @param {Element} field
+ * @returns {Calendar | undefined} The nearest month's worth of day numbers that floats over the page or belongs to the field.
+ */
+function calendarFor(field) {
   const shortestMonth = 28;
   const numbers = pageElements().filter((cell) => !cell.firstElementChild && /^\s*\d\d?\s*$/.test(cell.textContent ?? '') && isVisible(cell));
-  const lastDay = numbers.findLast((cell, index) => Number(cell.textContent) === shortestMonth && Number(numbers[index - shortestMonth + 1]?.textContent) === 1);
-  const grid = closestWhere(lastDay ?? null, (holder) => numbers.filter((cell) => encloses(holder, cell)).length >= shortestMonth);
-  const calendar = closestWhere(grid, (holder) => monthButton(holder, 'next') ?? monthButton(holder, 'prev'));
-  return grid && calendar && calendar !== document.body ? { calendar, days: numbers.filter((cell) => encloses(grid, cell)) } : undefined;
+  const at = field.getBoundingClientRect();
+  /** @type {(open: Calendar) => number} */
+  const distance = ({ calendar }) => Math.hypot(calendar.getBoundingClientRect().left - at.left, calendar.getBoundingClientRect().top - at.bottom);
+  return numbers.flatMap((cell, index) => {
+    if (Number(cell.textContent) !== 1 || Number(numbers[index + shortestMonth - 1]?.textContent) !== shortestMonth) return [];
+    const days = numbers.slice(index, index + 31).filter((day, offset) => Number(day.textContent) === offset + 1);
+    const calendar = closestWhere(cell, (holder) => encloses(holder, days[shortestMonth - 1]) && (monthButton(holder, 'next') ?? monthButton(holder, 'prev')));
+    if (!calendar || calendar.matches('html, body, main, form')) return [];
+    const floats = closestWhere(calendar, (holder) => !encloses(holder, field) && ['absolute', 'fixed'].includes(styleOf(holder).position));
+    const rivals = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar)))).some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
+    return floats || !rivals() ? [{ calendar, days }] : [];
+  }).sort((a, b) => distance(a) - distance(b))[0];
 }
 
 /**
@@ -36,25 +60,65 @@ function monthButton(calendar, direction) {
   });
 }
 
+/** @type {(part: Element) => boolean} Calendars often say so by a class alone. */
+const looksDisabled = (part) => isDisabled(part) || [part, parentOf(part)].some((each) => /disabled|unselectable/i.test(each?.getAttribute('class') ?? ''));
+
+/**
+ * @param {Calendar} open
+ * @returns {number} The month on show, counted from the year 0, or NaN.
+ */
+function shownMonth({ calendar, days }) {
+  const labelled = [days[0], parentOf(days[0])].flatMap((cell) => ['aria-label', 'data-date', 'data-day', 'title'].map((attribute) => cell?.getAttribute(attribute) ?? ''));
+  const header = () => [...elementsBelow(calendar).filter((field) => field.matches(FIELDS)).map(valueOf), textOf(calendar, 40)].join(' ');
+  const shown = labelled.map(dateIn).find(Boolean) ?? dateIn(header());
+  return shown ? shown.year * 12 + shown.month : NaN;
+}
+
+/**
+ * Turns the pages of the field's calendar towards a date, for a short while. A birthday is hundreds of pages
+ * away, so they are turned from here, and by the real mouse only where the calendar ignores that.
+ * @param {{value: string}} args
+ * @param {Element} field
+ * @returns {Promise<{open: boolean, more?: boolean, id?: number, day?: boolean}>} What to click next, if anything: the day or a month button.
+ */
+commands.stepToDate = async ({ value }, field) => {
+  const [wanted, pause] = [dateIn(value), performance.now() + 250];
+  for (let before = NaN; ;) {
+    const open = calendarFor(field);
+    const month = open ? shownMonth(open) : NaN;
+    if (!wanted || !open || Number.isNaN(month)) return { open: false };
+    const ahead = wanted.year * 12 + wanted.month - month;
+    const next = ahead ? monthButton(open.calendar, ahead > 0 ? 'next' : 'prev') : open.days[wanted.day - 1];
+    if (!next || looksDisabled(next)) return { open: true };
+    if (!ahead || month === before) return { open: true, id: idOf(next), day: !ahead };
+    if (performance.now() > pause) return { open: true, more: true };
+    before = month;
+    // A button that the calendar keeps is pressed again without looking; one that it draws anew ends the run.
+    for (let turns = 0; turns < Math.min(Math.abs(ahead), 12) && next.isConnected && !looksDisabled(next); turns++) {
+      next.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
+      await Promise.resolve();
+    }
+    forgetPage();
+  }
+};
+
 /**
  * @param {{value: string}} args
- * @returns {{date: boolean, id?: number, day?: boolean}} What to click next: the day, or the button that leads towards its month.
+ * @param {Element} field
+ * @returns {{date: boolean, spelled: string}} Whether the value is a date, and that date in the pattern that the field states, such as DD.MM.YYYY.
  */
-commands.stepToDate = ({ value }) => {
-  const wanted = dateIn(value);
-  const open = wanted?.day ? openCalendar() : undefined;
-  if (!wanted || !open) return { date: Boolean(wanted?.day) };
-  const first = open.days.findIndex((cell) => Number(cell.textContent) === 1);
-  const end = open.days.findIndex((cell, index) => index > first && Number(cell.textContent) === 1);
-  const days = open.days.slice(first, end < 0 ? undefined : end);
-  const labelled = [days[0], parentOf(days[0])].flatMap((cell) => ['aria-label', 'data-date', 'data-day', 'title'].map((attribute) => cell?.getAttribute(attribute) ?? ''));
-  const header = [textOf(open.calendar, 80), ...elementsBelow(open.calendar).filter((field) => field.matches(FIELDS)).map(valueOf)].join(' ');
-  const shown = [...labelled, header].map(dateIn).find(Boolean);
-  if (!shown) return { date: true };
-  const ahead = (wanted.year - shown.year) * 12 + wanted.month - shown.month;
-  const next = ahead ? monthButton(open.calendar, ahead > 0 ? 'next' : 'prev') : days.find((cell) => Number(cell.textContent) === wanted.day);
-  return { date: true, id: next && idOf(next), day: ahead === 0 };
+commands.readDate = ({ value }, field) => {
+  const date = dateIn(value);
+  const hints = [placeholderOf(field), nameOf(field), valueOf(field), field.getAttribute('data-date-format'), ...referenced(field, 'aria-describedby').map((hint) => textOf(hint, 200))];
+  const pattern = /\b(dd|mm|yyyy)( ?[./-] ?)(dd|mm)\2(dd|mm|yyyy|yy)\b/.exec(hints.join(' ').toLowerCase())?.[0];
+  if (!date?.day || !pattern) return { date: Boolean(date?.day), spelled: '' };
+  /** @type {Record<string, number>} */
+  const parts = { d: date.day, m: date.month + 1, y: date.year };
+  return { date: true, spelled: pattern.replace(/d+|m+|y+/g, (part) => String(parts[part[0]]).padStart(2, '0').slice(-part.length)) };
 };
+
+/** @type {(args: {}, field: Element) => boolean} */
+commands.hasCalendar = (_, field) => calendarFor(field) !== undefined;
 
 /**
  * @param {{value: string}} args
@@ -64,7 +128,8 @@ commands.stepToDate = ({ value }) => {
 commands.showsDate = ({ value }, field) => {
   const [wanted, held] = [dateIn(value), valueOf(field) ?? ''];
   if (!wanted) return false;
-  const numbers = (held.match(/\d+/g) ?? []).map(Number);
-  return numbers.includes(wanted.day) && (numbers.includes(wanted.year) || numbers.includes(wanted.year % 100))
-    && (numbers.includes(wanted.month + 1) || held.toLowerCase().includes(MONTHS[wanted.month]));
+  const spelled = dateIn(held);
+  if (spelled) return spelled.year === wanted.year && spelled.month === wanted.month && spelled.day === wanted.day;
+  const numbers = (held.match(/\d+/g) ?? []).slice(0, 3).map((number) => Number(number) % 100);
+  return `${numbers.sort()}` === `${[wanted.year % 100, wanted.month + 1, wanted.day].sort()}`;
 };

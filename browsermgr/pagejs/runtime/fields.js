@@ -4,42 +4,23 @@ const SET_TYPES = new Set('date time datetime-local month week color range'.spli
 
 /**
  * @param {Element} element
- * @returns {Element[]} The radio buttons or checkboxes that the element holds or is one of.
- */
-function togglesOf(element) {
-  if (!isToggle(element)) {
-    // A styled toggle may wrap a native one; the outer counts.
-    return elementsBelow(element).filter((inner) => isToggle(inner) && faceOf(inner) && !closestWhere(parentOf(inner), (holder) => isToggle(holder)));
-  }
-  if (element instanceof HTMLInputElement && element.name) {
-    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
-    return [...root.querySelectorAll('input')].filter((input) => input.name === element.name && input.type === element.type && input.form === element.form);
-  }
-  const group = closestWhere(element, (holder) => roleOf(holder) === 'radiogroup');
-  return group ? togglesOf(group) : [element];
-}
-
-/**
- * @param {Element} element
  * @returns {Element} The field that a label, a web component, a wrapper or a question stands for, or else the element.
  */
 function fieldOf(element) {
-  if (element instanceof HTMLLabelElement && element.control) return element.control;
+  if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
   const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
   if (editor) return editor;
-  if (element.matches(FIELDS)) return element;
+  if (element.matches(FIELDS)) return (element.localName === 'input' && roleOf(element) === 'combobox' && selectBehind(element)) || element;
   if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner)) ?? element;
   if (isField(element) || roleOf(element) === 'option') return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && faceOf(inner));
   const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
   if (fields.length === 1 || (main && fields.length <= 3 && !element.matches(PAGE_LEVEL))) return fieldOf(main ?? fields[0]);
   if (fields.length || isControl(element)) return element;
+  const group = groupAt(element);
+  if (group) return group.toggles.length > 1 ? element : group.toggles[0];
   const holder = parentOf(element);
   if (holder && (element.localName === 'legend' || holder.closest('label, [role=combobox]'))) return fieldOf(holder.closest('label, [role=combobox]') ?? holder);
-  // A question that stands before its options.
-  const next = element.nextElementSibling;
-  const first = next && [next, ...elementsBelow(next)].find((inner) => isField(inner) && faceOf(inner));
-  if (next && first && isToggle(first) && hasWords(textOf(element, 20))) return togglesOf(next).length > 1 && !isToggle(next) ? next : first;
   return element;
 }
 
@@ -74,15 +55,40 @@ function listensFor(field, kind) {
   return Boolean(fieldListeners.get(field)?.has(kind)) || attributes.some((attribute) => field.hasAttribute(attribute));
 }
 
-/** @type {(args: {}, element: Element) => object} */
-commands.field = (_, element) => {
-  learnListeners();
+/**
+ * @param {Element} field
+ * @returns {string} What a field of any kind holds, unmasked.
+ */
+function heldBy(field) {
+  const kind = kindOf(field);
+  if (kind === 'toggle') return String(checkedState(field) === true);
+  if (kind === 'group') return togglesOf(field).filter((toggle) => checkedState(toggle) === true).map(optionLabel).join(', ');
+  if (field instanceof HTMLSelectElement) return field.value === '' && !field.multiple ? '' : valueOf(field) ?? '';
+  if (roleOf(field) === 'listbox') return renderedBelow(field).filter(isChosen).map(optionLabel).join(', ');
+  if (kind !== 'dropdown' && (roleOf(field) !== 'combobox' || valueOf(field))) return valueOf(field) ?? '';
+  const select = selectBehind(field);
+  return select ? heldBy(select) : shownParts(field).join(', ');
+}
+
+/** @type {(args: {}, element: Element) => {id: number, label: string, value: string, secret: boolean, visible: boolean}} */
+commands.holding = (_, element) => {
   const field = fieldOf(element);
+  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : heldBy(field);
+  return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: faceOf(field) !== null };
+};
+
+/** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box does not stand for its dropdown. */
+commands.field = ({ itself }, element) => {
+  learnListeners();
+  const field = itself ? element : fieldOf(element);
+  const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
-    id: remember(field), kind: kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
+    id: remember(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
     checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input', maxLength: input.maxLength ?? -1,
     suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list') || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
+    // One that turns the browser's suggestions off and watches the keys probably has its own.
+    maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'), hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',
   };
 };

@@ -92,10 +92,10 @@ function matchesOf({ by, target, name, exact }) {
     case 'label': {
       // Where a field and something else have the same label, the field is meant.
       const fieldBonus = 0.5;
-      return ranked((element) => {
+      return withQuestions(oncePerWidget(ranked((element) => {
         const rank = Math.max(NO_FIT, ...labelTexts(element).map(fit));
         return rank && isField(element) && !(roleOf(element) === 'listbox' && element.localName !== 'select') ? rank + fieldBonus : rank;
-      });
+      })), fit);
     }
     default: {
       const role = target.trim().toLowerCase().replace(/^image$/, 'img');

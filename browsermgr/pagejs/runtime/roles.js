@@ -172,12 +172,14 @@ function faceOf(element) {
   if (element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type)) {
     return labelsOf(element).find(isVisible) ?? null;
   }
+  // A dropdown may move its search input out of sight while it shows a choice.
+  if (element.matches('input[role=combobox]') && !isUnrendered(element)) return element.parentElement && isVisible(element.parentElement) ? element.parentElement : null;
   if (!(element instanceof HTMLSelectElement)) return null;
   const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
   for (const sibling of siblings) {
     if (!sibling || sibling.matches('label, select') || sibling.querySelector('select:not([aria-hidden], [hidden])') || !isVisible(sibling)) continue;
-    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && isVisible(inner));
-    if (widget && !(widget instanceof HTMLSelectElement)) return widget;
+    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && inner.localName !== 'select' && faceOf(inner));
+    if (widget) return faceOf(widget);
   }
   return null;
 }
@@ -189,7 +191,7 @@ function faceOf(element) {
 function selectBehind(widget) {
   for (let /** @type {Element | null} */ part = widget, level = 0; part && level < 6; part = part.parentElement, level++) {
     for (const near of [part.previousElementSibling, part.nextElementSibling, part.querySelector('select')]) {
-      if (near instanceof HTMLSelectElement && near !== widget && faceOf(near) === widget) return near;
+      if (near instanceof HTMLSelectElement && near !== widget && faceOf(near) === (faceOf(widget) ?? widget)) return near;
     }
   }
   return null;

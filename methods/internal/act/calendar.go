@@ -4,51 +4,92 @@ import (
 	"context"
 
 	"browserd/internal/fault"
+	"browserd/methods/internal/locate"
 )
 
-const maxMonthSteps = 1500
+// calendarStep is what a calendar offers on the way to a date.
+type calendarStep struct {
+	Open, More bool
+	// ID is what to click next: the day, or else a month button.
+	ID  int
+	Day bool
+}
 
-// pickDate fills a read-only input through the calendar that it opens. tried is false if the value is no date or no calendar opens.
-func (a *Action) pickDate(ctx context.Context, f field, value string) (held string, tried bool, err error) {
-	var step struct {
-		Date, Day bool
-		ID        int
+// enterDate fills a text input with a date: in the pattern that it states, or through the calendar that it opens,
+// since a picker with another pattern would keep the text and not understand it. Failing both, the value is typed as it is.
+func (a *Action) enterDate(ctx context.Context, f field, value string, entry Entry) (string, error) {
+	var read struct {
+		Date    bool
+		Spelled string
 	}
-	document := f.node.With(0)
-	look := func() error {
-		step.ID = 0
-		return document.Call(ctx, "stepToDate", map[string]string{"value": value}, &step)
+	args := map[string]string{"value": value}
+	if err := f.node.Call(ctx, "readDate", args, &read); err != nil {
+		return "", err
 	}
-	if err := look(); err != nil || !step.Date {
-		return "", err != nil, err
-	}
-	if step.ID == 0 {
-		if err = a.press(ctx, f.node, Press{}); err == nil {
-			a.Settle(ctx)
-			err = look()
+	if read.Date && (read.Spelled == "" || f.ReadOnly) {
+		if err := a.press(ctx, f.node, Press{}); err != nil {
+			return "", err
 		}
-		if err != nil || step.ID == 0 {
-			return "", err != nil, err
+		a.Settle(ctx)
+		if opened, err := a.pickDate(ctx, f, args); err != nil {
+			return "", err
+		} else if opened {
+			return a.confirmDate(ctx, f, args)
+		}
+		// A mask shows its pattern only once it has the focus.
+		if err := f.node.Call(ctx, "readDate", args, &read); err != nil {
+			return "", err
 		}
 	}
-	for steps := 0; err == nil && step.ID != 0 && steps < maxMonthSteps; steps++ {
-		if err = a.pressWhenReady(ctx, document.With(step.ID)); step.Day {
-			break
+	if read.Spelled != "" {
+		value = read.Spelled
+	}
+	return a.enter(ctx, f, value, entry)
+}
+
+// pickDate clicks the date in the field's calendar, if one is open.
+func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) (opened bool, err error) {
+	for {
+		var step calendarStep
+		if err := f.node.Call(ctx, "stepToDate", args, &step); err != nil || !step.Open && !opened {
+			return false, err
 		}
+		if opened = true; step.More {
+			continue
+		}
+		if step.ID != 0 {
+			err = a.pressWhenReady(ctx, f.node.With(step.ID))
+		}
+		switch {
+		case step.ID == 0 || fault.Is(err, fault.NotActionable):
+			if _, err = a.leave(ctx, f, args["value"]); err != nil {
+				return true, err
+			}
+			return true, f.rejection(f.Value, "has a calendar that does not offer that date")
+		case err != nil || step.Day:
+			return true, err
+		}
+		a.Settle(ctx)
+	}
+}
+
+func (a *Action) confirmDate(ctx context.Context, f field, args map[string]string) (string, error) {
+	held := args["value"]
+	err := locate.Retry(ctx, widgetPatience, func() error {
+		shows := true
+		_, err := a.Peek(ctx, f.node, "value", nil, &held)
 		if err == nil {
-			err = look()
+			_, err = a.Peek(ctx, f.node, "showsDate", args, &shows)
 		}
+		if err != nil || shows {
+			return err
+		}
+		return locate.Transient(f.rejection(held, "did not take the date from its calendar"))
+	})
+	if err != nil {
+		return "", err
 	}
-	if err != nil && !fault.Is(err, fault.NotActionable) {
-		return "", true, err
-	}
-	var shows bool
-	if _, err = a.Peek(ctx, f.node, "value", nil, &held); err == nil {
-		_, err = a.Peek(ctx, f.node, "showsDate", map[string]string{"value": value}, &shows)
-	}
-	if err == nil && !shows {
-		_ = a.Press(ctx, Chord{key: "Escape"})
-		err = f.rejection(held, "has a calendar that does not offer that date")
-	}
-	return f.shown(held), true, err
+	a.Settle(ctx)
+	_, err = a.leave(ctx, f, args["value"])
+	return f.shown(held), err
 }

@@ -2,7 +2,9 @@ package act
 
 import (
 	"context"
+	"strings"
 	"time"
+	"unicode"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -129,7 +131,11 @@ func (a *Action) Set(ctx context.Context, node browsermgr.Node, value Value) (an
 	if f.Kind == "toggle" && (value.Text == "true" || value.Text == "false" && f.Role != "radio") {
 		return value.Text == "true", a.check(ctx, f, value.Text == "true")
 	}
-	if f.Kind == "text" && f.Suggests && !f.ReadOnly && value.Text != "" {
+	if f.Kind == "text" && f.HasChips && value.Text != "" {
+		return a.choose(ctx, f, []string{value.Text})
+	}
+	suggests := f.Suggests && !isoDate.MatchString(value.Text) || f.MaySuggest && strings.ContainsFunc(value.Text, unicode.IsLetter)
+	if f.Kind == "text" && suggests && !f.ReadOnly && !f.Secret && value.Text != "" {
 		return a.suggest(ctx, f, value.Text)
 	}
 	return a.fill(ctx, f, value.Text, Entry{Blur: true})

@@ -30,17 +30,20 @@ type Entry struct {
 	Blur bool
 }
 
+func (e Entry) auto() bool { return e.Mode != "set" && e.Mode != "keys" }
+
 // field is what the page says of the field that a target stands for.
 type field struct {
-	ID                 int
-	Kind, Role, Label  string
-	Value              string
-	Secret, Checked    bool
-	ReadOnly, Suggests bool
-	Multiline          bool
-	WantsKeys          bool
-	MaxLength          int
-	node               browsermgr.Node
+	ID                   int
+	Kind, Role, Label    string
+	Value                string
+	Secret, Checked      bool
+	ReadOnly, Suggests   bool
+	Multiline            bool
+	WantsKeys            bool
+	MaySuggest, HasChips bool
+	MaxLength            int
+	node                 browsermgr.Node
 }
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
@@ -72,10 +75,8 @@ func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, e
 func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	switch f.Kind {
 	case "text", "editor":
-		if f.ReadOnly {
-			if picked, tried, err := a.pickDate(ctx, f, value); tried {
-				return picked, err
-			}
+		if f.Kind == "text" && !f.Secret && !f.Multiline && (f.ReadOnly || !a.plain && entry.auto() && !entry.Append && isoDate.MatchString(value)) {
+			return a.enterDate(ctx, f, value, entry)
 		}
 		return a.enter(ctx, f, value, entry)
 	case "set":
@@ -114,8 +115,7 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 	if !f.Multiline {
 		value, wanted = strings.TrimRight(value, "\r\n"), strings.TrimRight(wanted, "\r\n")
 	}
-	auto := entry.Mode != "set" && entry.Mode != "keys"
-	mayUseKeys := auto && !f.Secret && text.Len(wanted) <= maxKeyedChars && !strings.Contains(wanted, "\n")
+	mayUseKeys := entry.auto() && !f.Secret && text.Len(wanted) <= maxKeyedChars && !strings.Contains(wanted, "\n")
 	keys := entry.Mode == "keys" || mayUseKeys && f.WantsKeys
 	took := func(held string) bool { return held == wanted || !f.Secret && sameValue(wanted, held) }
 
@@ -124,9 +124,9 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 	if !appending {
 		value = wanted
 	}
-	held, read, err := a.write(ctx, f, value, keys, appending, entry.Blur)
+	held, read, err := a.write(ctx, &f, value, keys, appending, entry.Blur)
 	if err == nil && read && !took(held) && mayUseKeys {
-		held, read, err = a.write(ctx, f, wanted, !keys, false, entry.Blur)
+		held, read, err = a.write(ctx, &f, wanted, !keys, false, entry.Blur)
 	}
 	switch {
 	case err != nil:
@@ -138,8 +138,8 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 		return f.shown(held), nil
 	}
 	for _, withKeys := range []bool{false, true} {
-		if held != f.Value && err == nil && (!withKeys || mayUseKeys) {
-			held, _, err = a.write(ctx, f, f.Value, withKeys, false, entry.Blur)
+		if held != f.Value && err == nil && (!withKeys || mayUseKeys || keys) {
+			held, _, err = a.write(ctx, &f, f.Value, withKeys, false, entry.Blur)
 		}
 	}
 	if err != nil {
@@ -156,13 +156,13 @@ func (f field) rejection(held, reason string) error {
 	return fault.New(fault.ValueRejected, "%s %s; it holds %q", f.Label, reason, f.shown(held)).WithHint("%s", hint).With("value", f.shown(held))
 }
 
-// write replaces or extends the field's text, and reads it back if the field is still there.
-func (a *Action) write(ctx context.Context, f field, value string, keys, appending, blur bool) (held string, read bool, err error) {
+// write replaces or extends the field's text, and reads it back if the field is still there. f follows a field that is drawn anew.
+func (a *Action) write(ctx context.Context, f *field, value string, keys, appending, blur bool) (held string, read bool, err error) {
 	_, err = guarded(ctx, func(validFor int64) (string, error) {
 		if err := f.node.Call(ctx, "beginTyping", map[string]any{"append": appending, "validFor": validFor}, nil); err != nil {
 			return "", err
 		}
-		if err := a.send(ctx, f, value, keys, appending); err != nil {
+		if err := a.send(ctx, *f, value, keys, appending); err != nil {
 			return "", err
 		}
 		var ended struct{ Value, Verdict string }
@@ -183,11 +183,31 @@ func (a *Action) write(ctx context.Context, f field, value string, keys, appendi
 		}
 	}
 	if err == nil && read && blur {
-		if read, err = a.Peek(ctx, f.node, "blur", nil, nil); read {
+		if read, err = a.leave(ctx, *f, value); read {
 			read, err = a.Peek(ctx, f.node, "value", nil, &held)
 		}
 	}
 	return held, read, err
+}
+
+// leave takes the focus from a field. The calendar of a date field outlasts that, and would cover the next fields.
+func (a *Action) leave(ctx context.Context, f field, value string) (bool, error) {
+	var open bool
+	if numericDate.MatchString(value) {
+		if there, err := a.Peek(ctx, f.node, "hasCalendar", nil, &open); !there {
+			return false, err
+		}
+	}
+	if open {
+		err := f.node.Call(ctx, "focus", nil, nil)
+		if err == nil {
+			err = a.Press(ctx, Chord{key: "Tab"})
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return a.Peek(ctx, f.node, "blur", nil, nil)
 }
 
 func (a *Action) send(ctx context.Context, f field, value string, keys, appending bool) error {

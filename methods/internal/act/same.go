@@ -3,7 +3,6 @@ package act
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -11,12 +10,21 @@ import (
 )
 
 var (
-	signedOrFraction = regexp.MustCompile(`^(-\d+|-?\d*\.\d+)$`)
-	isoDate          = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
-	digitRuns        = regexp.MustCompile(`\d+`)
-	// A mask may put these around a number.
-	countryCode   = regexp.MustCompile(`^\s*\+\d{1,3}\b`)
-	emptyDecimals = regexp.MustCompile(`[.,]0{1,2}\D*$`)
+	isoDate     = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+	numericDate = regexp.MustCompile(`^(\d{4}[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](\d\d|\d{4}))$`)
+	clockTime   = regexp.MustCompile(`^\d\d?(:\d\d){1,2}$`)
+	digitRuns   = regexp.MustCompile(`\d+`)
+	// serial is a telephone, card or account number, whose grouping means nothing.
+	serial      = regexp.MustCompile(`^(\+?[\d ()-]{7,}|\d{3}\.\d{3}\.\d{4}|[a-z]{2}\d\d[a-z\d ]{10,30})$`)
+	countryCode = regexp.MustCompile(`^\+\d{1,3}\b`)
+	// An amount has its sign, whole part and fraction in the groups. Three digits after a lone mark are a thousand.
+	amounts = []*regexp.Regexp{
+		regexp.MustCompile(`^(-?)([1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d*))?$`),
+		regexp.MustCompile(`^(-?)([1-9]\d{0,2}(?:[. ']\d{3})+),(\d*)$`),
+		regexp.MustCompile(`^(-?)(\d*)(?:[.,](\d*))?$`),
+	}
+	dottedThousands = regexp.MustCompile(`^[1-9]\d{0,2}(\.\d{3})+$`)
+	units           = regexp.MustCompile(` ?[\p{Sc}%] ?| [a-z]{1,3}$`)
 )
 
 // sameValue reports whether a field that holds got has taken wanted.
@@ -26,36 +34,61 @@ func sameValue(wanted, got string) bool {
 	switch {
 	case wanted == got:
 		return true
-	case wanted == "":
-		return skeleton(countryCode.ReplaceAllString(got, "")) == "" // An empty mask still shows its separators.
-	case signedOrFraction.MatchString(wanted):
-		number, err := strconv.ParseFloat(strings.Map(numberPart, got), 64)
-		meant, _ := strconv.ParseFloat(wanted, 64)
-		return err == nil && number == meant
-	case isoDate.MatchString(wanted) && slices.Equal(numbersIn(wanted), numbersIn(got)):
-		return true
-	case !strings.ContainsFunc(wanted, unicode.IsDigit):
-		return skeleton(wanted) == skeleton(got) && isSubsequence(wanted, got)
-	}
-	if !strings.ContainsAny(wanted, ".,") && movesDecimalPoint(got) {
-		return skeleton(wanted) == skeleton(emptyDecimals.ReplaceAllString(got, "")) && emptyDecimals.MatchString(got)
-	}
-	if strings.Contains(wanted, "@") {
+	case wanted == "": // An empty mask still shows its separators, or its pattern.
+		return strings.Trim(skeleton(countryCode.ReplaceAllString(got, "")), "dmyh") == "" && skeleton(got) != got || skeleton(got) == ""
+	case isoDate.MatchString(wanted) && numericDate.MatchString(got) && len(numbersIn(got)[0]) <= 2:
+		// Day and month may come in either order, but each whole.
+		return slices.Equal(slices.Sorted(slices.Values(numbersIn(wanted))), slices.Sorted(slices.Values(numbersIn(got))))
+	case numericDate.MatchString(wanted) || clockTime.MatchString(wanted):
+		return slices.Equal(numbersIn(wanted), numbersIn(got)) && !strings.ContainsFunc(got, unicode.IsLetter)
+	case strings.Contains(wanted, "@"):
 		return false
 	}
-	return skeleton(wanted) == skeleton(got) || skeleton(wanted) == skeleton(countryCode.ReplaceAllString(got, ""))
+	if meant, isAmount := amountIn(wanted); isAmount && !strings.ContainsFunc(wanted, unicode.IsLetter) {
+		held, holdsAmount := amountIn(got)
+		if holdsAmount && (held == meant || meant == units.ReplaceAllString(strings.ReplaceAll(got, ".", ""), "") && dottedThousands.MatchString(units.ReplaceAllString(got, ""))) {
+			return true
+		}
+		if holdsAmount && !strings.Contains(got, " ") || strings.ContainsAny(meant, ".-") {
+			return false
+		}
+	}
+	if serial.MatchString(wanted) {
+		if !strings.HasPrefix(wanted, "+") && skeleton(wanted) == skeleton(countryCode.ReplaceAllString(got, "")) {
+			return true
+		}
+		return skeleton(wanted) == skeleton(got) && (wanted[0] != '+' || strings.Contains(got, "+"))
+	}
+	if skeleton(wanted) != skeleton(got) {
+		return false
+	}
+	// In a code, a space and a hyphen do the same job.
+	if strings.ContainsFunc(wanted, unicode.IsDigit) {
+		wanted, got = strings.ReplaceAll(wanted, "-", " "), strings.ReplaceAll(got, "-", " ")
+	}
+	return isSubsequence(wanted, got)
 }
 
-var amount = regexp.MustCompile(`^\D{0,4}\d{1,3}([ ,.']?\d{3})*[.,]\d{1,2}\D{0,4}$`)
-
-// movesDecimalPoint tells an amount such as $12.50, whose digits alone would also spell 1250.
-func movesDecimalPoint(got string) bool { return amount.MatchString(got) }
+// amountIn returns a number such as $1,250.50 in its plainest spelling, 1250.5. Leading zeros stay, since a code may need them.
+func amountIn(s string) (string, bool) {
+	s = units.ReplaceAllString(s, "")
+	for _, pattern := range amounts {
+		if parts := pattern.FindStringSubmatch(s); parts != nil && parts[2]+parts[3] != "" {
+			whole := skeleton(parts[2])
+			if whole == "" {
+				whole = "0"
+			}
+			return parts[1] + whole + strings.TrimRight("."+strings.TrimRight(parts[3], "0"), "."), true
+		}
+	}
+	return "", false
+}
 
 func foldSpace(s string) string {
 	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(s)), " "))
 }
 
-// skeleton drops the characters that masks add and remove.
+// skeleton drops the characters that masks add.
 func skeleton(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || strings.ContainsRune("()-–/.,:_+%'", r) {
@@ -65,21 +98,13 @@ func skeleton(s string) string {
 	}, s)
 }
 
-func numberPart(r rune) rune {
-	if unicode.IsDigit(r) || r == '.' || r == '-' {
-		return r
+// numbersIn returns the runs of digits, without leading zeros.
+func numbersIn(s string) []string {
+	runs := digitRuns.FindAllString(s, -1)
+	for i, run := range runs {
+		runs[i] = strings.TrimLeft(run, "0")
 	}
-	return -1
-}
-
-func numbersIn(s string) []int {
-	var numbers []int
-	for _, run := range digitRuns.FindAllString(s, -1) {
-		number, _ := strconv.Atoi(run)
-		numbers = append(numbers, number)
-	}
-	slices.Sort(numbers)
-	return numbers
+	return runs
 }
 
 func isSubsequence(part, whole string) bool {

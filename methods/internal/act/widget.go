@@ -38,37 +38,61 @@ var errNotYet = locate.Transient(fault.New(fault.NotFound, "the option is not sh
 
 // pickAll works a dropdown widget as a person does: open it, search or scroll, click, and look at the result.
 func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []string) ([]string, error) {
-	if len(values) == 0 {
-		return nil, fault.New(fault.ValueRejected, "this dropdown cannot be emptied by choosing nothing").WithHint("Click its clear button.")
-	}
-	if err := widget.Call(ctx, "beginChoosing", map[string][]string{"values": values}, nil); err != nil {
+	held, err := a.chipsOf(ctx, widget)
+	if err != nil {
 		return nil, err
 	}
-	var labels []string
+	if len(values) == 0 && held.Chips == nil {
+		return nil, fault.New(fault.ValueRejected, "this dropdown cannot be emptied by choosing nothing").WithHint("Click its clear button.")
+	}
+	labels, err := a.pickMissing(ctx, widget, values, held)
+	if err == nil {
+		err = a.dropOthers(ctx, widget, labels)
+	}
+	if a.closeList(ctx, widget); err != nil {
+		return nil, err
+	}
+	return labels, nil
+}
+
+// pickMissing clicks the options that the widget does not hold yet, and returns the labels of all.
+func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values []string, held chips) ([]string, error) {
+	labels := []string{}
 	var last readBack
 	for _, wanted := range values {
+		if label, there := held.find(wanted); there {
+			labels = append(labels, label)
+			continue
+		}
 		option, err := a.reveal(ctx, widget, wanted)
 		if err == nil {
 			last, err = a.take(ctx, widget, option, wanted)
 		}
 		if err == nil && len(labels) > 0 && !option.Multiple { // A list that takes one option has now dropped the first.
-			err = a.confirm(ctx, widget, sighting{Label: labels[0]}, values[0], &readBack{})
+			if a.confirm(ctx, widget, sighting{Label: labels[0]}, values[0], &readBack{}) != nil {
+				err = fault.New(fault.ValueRejected, "the dropdown takes only one option; it holds %q", text.Clean(option.Label)).WithHint("Give one value.")
+			}
 		}
 		if err != nil {
-			a.closeList(ctx, widget)
 			return nil, err
 		}
 		labels = append(labels, option.Label)
+	}
+	if now, err := a.chipsOf(ctx, widget); err != nil || now.Chips != nil {
+		return labels, err
 	}
 	for _, chosen := range last.Chosen {
 		if !slices.Contains(labels, chosen.Label) {
 			if err := a.pressWhenReady(ctx, widget.With(chosen.ID)); err != nil {
 				return nil, err
 			}
+			if _, err := a.Peek(ctx, widget, "settle", nil, nil); err != nil {
+				return nil, err
+			}
+			if seen, _ := a.sight(ctx, widget, chosen.Label, false, false); seen.Selected {
+				return nil, stillHolds(chosen.Label)
+			}
 		}
-	}
-	if last.Open {
-		a.closeList(ctx, widget)
 	}
 	return labels, nil
 }
@@ -91,9 +115,13 @@ func (a *Action) awaitSight(ctx context.Context, widget browsermgr.Node, wanted 
 
 // reveal brings an option into the widget's list, or fails with the options that there are.
 func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted string) (sighting, error) {
+	var grip int
+	if err := widget.Call(ctx, "beginChoosing", map[string][]string{"values": {wanted}}, &grip); err != nil {
+		return sighting{}, err
+	}
 	seen, err := a.sight(ctx, widget, wanted, false, false)
 	if err == nil && !seen.Open {
-		if err = a.press(ctx, widget, Press{}); err == nil {
+		if err = a.press(ctx, widget.With(grip), Press{}); err == nil {
 			a.Settle(ctx)
 			seen, err = a.awaitSight(ctx, widget, wanted, widgetPatience, func(now sighting) bool { return now.Open || now.Search != 0 })
 		}
@@ -109,11 +137,12 @@ func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted stri
 
 // search types into a dropdown's search box. If that finds nothing, the box gets its old text back.
 func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted string) (sighting, error) {
-	f, err := a.fieldOf(ctx, box)
+	f := field{node: box}
+	err := box.Call(ctx, "field", map[string]bool{"itself": true}, &f)
 	if err != nil {
 		return sighting{}, err
 	}
-	if _, _, err = a.write(ctx, f, wanted, true, false, false); err != nil {
+	if _, _, err = a.write(ctx, &f, wanted, true, false, false); err != nil {
 		return sighting{}, err
 	}
 	seen, err := a.awaitSight(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now sighting) bool { return now.ID != 0 })
@@ -121,7 +150,7 @@ func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted
 		return seen, err
 	}
 	_, missing := a.sight(ctx, widget, wanted, false, true)
-	if _, _, err = a.write(ctx, f, f.Value, true, false, false); err == nil {
+	if _, _, err = a.write(ctx, &f, f.Value, true, false, false); err == nil {
 		// The whole list says more than the empty result of the search.
 		if seen, err = a.sight(ctx, widget, wanted, false, false); err == nil && seen.Open {
 			return a.sight(ctx, widget, wanted, false, true)
@@ -196,5 +225,10 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 		return text.Clean(option.Label), err
 	}
 	// A field that insists on one of its options empties itself when it is left.
-	return a.enter(ctx, f, value, Entry{Blur: true})
+	_, missing := a.sight(ctx, f.node, value, false, true)
+	held, err := a.enter(ctx, f, value, Entry{Blur: true})
+	if fault.Is(err, fault.ValueRejected) && fault.Is(missing, fault.NotFound) {
+		return "", missing
+	}
+	return held, err
 }

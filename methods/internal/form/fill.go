@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"browserd/browsermgr"
@@ -27,6 +28,12 @@ type outcome struct {
 	Error  *fault.Wire `json:"error,omitempty"`
 }
 
+func (o *outcome) fail(err error) {
+	if err != nil {
+		o.OK, o.Value, o.Error = false, nil, fault.From(err).Wire()
+	}
+}
+
 func fill(env *scope.Env) *registry.Method {
 	type params struct {
 		Fields []entry `json:"fields" required:"true" max:"200" tip:"[{target, by?, name?, nth?, value: string|boolean|list}]" doc:"Filled in this order."`
@@ -47,25 +54,31 @@ func fill(env *scope.Env) *registry.Method {
 			}
 		}
 		filled.OK, filled.Fields = true, make([]outcome, len(p.Fields))
+		holdings := make([]act.Holding, len(p.Fields))
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			for i, field := range p.Fields {
-				value, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
+				value, holding, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
 				if err != nil && ctx.Err() != nil || fault.Is(err, fault.Crashed) {
 					return fault.From(err).With("fields", filled.Fields[:i])
 				}
-				filled.Fields[i] = outcome{Target: field.Target.Target, OK: err == nil, Value: value}
-				if err != nil {
-					filled.OK, filled.Fields[i].Value, filled.Fields[i].Error = false, nil, fault.From(err).Wire()
-				}
+				filled.Fields[i], holdings[i] = outcome{Target: field.Target.Target, OK: true, Value: value}, holding
+				filled.Fields[i].fail(err)
 			}
 			return nil
 		})
+		// A later field may have reset an earlier one, as a country does its region.
+		for i, holding := range holdings {
+			if err == nil && !slices.ContainsFunc(holdings[i+1:], holding.SameField) {
+				filled.Fields[i].fail(holding.Verify(ctx))
+			}
+			filled.OK = filled.OK && filled.Fields[i].OK
+		}
 		return filled, err
 	})
 }
 
 // fillOne keeps a second of the call's time for each field that is left, so that missing fields cannot use it all up.
-func fillOne(ctx context.Context, a *act.Action, target locate.Target, value act.Value, left int) (held any, err error) {
+func fillOne(ctx context.Context, a *act.Action, target locate.Target, value act.Value, left int) (held any, holding act.Holding, err error) {
 	finding := ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
@@ -73,10 +86,12 @@ func fillOne(ctx context.Context, a *act.Action, target locate.Target, value act
 		defer cancel()
 	}
 	err = a.On(finding, target, func(node browsermgr.Node) (err error) {
-		held, err = a.Set(ctx, node, value)
+		if held, err = a.Set(ctx, node, value); err == nil {
+			holding = a.Holding(ctx, node)
+		}
 		return err
 	})
-	return held, err
+	return held, holding, err
 }
 
 func readValue(raw json.RawMessage, index int) (act.Value, error) {

@@ -1,0 +1,208 @@
+// Dropdown widgets: the list that one opens, and what it shows as its choice.
+
+/** @type {(element: Element) => Element[]} Like allElements, with what slots show in place of what their hosts hold. */
+const renderedBelow = cached((element) => childrenOf(element).filter(isElement).flatMap((child) => [child, ...renderedBelow(child)]));
+
+/** @type {(option: Element) => boolean} */
+const isChosen = (option) => option.getAttribute('aria-selected') === 'true' || option.getAttribute('aria-checked') === 'true';
+
+/**
+ * @param {Element} widget
+ * @returns {Element} The largest ancestor that holds no other field, where a widget shows what is chosen.
+ */
+function shellOf(widget) {
+  let shell = widget;
+  for (let level = 0, holder = parentOf(shell); holder && level < 4 && !holder.matches(PAGE_LEVEL); level++, holder = parentOf(holder)) {
+    if (elementsBelow(holder).some((other) => isField(other) && roleOf(other) !== 'listbox' && !encloses(shell, other) && !encloses(other, shell) && isVisible(other))) break;
+    shell = holder;
+  }
+  return shell;
+}
+
+/**
+ * @param {Element} widget
+ * @returns {Element} The box that a person sees as the dropdown, of which a search input may be a sliver.
+ */
+function displayOf(widget) {
+  if (widget.localName !== 'input') return widget;
+  const [shell, padding] = [shellOf(widget), 40];
+  let display = faceOf(widget) ?? widget;
+  for (let holder = parentOf(display); holder && encloses(shell, holder) && !holder.querySelector('label'); holder = parentOf(holder)) {
+    if (holder.getBoundingClientRect().height > display.getBoundingClientRect().height + padding && !holder.querySelector(REMOVERS)) break;
+    display = holder;
+  }
+  return display;
+}
+
+/**
+ * A dropdown's frame, its search box and the select behind it often share a label.
+ * @param {[Element, number][]} matches
+ * @returns {[Element, number][]} The best fitting part of each.
+ */
+function oncePerWidget(matches) {
+  /** @type {(match: [Element, number]) => Element} */
+  const widgetOf = ([part]) => (isField(part) ? fieldOf(closestWhere(parentOf(part), (holder) => roleOf(holder) === 'combobox') ?? part) : part);
+  return [...Map.groupBy(matches, widgetOf).values()].map((parts) => parts.toSorted((a, b) => Number(faceOf(b[0]) !== null) - Number(faceOf(a[0]) !== null) || b[1] - a[1])[0]);
+}
+
+/** @type {(element: Element) => boolean} Whether it is a list that drops down, and not one that holds the chosen items. */
+const isDropList = (element) => ['listbox', 'menu'].includes(roleOf(element))
+  && !(closestWhere(parentOf(element), (holder) => roleOf(holder) === 'combobox' && holder.querySelectorAll('[role=listbox]').length > 1)?.querySelector('[role=listbox]') === element);
+
+/**
+ * @param {Element} widget
+ * @param {Element} [listed] An option of the open list, which is no sign of a choice.
+ * @returns {string[]} The separate texts that a dropdown shows as its choice.
+ */
+function shownParts(widget, listed) {
+  const aside = new Set([listed, ...referenced(widget, 'aria-describedby')]);
+  const name = comparable(widget.localName === 'input' ? nameOf(widget) : statedName(widget));
+  /** @type {(element: Element) => string[]} */
+  const read = (element) => {
+    if (aside.has(element) || isDropList(element) || element.matches('label, select, [aria-live], [role=alert], [class*=placeholder i]:not(:has(*))') || isUnrendered(element) || isConcealed(element)) return [];
+    if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) ? [element.value] : [];
+    const own = styleOf(element).visibility === 'visible' ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
+    return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];
+  };
+  return read(displayOf(widget)).map(squeeze).filter((part) => hasWords(part) && comparable(part).replace(/\s*[:*]$/, '') !== name);
+}
+
+const REMOVERS = ['aria-label', 'title', 'class'].flatMap((attribute) => ['remove', 'delete'].map((word) => `[${attribute}*=${word} i]`)).join(', ');
+
+/** @type {(element: Element) => boolean} Whether it is the button that takes one chosen item out. */
+const isRemover = (element) => element.matches(REMOVERS) && /^(\W?|x|(remove|delete)\b.*)$/i.test(squeeze(element.textContent))
+  && !/\b(all|clear)\b/i.test(`${element.getAttribute('title')} ${element.getAttribute('aria-label')}`.replace(/:.*/, ''));
+
+/**
+ * @param {Element} widget
+ * @returns {{label: string, remove: number}[] | null} What a dropdown of several choices holds, if that can be told.
+ */
+function chipsOf(widget) {
+  const display = displayOf(widget);
+  const chips = renderedBelow(display).filter((button) => isRemover(button) && isVisible(button) && !closestWhere(parentOf(button), isRemover)).flatMap((button) => {
+    const chip = closestWhere(parentOf(button), (holder) => hasWords(textOf(holder, 200, isRemover)));
+    return chip && chip !== display && encloses(display, chip) && !encloses(chip, widget) ? [{ label: textOf(chip, 200, isRemover), remove: idOf(button) }] : [];
+  });
+  const select = selectBehind(widget);
+  if (!select) return chips.length ? chips : null;
+  return select.multiple ? [...select.selectedOptions].map(optionLabel).map((label) => ({ label, remove: chips.find((chip) => chip.label === label)?.remove ?? 0 })) : null;
+}
+
+/** @type {(args: {}, widget: Element) => unknown} */
+commands.chips = (_, widget) => ({ chips: chipsOf(widget), search: searchBoxOf(widget) });
+
+const beforeOpening = {
+  /** @type {WeakSet<Element>} What was on show, and so is not in the widget's list. */
+  visible: new WeakSet(),
+  shown: '',
+};
+
+/**
+ * @param {{values: string[]}} args
+ * @param {Element} widget
+ * @returns {number} The element to click in order to open it.
+ */
+commands.beginChoosing = ({ values }, widget) => {
+  const face = usableFace(widget);
+  const lookalikes = values.flatMap((wanted) => findByText(fitter(wanted)).map(([element]) => element));
+  beforeOpening.visible = new WeakSet([...pageElements().filter((element) => OPTION_ROLES.has(roleOf(element)) || element.localName === 'li'), ...lookalikes].filter(isVisible));
+  beforeOpening.shown = shownParts(widget).join(' ');
+  const sliver = 2;
+  return idOf(closestWhere(face, (holder) => holder.getBoundingClientRect().width > sliver) ?? face);
+};
+
+/**
+ * @param {Element} widget
+ * @returns {Element[]} The options that the widget shows now.
+ */
+function optionsOn(widget) {
+  /** @type {(element: Element) => boolean} */
+  const inChosenList = (element) => closestWhere(element, (holder) => roleOf(holder) === 'listbox' && !isDropList(holder)) !== null;
+  /** @type {(elements: Element[]) => Element[]} */
+  const offered = (elements) => elements.filter((element) => OPTION_ROLES.has(roleOf(element)) && isVisible(element) && !inChosenList(element));
+  const owned = [widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
+  const own = offered([...new Set(owned.flatMap(renderedBelow))]);
+  if (own.length) return own;
+  const appeared = offered(pageElements()).filter((option) => !beforeOpening.visible.has(option));
+  if (appeared.length) return appeared;
+  const beside = widget.getAttribute('aria-expanded') === 'true' ? offered(renderedBelow(shellOf(widget))) : [];
+  return beside.length ? beside : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item) && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
+}
+
+/**
+ * @param {Element} widget
+ * @returns {number} The input that filters the widget's list, or 0. A field that merely kept the focus is none.
+ */
+function searchBoxOf(widget) {
+  const focused = focusedElement();
+  const floats = closestWhere(focused, (holder) => !encloses(holder, widget) && ['absolute', 'fixed'].includes(styleOf(holder).position));
+  const boxes = [floats || encloses(shellOf(widget), focused) ? focused : null, widget, ...renderedBelow(widget)];
+  const box = boxes.find((input) => input instanceof HTMLInputElement && kindOf(input) === 'text' && !input.readOnly && isVisible(input));
+  return box ? idOf(box) : 0;
+}
+
+/**
+ * Looks for an option in an open dropdown.
+ * @param {{wanted: string, scroll: boolean, insist: boolean}} args With scroll, a long list is moved on; with insist, finding none is an error.
+ * @param {Element} widget
+ */
+commands.findOption = async ({ wanted, scroll, insist }, widget) => {
+  const options = optionsOn(widget);
+  const unmarked = () => findByText(fitter(wanted)).filter(([element, fit]) => fit >= FIT_BUT_FOR_CASE && !beforeOpening.visible.has(element) && isVisible(element) && !encloses(widget, element)
+    && (isControl(element) || closestWhere(element, (holder) => !encloses(holder, widget) && (isControl(holder) || ['absolute', 'fixed'].includes(styleOf(holder).position)))));
+  const option = optionFor(options, wanted) ?? (options.some((other) => OPTION_ROLES.has(roleOf(other))) ? undefined : unmarked()[0]?.[0]);
+  if (option) {
+    refuseIfDisabled(option);
+    return { id: idOf(option), label: optionLabel(option), open: true, multiple: takesSeveral(option), selected: isChosen(option) };
+  }
+  if (insist) throw options.length ? noSuchOption(widget, options, wanted) : new Refusal('not_found', `${labelFor(widget)} shows no such option`, 'Click it and take a snapshot to see what it offers.', { options: [] });
+  const list = scroll && options.length ? closestWhere(options[0], scrollsWithin) : null;
+  const [before, search] = [list?.scrollTop, searchBoxOf(widget)];
+  list?.scrollBy({ top: list.clientHeight * 0.9, behavior: 'instant' });
+  if (list) await nextFrame();
+  return { open: options.length > 0, search, scrolled: list?.scrollTop !== before };
+};
+
+/** @type {(option: Element) => boolean} */
+const takesSeveral = (option) => closestWhere(option, (holder) => holder.getAttribute('aria-multiselectable') === 'true') !== null;
+
+/**
+ * @param {Element} widget
+ * @param {string[]} texts The label of an option, and what it was asked for by.
+ * @param {Element} [listed]
+ * @returns {boolean} "Dark red" on show is no proof of "Red", unless it has only just come.
+ */
+function showsChoice(widget, texts, listed) {
+  const select = selectBehind(widget);
+  const wanted = texts.map(comparable).filter(Boolean);
+  if (select?.selectedOptions.length) return [...select.selectedOptions].some((option) => wanted.some((text) => text === comparable(option.label) || text.startsWith(`${comparable(option.label)} `)));
+  const parts = shownParts(widget, listed);
+  const [whole, changed] = [comparable(parts.join(' ')), parts.join(' ') !== beforeOpening.shown];
+  if ([whole, ...parts, ...whole.split(/[,:;] /)].some((part) => wanted.includes(comparable(part)))) return true;
+  if (changed && whole && wanted.some((text) => whole.includes(text) || text.includes(whole))) return true;
+  // Some show the choice beside the control that opens the list.
+  return renderedBelow(shellOf(widget)).some((part) => !beforeOpening.visible.has(part) && wanted.includes(comparable(part.textContent ?? '')) && isVisible(part)
+    && !closestWhere(part, (holder) => holder === listed || isDropList(holder)) && !(listed && encloses(part, listed)));
+}
+
+/**
+ * Reads a dropdown back after an option was clicked. Many lists mark the highlighted option as selected,
+ * so the mark counts only in a list that is the widget itself or takes several options.
+ * @param {{label: string, wanted: string, option: number}} args
+ * @param {Element} widget
+ */
+commands.readChoice = ({ label, wanted, option }, widget) => {
+  const options = optionsOn(widget).filter((each) => OPTION_ROLES.has(roleOf(each)));
+  const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
+  const [multiple, listed] = [clicked !== undefined && takesSeveral(clicked), clicked !== undefined && isVisible(clicked)];
+  const ownList = roleOf(widget) === 'listbox' && listed;
+  const silent = !shownParts(widget).length || shownParts(widget).join(' ') !== beforeOpening.shown;
+  const marked = clicked !== undefined && isChosen(clicked) && (ownList || multiple || (!listed && silent));
+  // The text that was typed to search is no proof while the list is still open.
+  const typedOnly = widget instanceof HTMLInputElement && widget.value !== '' && !isReadOnly(widget) && listed && !multiple;
+  return {
+    taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
+    open: roleOf(widget) !== 'listbox' && options.length > 0, value: clip(heldBy(widget), 200),
+    chosen: multiple ? options.filter(isChosen).map((each) => ({ id: idOf(each), label: optionLabel(each) })) : [],
+  };
+};

@@ -1,0 +1,45 @@
+package act
+
+import (
+	"context"
+	"strings"
+
+	"browserd/browsermgr"
+)
+
+// Holding is what a field held once it was filled. The zero value verifies nothing.
+type Holding struct {
+	action *Action
+	node   browsermgr.Node
+	value  string
+}
+
+type holdingReply struct {
+	ID              int
+	Label, Value    string
+	Secret, Visible bool
+}
+
+// Holding notes what a field holds, so that it can be verified after the page has come to rest.
+func (a *Action) Holding(ctx context.Context, node browsermgr.Node) Holding {
+	var now holdingReply
+	if read, _ := a.Peek(ctx, node, "holding", nil, &now); !read {
+		return Holding{}
+	}
+	return Holding{a, node.With(now.ID), now.Value}
+}
+
+// SameField reports whether both are of one field.
+func (h Holding) SameField(other Holding) bool { return h.node == other.node }
+
+// Verify fails if the field is still on show and has lost its value. One that completed the value has not.
+func (h Holding) Verify(ctx context.Context) error {
+	if h.action == nil || h.value == "" {
+		return nil
+	}
+	var now holdingReply
+	if read, _ := h.action.Peek(ctx, h.node, "holding", nil, &now); !read || !now.Visible || strings.HasPrefix(now.Value, h.value) || sameValue(h.value, now.Value) {
+		return nil
+	}
+	return field{Label: now.Label, Secret: now.Secret}.rejection(now.Value, "took the value, but the page changed it afterwards")
+}
