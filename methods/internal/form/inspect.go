@@ -1,0 +1,66 @@
+package form
+
+import (
+	"context"
+	"strconv"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+func inspect(env *scope.Env) *registry.Method {
+	type params struct {
+		locate.Target `required:"false"`
+
+		MaxChars int    `json:"max_chars" min:"0" max:"10000000" doc:"The most characters to return. Default: the max_chars setting."`
+		Cursor   string `json:"cursor" doc:"Continues the fields of a result that was cut. Give the same target."`
+	}
+	spec := registry.Spec{Name: "form.inspect", Effect: registry.ReadOnly,
+		Summary: "List a form's fields with their values and options, the required ones still empty, its errors, its progress and its primary action.",
+		Details: "Without a target it reads the top modal, or else the main form. A radio or checkbox group is one field, labelled by its question. Each ref can be given to `form.fill`."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (overview, error) {
+		from, err := strconv.Atoi(p.Cursor)
+		if p.Cursor != "" && (err != nil || from < 0) {
+			return overview{}, fault.Params(`parameter "cursor" must be one that form.inspect returned`)
+		}
+		root, err := locate.Within(ctx, s, p.Target)
+		if err != nil {
+			return overview{}, err
+		}
+		found, err := read(ctx, s, root)
+		if p.MaxChars == 0 {
+			p.MaxChars = env.Config.MaxChars
+		}
+		return found.fit(s, from, p.MaxChars), err
+	})
+}
+
+// fit returns the form with as many fields, from an index on, as the budget takes, and at least one.
+func (f state) fit(s *scope.Scope, from, budget int) overview {
+	shown, rest := f.overview, f.Fields[min(from, len(f.Fields)):]
+	if len(shown.PendingRequired) > maxListed || len(shown.Errors) > maxListed {
+		s.Call.Notice("Of %d pending fields and %d errors, at most %d each are listed. The fields themselves show the rest.", len(shown.PendingRequired), len(shown.Errors), maxListed)
+	}
+	if f.unread > 0 {
+		s.Call.Notice("The last %d fields were not read. Give a part of the form as the target.", f.unread)
+	}
+	shown.PendingRequired, shown.Errors = shown.PendingRequired[:min(len(shown.PendingRequired), maxListed)], shown.Errors[:min(len(shown.Errors), maxListed)]
+	shown.Fields = rest[:0]
+	budget -= sizeOf(shown)
+	for i, next := range rest {
+		if budget -= sizeOf(next) + len(","); budget < 0 && i > 0 {
+			shown.Truncated, shown.Cursor = true, strconv.Itoa(from+i)
+			break
+		}
+		shown.Fields = rest[:i+1]
+	}
+	return shown
+}
+
+func sizeOf(value any) int {
+	encoded, _ := text.JSON(value)
+	return text.Len(string(encoded))
+}

@@ -1,0 +1,180 @@
+package form
+
+import (
+	"context"
+	"slices"
+
+	"browserd/browsermgr"
+	"browserd/internal/text"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+)
+
+// maxListed bounds pending_required and errors, which no cursor continues; each field says the same of itself.
+const maxListed = 30
+
+type field struct {
+	Ref         string   `json:"ref"`
+	Label       string   `json:"label"`
+	Type        string   `json:"type"`
+	Value       any      `json:"value"`
+	Required    bool     `json:"required,omitempty"`
+	Disabled    bool     `json:"disabled,omitempty"`
+	ReadOnly    bool     `json:"readonly,omitempty"`
+	Placeholder string   `json:"placeholder,omitempty"`
+	Options     []string `json:"options,omitempty"`
+	MoreOptions int      `json:"more_options,omitempty" doc:"How many options are left out. element.describe lists them."`
+	HumanOnly   string   `json:"human_only,omitempty"`
+	Error       string   `json:"error,omitempty"`
+}
+
+// remark points at a field that is missing or wrong. An error of the whole form has only a message.
+type remark struct {
+	Ref     string `json:"ref,omitempty"`
+	Label   string `json:"label,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+type action struct {
+	Ref      string `json:"ref"`
+	Name     string `json:"name"`
+	Final    bool   `json:"final" doc:"Whether form.advance needs confirm_submit to press it."`
+	Disabled bool   `json:"disabled,omitempty"`
+}
+
+type progress struct {
+	Step    int    `json:"step,omitempty"`
+	Total   int    `json:"total,omitempty"`
+	Percent *int   `json:"percent,omitempty"`
+	Label   string `json:"label,omitempty"`
+}
+
+// overview is a form as callers are shown it.
+type overview struct {
+	Title           string    `json:"title,omitempty"`
+	Modal           bool      `json:"modal,omitempty"`
+	Fields          []field   `json:"fields"`
+	PendingRequired []remark  `json:"pending_required"`
+	Errors          []remark  `json:"errors"`
+	PrimaryAction   *action   `json:"primary_action,omitempty"`
+	Progress        *progress `json:"progress,omitempty"`
+	Truncated       bool      `json:"truncated,omitempty"`
+	Cursor          string    `json:"cursor,omitempty"`
+}
+
+// state is a form at one moment.
+type state struct {
+	overview
+	button        browsermgr.Node
+	headings      string
+	confirmations []string
+	// unread counts the fields past the most that the page reports.
+	unread int
+}
+
+type reply struct {
+	Title, Headings string
+	Modal           bool
+	Fields          []struct {
+		field
+		ID    int
+		Empty bool
+	}
+	Action *struct {
+		action
+		ID int
+	}
+	Progress                  *progress
+	Complaints, Confirmations []string
+	Frames                    []int
+	Unread                    int
+}
+
+// read looks at the form in root or, if root has no ID, at its frame's surface. One without fields may have them in a frame.
+func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, error) {
+	var page reply
+	var err error
+	if root.ID == 0 {
+		root, err = root.Frame.Query(ctx, "inspectForm", nil, &page)
+	} else {
+		err = root.Call(ctx, "inspectForm", nil, &page)
+	}
+	if err != nil {
+		return state{}, err
+	}
+	found := page.state(root, s.Config.HumanOnly)
+	if len(found.Fields) > 0 {
+		return found, nil
+	}
+	iframes, inner := make([]browsermgr.Node, len(page.Frames)), make([]state, len(page.Frames))
+	for i, id := range page.Frames {
+		iframes[i] = root.With(id)
+	}
+	locate.InFrames(ctx, iframes, func(ask context.Context, index int, frame *browsermgr.Frame) (err error) {
+		inner[index], err = read(ask, s, browsermgr.Node{Frame: frame})
+		return err
+	})
+	confirmations := found.confirmations
+	for _, framed := range inner {
+		confirmations = append(confirmations, framed.confirmations...)
+		if len(framed.Fields) > len(found.Fields) || found.PrimaryAction == nil && len(found.Fields) == 0 && framed.PrimaryAction != nil {
+			if framed.Modal = framed.Modal || found.Modal; framed.PrimaryAction == nil {
+				framed.PrimaryAction, framed.button = found.PrimaryAction, found.button
+			}
+			found = framed
+		}
+	}
+	found.confirmations = confirmations
+	return found, nil
+}
+
+func (r reply) state(document browsermgr.Node, humanOnly []string) state {
+	found := state{headings: r.Headings, confirmations: cleanAll(r.Confirmations), unread: r.Unread, overview: overview{
+		Title: text.Clean(r.Title), Modal: r.Modal, Progress: r.Progress, Fields: []field{}, PendingRequired: []remark{}, Errors: []remark{},
+	}}
+	if r.Progress != nil {
+		r.Progress.Label = text.Clean(r.Progress.Label)
+	}
+	if r.Action != nil {
+		found.button, found.PrimaryAction = document.With(r.Action.ID), &r.Action.action
+		r.Action.Ref, r.Action.Name = found.button.Ref(), text.Clean(r.Action.Name)
+	}
+	for _, message := range cleanAll(r.Complaints) {
+		found.Errors = append(found.Errors, remark{Message: message})
+	}
+	for _, seen := range r.Fields {
+		f := seen.field
+		f.Ref, f.Label, f.Value, f.Options = document.With(seen.ID).Ref(), text.Clean(f.Label), cleanValue(f.Value), cleanAll(f.Options)
+		f.Placeholder, f.Error = text.Clean(f.Placeholder), text.Clean(f.Error)
+		if !slices.Contains(humanOnly, f.HumanOnly) {
+			f.HumanOnly = ""
+		}
+		found.Fields = append(found.Fields, f)
+		if f.Required && seen.Empty && !f.Disabled {
+			found.PendingRequired = append(found.PendingRequired, remark{Ref: f.Ref, Label: f.Label})
+		}
+		if f.Error != "" {
+			found.Errors = append(found.Errors, remark{f.Ref, f.Label, f.Error})
+		}
+	}
+	return found
+}
+
+func cleanAll(texts []string) []string {
+	for i := range texts {
+		texts[i] = text.Clean(texts[i])
+	}
+	return texts
+}
+
+func cleanValue(value any) any {
+	switch typed := value.(type) {
+	case string:
+		return text.Clean(typed)
+	case []any:
+		for i := range typed {
+			typed[i] = cleanValue(typed[i])
+		}
+	}
+	return value
+}
