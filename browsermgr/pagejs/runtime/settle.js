@@ -2,6 +2,7 @@
 
 /** A node that changes in this many separate batches is a clock or an animation, not an outcome. */
 const RESTLESS = 4;
+const MOST_MOTIONS = 2;
 const LONGEST_AWAITED_ANIMATION = 700;
 const REVEALING = /^(opacity|transform|translate|scale|visibility|display|(max)?height|(max)?width|top|left|right|bottom|margin.*|clipPath|gridTemplateRows)$/i;
 
@@ -16,8 +17,12 @@ const activity = {
   count: 0,
   /** When the latest action began. */
   began: Infinity,
+  /** When the last action began. */
+  began: Infinity,
   /** @type {WeakSet<Animation>} */
   earlierAnimations: new WeakSet(),
+  /** @type {WeakMap<Element, {latest: Animation, count: number}>} The motions of each element since then. */
+  motions: new WeakMap(),
   /** @type {Map<Element, string>} What the browser's own validation has refused since it was last reported. */
   refused: new Map(),
 };
@@ -82,7 +87,24 @@ function watchPage(element) {
   observeChanges(document);
   if (element) observeChanges(/** @type {Document | ShadowRoot} */ (element.getRootNode()));
   activity.began = performance.now();
+  activity.began = performance.now();
   activity.earlierAnimations = new WeakSet(document.getAnimations());
+  activity.motions = new WeakMap();
+}
+
+/**
+ * @param {Animation} animation
+ * @returns {boolean} Whether it is a passing motion that the action may have begun. An element that sets off again and again is a ticker.
+ */
+function isNewMotion(animation) {
+  const target = isPassingMotion(animation) && /** @type {KeyframeEffect} */ (animation.effect).target;
+  if (!target) return false;
+  const before = activity.motions.get(target);
+  const again = before !== undefined && before.latest.playState !== 'running';
+  const earlier = activity.earlierAnimations.has(animation);
+  const count = earlier ? MOST_MOTIONS + 1 : (before?.count ?? 1) + Number(again);
+  activity.motions.set(target, { latest: animation, count });
+  return count <= MOST_MOTIONS;
 }
 
 commands.watch = () => watchPage();
@@ -92,7 +114,7 @@ commands.settle = async () => {
   observeChanges(document);
   const [count, x, y] = [activity.count, scrollX, scrollY];
   await nextFrame();
-  const moving = document.getAnimations().some((animation) => !activity.earlierAnimations.has(animation) && isPassingMotion(animation));
+  const moving = document.getAnimations().filter(isNewMotion).length > 0;
   return count === activity.count && x === scrollX && y === scrollY && !moving;
 };
 

@@ -31,6 +31,8 @@ type Action struct {
 	// frames are those that the action touched, and that must come to rest.
 	frames []*browsermgr.Frame
 	began  Mark
+	// awaitsParsing makes settling wait for a document that arrived before the action began.
+	awaitsParsing bool
 }
 
 // Plain returns the Action of a puppeteer method.

@@ -14,7 +14,7 @@ const turnPatience = 10 * time.Millisecond
 // has the tab and will report them. With settle it first lets the page take in what arrived, from that request on if it is not 0.
 func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Changes {
 	if settle {
-		a := &Action{Scope: s, began: markOf(s.Page)}
+		a := &Action{Scope: s, began: markOf(s.Page), awaitsParsing: true}
 		if request > 0 {
 			a.began.Request = request - 1
 		}

@@ -1,8 +1,6 @@
 package act
 
 import (
-	"regexp"
-	"strings"
 	"sync"
 	"time"
 
@@ -10,9 +8,6 @@ import (
 	"browserd/browsermgr/capture"
 	"browserd/methods/internal/sight"
 )
-
-// maxBackground bounds the kinds of request that a page is known to make by itself.
-const maxBackground = 200
 
 // Mark is a moment in a context's logs.
 type Mark struct {
@@ -33,9 +28,8 @@ type ledger struct {
 	began, ended, reported Mark
 	started                bool
 	// fresh is set while the caller is owed a whole snapshot.
-	fresh bool
-	// background counts the requests that the page made while no action was running.
-	background map[string]int
+	fresh      bool
+	background background
 }
 
 func ledgerOf(page *browsermgr.Page) *ledger { return browsermgr.Kept[ledger](page) }
@@ -53,18 +47,7 @@ func (l *ledger) begin(page *browsermgr.Page) Mark {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.catchUp(page, now)
-	if l.background == nil || len(l.background) > maxBackground {
-		l.background = map[string]int{}
-	}
-	for _, exchange := range page.Context().Network.Since(min(l.began.Request, l.ended.Request)) {
-		switch {
-		case exchange.Tab != page.TabID() || exchange.Type == "document":
-		case exchange.Ended.IsZero() && exchange.Seq <= l.ended.Request:
-			l.background[routeOf(exchange)] += repeatsOfPolling // It outlasted the last action, as a long poll does.
-		case exchange.Seq > l.ended.Request:
-			l.background[routeOf(exchange)]++
-		}
-	}
+	l.background.learn(ofDocument(page.Context().Network.Since(0), page.TabID()), page.TabID(), l.ended.Request)
 	l.began = now
 	return now
 }
@@ -75,7 +58,7 @@ func (l *ledger) catchUp(page *browsermgr.Page, now Mark) {
 		if l.started {
 			sight.Forget(page)
 		}
-		l.started, l.reported, l.ended, l.background = true, now, now, nil
+		l.started, l.reported, l.ended, l.background = true, now, now, background{}
 	}
 }
 
@@ -91,7 +74,7 @@ func (l *ledger) travelled(page *browsermgr.Page, began Mark) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.reported.Request, l.reported.Message, l.reported.state.Travels = began.Request, began.Message, page.State().Travels
-	l.fresh, l.background = true, nil
+	l.fresh, l.background = true, background{}
 }
 
 func (l *ledger) isFresh() bool {
@@ -116,19 +99,8 @@ func (l *ledger) shown() {
 	l.fresh = false
 }
 
-// repeatsOfPolling is how often a page must make a request by itself for it to count as polling.
-const repeatsOfPolling = 2
-
-func (l *ledger) polls(route string) bool {
+func (l *ledger) polls(exchange capture.Exchange) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.background[route] >= repeatsOfPolling
-}
-
-var counters = regexp.MustCompile(`\d{4,}`)
-
-// routeOf is what the repeats of a poll have in common.
-func routeOf(exchange capture.Exchange) string {
-	path, _, _ := strings.Cut(exchange.URL, "?")
-	return exchange.Method + " " + counters.ReplaceAllString(path, "")
+	return l.background.polls(exchange)
 }

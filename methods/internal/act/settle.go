@@ -52,20 +52,20 @@ type traffic struct {
 func (a *Action) traffic() traffic {
 	state, book := a.Page.State(), ledgerOf(a.Page)
 	popupDue := state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
-	now := traffic{busy: state.Navigating || popupDue, finished: state.Commits}
+	now := traffic{busy: state.Navigating || popupDue || !state.Parsed && a.awaitsParsing, finished: state.Commits}
 	waitBriefly := func(since time.Time) {
 		if end := since.Add(sidePatience); time.Now().Before(end) {
 			now.busy, now.recheck = true, end
 		}
 	}
 	repeats := map[string]int{}
-	exchanges := a.Context.Network.Since(a.began.Request)
-	for _, exchange := range exchanges[a.currentDocument(exchanges):] {
+	for _, exchange := range ofDocument(a.Context.Network.Since(a.began.Request), a.Tab.ID) {
 		if exchange.Tab != a.Tab.ID || !slices.Contains(awaitedTypes, exchange.Type) || exchange.Stream {
 			continue
 		}
 		// The same request yet again is the page polling, though the action began it.
-		if repeats[exchange.URL]++; repeats[exchange.URL] > repeatsOfPolling || book.polls(routeOf(exchange)) {
+		same := sameRequest(exchange)
+		if repeats[same]++; !exchange.Navigation && (repeats[same] > repeatsOfPolling || book.polls(exchange)) {
 			continue
 		}
 		switch {
@@ -84,15 +84,15 @@ func (a *Action) traffic() traffic {
 	return now
 }
 
-// currentDocument returns the index of the request for the tab's document. What
+// ofDocument returns the requests from that for the tab's document on. What
 // the document before it had in flight is never reported as ended.
-func (a *Action) currentDocument(exchanges []capture.Exchange) int {
+func ofDocument(exchanges []capture.Exchange, tab string) []capture.Exchange {
 	for i, exchange := range slices.Backward(exchanges) {
-		if exchange.Navigation && exchange.Tab == a.Tab.ID && exchange.Failure == "" {
-			return i
+		if exchange.Navigation && exchange.Tab == tab && exchange.Failure == "" {
+			return exchanges[i:]
 		}
 	}
-	return 0
+	return exchanges
 }
 
 // awaitTraffic reports false if ctx ended first.
