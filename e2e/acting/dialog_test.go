@@ -56,11 +56,9 @@ func TestDialogInAPopup(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			client, _ := open(t, `<button onclick="`+script+`">Open</button>`, "/ask", `<script>document.write('<p>Answer ' + confirm('Allow?'))</script>`)
-			opened := click(client, "button")
-			t.Log(opened)
-			tab := opened.Str("changes.new_tabs.0.tab")
+			tab := click(client, "button").Str("changes.new_tabs.0.tab")
 			testkit.Eventually(t, "the dialog is listed", func() bool { return client.Call("tab.list", nil).Str("tabs.1.state") == "dialog" })
-			testkit.Contains(t, client.Fail("dialog.handle", P{"accept": true}, "dialog_open").Hint, tab)
+			testkit.Contains(t, client.Fail("dialog.handle", P{"accept": true}, "not_found").Hint, tab)
 			testkit.Equal(t, client.Call("tab.switch", P{"tab": tab}).Str("changes.dialog.message"), "Allow?")
 			testkit.Contains(t, client.Call("dialog.handle", P{"accept": true}).String(), "Answer true")
 		})

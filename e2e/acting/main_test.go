@@ -22,9 +22,11 @@ func TestMain(m *testing.M) {
 		testkit.Config("playwright_browser_args", []string{"--site-per-process"}))
 }
 
-// open returns a client whose fresh context shows the page. more holds further paths and pages in turn.
+// open makes the test a parallel one, and returns a client whose fresh context shows the page.
+// more holds further paths and pages in turn.
 func open(t *testing.T, page string, more ...any) (*testkit.Client, *testkit.Website) {
 	t.Helper()
+	t.Parallel()
 	pages := map[string]any{"/": "<!doctype html>" + page}
 	for i := 0; i < len(more); i += 2 {
 		pages[more[i].(string)] = more[i+1]

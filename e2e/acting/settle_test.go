@@ -41,8 +41,8 @@ func TestSettlingIgnoresWhatWasRunning(t *testing.T) {
 	}
 	for name, script := range map[string]string{
 		"polling":   `setInterval(() => fetch('/poll?t=' + Date.now()), 40)`,
-		"long poll": `(async () => { for (let n = 0; ; n++) await fetch(n ? '/held?since=' + n : '/held?since=0') })()`,
-		"streams":   `new EventSource('/stream'); fetch('/stream'); fetch('/never')`,
+		"long poll": `(async () => { for (let n = 0; ; n++) await fetch('/held?since=' + n) })()`,
+		"streams":   `new EventSource('/stream'); fetch('/stream?raw'); fetch('/never')`,
 		"clocks":    `setInterval(() => clock.textContent = Date.now(), 10); (function f(t) { spin.style.left = t % 99 + 'px'; requestAnimationFrame(f) })(0)`,
 		"animations": `spin.animate({rotate: ['0deg', '360deg']}, {duration: 300, iterations: Infinity});
 			(function tick() { clock.animate({opacity: [0, 1]}, 200).onfinish = tick })()`,
@@ -60,6 +60,9 @@ func TestSettlingIgnoresWhatWasRunning(t *testing.T) {
 			client, _ := open(t, `<p id=clock>0</p><p id=spin>*</p><button onclick="fetch('/save').then(() => this.textContent = 'Saved')">Save</button>`,
 				"/poll", after(120*time.Millisecond, ""), "/held", held, "/stream", stream, "/never", never, "/save", save)
 			value(client, "{"+script+"}; return 0")
+			if name != "clocks" && name != "animations" {
+				client.Call("page.wait", P{"request": map[string]string{"polling": "/poll", "long poll": "/held", "streams": "/never"}[name], "observe": false})
+			}
 			result := click(client, "button").String()
 			testkit.Contains(t, result, "Saved")
 			testkit.Lacks(t, result, stillBusy)

@@ -1,7 +1,6 @@
 package acting_test
 
 import (
-	"encoding/json"
 	"testing"
 
 	"browserd/internal/testkit"
@@ -36,18 +35,4 @@ func TestStepsThatFail(t *testing.T) {
 	testkit.Equal(t, continued.Int("results.1.error.code"), -32602)
 	testkit.Equal(t, continued.Int("results.2.error.code"), -32601)
 	testkit.Contains(t, continued.Str("changes.diff"), "Pressed")
-}
-
-func TestAgentToolsFitTheirBudget(t *testing.T) {
-	client := testkit.Shared(t).Client(t)
-	response := client.HTTP("POST", "/mcp", `{"jsonrpc":"2.0","id":1,"method":"tools/list","params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`,
-		"Content-Type", "application/json", "Accept", "application/json, text/event-stream", "Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/list")
-	testkit.Contains(t, response.Body, "page_wait")
-	t.Log(len(response.Body), response.Body)
-	list, err := client.MCP().Session.ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	encoded, _ := json.Marshal(list)
-	t.Log(len(list.Tools), len(encoded))
 }

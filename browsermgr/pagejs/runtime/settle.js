@@ -17,8 +17,6 @@ const activity = {
   count: 0,
   /** When the latest action began. */
   began: Infinity,
-  /** When the last action began. */
-  began: Infinity,
   /** @type {WeakSet<Animation>} */
   earlierAnimations: new WeakSet(),
   /** @type {WeakMap<Element, {latest: Animation, count: number}>} The motions of each element since then. */
@@ -86,7 +84,6 @@ function isPassingMotion(animation) {
 function watchPage(element) {
   observeChanges(document);
   if (element) observeChanges(/** @type {Document | ShadowRoot} */ (element.getRootNode()));
-  activity.began = performance.now();
   activity.began = performance.now();
   activity.earlierAnimations = new WeakSet(document.getAnimations());
   activity.motions = new WeakMap();

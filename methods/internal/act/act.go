@@ -16,8 +16,8 @@ import (
 
 // Params are the parameters that every action takes.
 type Params struct {
-	Observe bool    `json:"observe" default:"true" doc:"Wait for what the action set off, and return changes."`
-	Expect  *Expect `json:"expect" tip:"{text|text_gone|url|target}" doc:"An outcome to wait for. Without it the action fails with no_effect."`
+	Observe bool    `json:"observe" default:"true" tip:"false skips changes" doc:"Wait for what the action set off, and return changes."`
+	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. Without it the action fails with no_effect."`
 }
 
 // Observed is the Params of an action that has none of its own.
@@ -31,6 +31,8 @@ type Action struct {
 	// frames are those that the action touched, and that must come to rest.
 	frames []*browsermgr.Frame
 	began  Mark
+	// underWay is set once the action may have touched the page.
+	underWay bool
 	// awaitsParsing makes settling wait for a document that arrived before the action began.
 	awaitsParsing bool
 }
@@ -119,7 +121,12 @@ func (a *Action) On(ctx context.Context, target locate.Target, use func(browserm
 		if err := a.Permit(ctx, node); err != nil {
 			return err
 		}
-		return waitable(use(node))
+		if !a.underWay { // What the page requested while its element was awaited is its own doing.
+			a.began = ledgerOf(a.Page).restart(a.Page)
+		}
+		err := waitable(use(node))
+		a.underWay = a.underWay || err == nil
+		return err
 	})
 }
 
@@ -203,6 +210,7 @@ func (a *Action) Peek(ctx context.Context, node browsermgr.Node, command string,
 // Apply runs a command that itself changes the page. Unlike Peek it fails if the element had gone before it could run.
 func (a *Action) Apply(ctx context.Context, node browsermgr.Node, command string, args, out any) error {
 	commits := a.Page.State().Commits
+	a.underWay = true
 	done, err := a.Peek(ctx, node, command, args, out)
 	if state := a.Page.State(); !done && err == nil && !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil && node.Frame.Owner() == nil {
 		return fault.New(fault.StaleRef, "the element is no longer on the page").WithHint("Take a new snapshot and use a ref from it.")

@@ -110,7 +110,16 @@ func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) er
 	if err := a.Page.Blocked(); err != nil {
 		return err
 	}
-	return a.interrupted(a.Page.Do(ctx, send))
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	a.underWay = true
+	err := a.interrupted(a.Page.Do(ctx, send))
+	if err != nil && ctx.Err() != nil {
+		return fault.New(fault.From(ctx.Err()).Kind, "input was sent, but the page had not answered it when the call ended").
+			WithHint("Take a snapshot to see whether it arrived; do not repeat it blindly.")
+	}
+	return err
 }
 
 // Hover moves the mouse onto an element.

@@ -52,6 +52,14 @@ func (l *ledger) begin(page *browsermgr.Page) Mark {
 	return now
 }
 
+// restart moves the beginning of the running action up to now.
+func (l *ledger) restart(page *browsermgr.Page) Mark {
+	l.mu.Lock()
+	l.ended = l.began
+	l.mu.Unlock()
+	return l.begin(page)
+}
+
 // catchUp starts afresh on a page that is new to the actions, or that a puppeteer method has moved.
 func (l *ledger) catchUp(page *browsermgr.Page, now Mark) {
 	if !l.started || now.state.Travels != l.reported.state.Travels {

@@ -80,7 +80,7 @@ func list(env *scope.Env) *registry.Method {
 
 func closeContext(env *scope.Env) *registry.Method {
 	type params struct {
-		All bool `json:"all" doc:"Close every context of yours."`
+		All bool `json:"all" tip:"Close every context of yours."`
 	}
 	type result struct {
 		Closed []string `json:"closed"`

@@ -16,11 +16,11 @@ func click(env *scope.Env) *registry.Method {
 		Button     string     `json:"button" enum:"left,middle,right"`
 		ClickCount int        `json:"click_count" min:"1" max:"10" doc:"2 for a double click."`
 		Modifiers  []string   `json:"modifiers" enum:"Alt,Control,ControlOrMeta,Meta,Shift" max:"5" doc:"Keys to hold."`
-		Position   *act.Point `json:"position" tip:"{x,y}" doc:"From the element's top left corner."`
+		Position   *act.Point `json:"position" tip:"{x,y} from its top left" doc:"From the element's top left corner."`
 		act.Params
 	}
 	spec := registry.Spec{Name: "element.click", Agent: true,
-		Summary: "Click an element and see what changed. target is a ref (@e12), CSS, or what by says; by role takes name; nth picks among matches. expect waits for an outcome. The same goes for the other actions."}
+		Summary: "Click an element and see what changed. As in every action, it is awaited and scrolled to; nth picks among matches, from 0."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Result, error) {
 		changes, err := act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			return a.On(ctx, p.Target, func(node browsermgr.Node) error {

@@ -14,7 +14,7 @@ import (
 func drag(env *scope.Env) *registry.Method {
 	type params struct {
 		locate.Target
-		To           locate.Target `json:"to" required:"true" tip:"{target,by,name,nth}" doc:"Where to drop: a target, as an object or a string."`
+		To           locate.Target `json:"to" required:"true" tip:"{target, by?, name?, nth?}" doc:"Where to drop: a target, as an object or a string."`
 		FromPosition *act.Point    `json:"from_position" tip:"{x,y}" doc:"From the top left corner of target. Default: its middle."`
 		ToPosition   *act.Point    `json:"to_position" tip:"{x,y} from its top left" doc:"From the top left corner of to, and may lie outside it. Default: its middle."`
 		act.Params

@@ -18,7 +18,7 @@ const maxTypedChars = 5000
 func press(env *scope.Env) *registry.Method {
 	type params struct {
 		Key  registry.Text `json:"key" tip:"Enter, Control+a, é"`
-		Text registry.Text `json:"text" doc:"Text to type key by key."`
+		Text registry.Text `json:"text" tip:"Typed key by key, in place of key"`
 
 		locate.Target `required:"false"`
 		act.Params

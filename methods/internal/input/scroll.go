@@ -14,7 +14,7 @@ import (
 type scrollParams struct {
 	Direction string   `json:"direction" enum:"up,down,left,right,top,bottom" doc:"Default: down, or with target alone, to that element."`
 	Amount    float64  `json:"amount" min:"0" tip:"Pixels; default a screen" doc:"Pixels. Default: most of a screen."`
-	X         *float64 `json:"x" doc:"An absolute position, in place of direction."`
+	X         *float64 `json:"x" tip:"With y: absolute position" doc:"An absolute position, in place of direction."`
 	Y         *float64 `json:"y"`
 
 	locate.Target `required:"false"`

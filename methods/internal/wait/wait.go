@@ -18,15 +18,15 @@ type params struct {
 	locate.Target `required:"false"`
 
 	State     string          `json:"state" enum:"visible,hidden,attached,detached,enabled,disabled,checked,unchecked" doc:"Of target. Default visible."`
-	Value     *registry.Text  `json:"value" doc:"What target must hold or, if it is no field, show."`
+	Value     *registry.Text  `json:"value" tip:"That target holds" doc:"What target must hold or, if it is no field, show."`
 	Text      registry.Text   `json:"text" doc:"Text that can be seen."`
 	TextGone  registry.Text   `json:"text_gone" doc:"Text that cannot be seen."`
-	URL       string          `json:"url" doc:"A part of the tab's URL, or a glob if it holds *."`
+	URL       string          `json:"url" tip:"Part or glob" doc:"A part of the tab's URL, or a glob if it holds *."`
 	LoadState string          `json:"load_state" enum:"load,domcontentloaded,networkidle"`
 	Request   string          `json:"request" tip:"URL part" doc:"A part or glob of the URL of a request."`
 	Response  string          `json:"response" tip:"URL part" doc:"The same, once the request is answered."`
 	Popup     bool            `json:"popup" doc:"A tab that a page opened."`
-	Script    string          `json:"script" tip:"Until truthy" doc:"Run again and again until its value is truthy. With target, a function gets the element."`
+	Script    string          `json:"script" tip:"JavaScript, until truthy" doc:"Run again and again until its value is truthy. With target, a function gets the element."`
 	Args      json.RawMessage `json:"args" listed:"false" doc:"JSON passed to the script."`
 	MS        *int            `json:"ms" min:"0" max:"3600000" doc:"A fixed time. It is added to the default time-out."`
 	Observe   bool            `json:"observe" listed:"false" default:"true" doc:"Return changes."`
