@@ -37,12 +37,12 @@ function displayOf(widget) {
 /**
  * A dropdown's frame, its search box and the select behind it often share a label.
  * @param {[Element, number][]} matches
- * @returns {[Element, number][]} The best fitting part of each.
+ * @returns {[Element, number][]} Each widget once.
  */
 function oncePerWidget(matches) {
   /** @type {(match: [Element, number]) => Element} */
   const widgetOf = ([part]) => (isField(part) ? fieldOf(closestWhere(parentOf(part), (holder) => roleOf(holder) === 'combobox') ?? part) : part);
-  return [...Map.groupBy(matches, widgetOf).values()].map((parts) => parts.toSorted((a, b) => Number(faceOf(b[0]) !== null) - Number(faceOf(a[0]) !== null) || b[1] - a[1])[0]);
+  return [...Map.groupBy(matches, widgetOf)].map(([widget, parts]) => (parts.length > 1 ? [widget, Math.max(...parts.map(([, fit]) => fit))] : parts[0]));
 }
 
 /** @type {(element: Element) => boolean} Whether it is a list that drops down, and not one that holds the chosen items. */
