@@ -40,6 +40,18 @@
     });
     defineProperty(HTMLElement.prototype, `on${type}`, handler);
   }
+  // A custom element may keep its role and state in internals, which only it can read.
+  const NativeCustomEvent = CustomEvent;
+  HTMLElement.prototype.attachInternals = new Proxy(HTMLElement.prototype.attachInternals, {
+    apply(target, self, args) {
+      const internals = apply(target, self, args);
+      apply(addEventListener, self, ['browserd:ask', () => {
+        const detail = builtins.stringify({ role: internals.role, 'aria-checked': internals.ariaChecked, 'aria-selected': internals.ariaSelected });
+        apply(dispatchEvent, self, [new NativeCustomEvent('browserd:answer', { detail })]);
+      }]);
+      return internals;
+    },
+  });
   apply(addEventListener, globalThis, ['browserd:report', () => {
     const listeners = unreported;
     unreported = [];

@@ -51,6 +51,10 @@ func moreWidgets(t *testing.T) string {
 	}).URL
 }
 
+// showsOldChoice catches a value that reached the select behind a widget, but not the widget.
+const showsOldChoice = `[...document.querySelectorAll('form :not(select, option)')].some((part) =>
+	part.firstChild?.nodeValue === 'Dark red' && part.checkVisibility({visibilityProperty: true}))`
+
 func TestOtherWidgets(t *testing.T) {
 	address, shared := moreWidgets(t), testkit.Shared(t).Client(t)
 	two := []string{"Red", "Blue"}
@@ -63,10 +67,10 @@ func TestOtherWidgets(t *testing.T) {
 		{"choices", "Red", "c1"}, {"choicesMany", two, "c1,c3"}, {"tom", "Red", "c1"}, {"tomMany", two, "c1,c3"},
 		{"select2", "Red", "c1"}, {"select2Many", two, "c1,c3"},
 		{"react", "Red", "c1"}, {"react", "Pink", ""}, {"reactPlain", "Red", "c1"}, {"reactMany", two, "c1,c3"},
-		{"materialSelect", "Red", "c1"}, {"materialText", "New", "New"}, {"materialCheckbox", true, "true"},
-		{"shoelaceMany", two, "c1,c3"}, {"shoelaceRadios", "Red", "c1"}, {"autocomplete", "Red", "Red"},
+		{"materialSelect", "Red", "c1"}, {"materialText", "New", "New"}, {"materialCheckbox", true, "true"}, {"materialRadios", "Red", "c1"},
+		{"shoelaceMany", two, "c1,c3"}, {"shoelaceRadios", "Red", "c1"}, {"selectmenu", "Red", "c1"}, {"autocomplete", "Red", "Red"},
 		{"datepicker", "2024-03-04", "2024-03-04"}, {"datepicker", "03/04/2024", "2024-03-04"},
-		{"flatpickr", "1990-12-10", "1990-12-10"}, {"flatpickr", "2030-06-20", ""},
+		{"flatpickr", "2015-12-10", "2015-12-10"}, {"flatpickr", "2030-06-20", ""},
 		{"imask", "5551234567", "15551234567"}, {"imaskAmount", "1250.5", "1250.5"},
 		{"inputmask", "5551234567", "5551234567"}, {"inputmaskDate", "2030-03-04", "04/03/2030"},
 		{"prosemirror", "One\nTwo", "One\nTwo"}, {"lexical", "One\nTwo", "One\nTwo"},
@@ -81,6 +85,9 @@ func TestOtherWidgets(t *testing.T) {
 			}
 			if state := client.Call("page.evaluate", P{"script": "state"}).Str("value"); state != want || filled.Bool("ok") != (c.state != "") {
 				t.Errorf("the application has %q, not %q, after %s", state, want, filled)
+			}
+			if !strings.HasSuffix(c.widget, "Radios") && c.state != "" {
+				testkit.Equal(t, client.Call("page.evaluate", P{"script": showsOldChoice}).Bool("value"), false)
 			}
 			client.Call("element.click", P{"target": "#after"}) // No list is left over it.
 		})

@@ -59,3 +59,13 @@ func TestGroupsAreFoundByTheirQuestion(t *testing.T) {
 	testkit.Equal(t, strings.Join(listed, "; "),
 		`Size Small/Large "Large"; Do you smoke? Yes/No "No"; Can you drive? No/Yes "Yes"; Which shift? Day/Night "Night"; Languages Go/C/JS ["Go","JS"]; I agree  true`)
 }
+
+func TestAComponentWhoseRoleIsInItsInternals(t *testing.T) {
+	p := open(t, `<label><x-box id=box>☐</x-box> Gift wrap</label><script>
+		customElements.define('x-box', class extends HTMLElement {
+			#internals = Object.assign(this.attachInternals(), {role: 'checkbox', ariaChecked: 'false'});
+			connectedCallback() { this.onclick = () => { window.state = this.#internals.ariaChecked = String(this.#internals.ariaChecked !== 'true'); }; }
+		});</script>`)
+	p.fill(t, P{"target": "#box", "value": true}, P{"target": "#box", "value": true})
+	testkit.Equal(t, p.eval("state"), "true")
+}

@@ -79,7 +79,7 @@ function shownMonth({ calendar, days }) {
  * away, so they are turned from here, and by the real mouse only where the calendar ignores that.
  * @param {{value: string}} args
  * @param {Element} field
- * @returns {Promise<{open: boolean, more?: boolean, id?: number, day?: boolean}>} What to click next, if anything: the day or a month button.
+ * @returns {Promise<{open: boolean, more?: boolean, id?: number, ahead?: number}>} What to click next, if anything: the day or a month button.
  */
 commands.stepToDate = async ({ value }, field) => {
   const [wanted, pause] = [dateIn(value), performance.now() + 250];
@@ -90,7 +90,7 @@ commands.stepToDate = async ({ value }, field) => {
     const ahead = wanted.year * 12 + wanted.month - month;
     const next = ahead ? monthButton(open.calendar, ahead > 0 ? 'next' : 'prev') : open.days[wanted.day - 1];
     if (!next || looksDisabled(next)) return { open: true };
-    if (!ahead || month === before) return { open: true, id: idOf(next), day: !ahead };
+    if (!ahead || month === before) return { open: true, id: idOf(next), ahead };
     if (performance.now() > pause) return { open: true, more: true };
     before = month;
     // A button that the calendar keeps is pressed again without looking; one that it draws anew ends the run.
@@ -98,6 +98,8 @@ commands.stepToDate = async ({ value }, field) => {
       next.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
       await Promise.resolve();
     }
+    forgetPage();
+    if (shownMonth(calendarFor(field) ?? open) === month) await nextFrame();
     forgetPage();
   }
 };

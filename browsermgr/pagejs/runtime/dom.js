@@ -117,6 +117,7 @@ function concealedWithin(element, parentConcealed) {
   if (element === document.body || element === document.documentElement) return false;
   // A widget's stand-in for form validation.
   if (element.localName === 'input' && style.opacity === '0' && element.matches('[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])')) return true;
+  if (element.localName === 'select' && style.opacity === '0' && style.pointerEvents === 'none') return true;
   const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
   if (!placed && !clips) return false;
   const box = element.getBoundingClientRect();

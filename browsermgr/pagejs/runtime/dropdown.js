@@ -4,7 +4,7 @@
 const renderedBelow = cached((element) => childrenOf(element).filter(isElement).flatMap((child) => [child, ...renderedBelow(child)]));
 
 /** @type {(option: Element) => boolean} */
-const isChosen = (option) => option.getAttribute('aria-selected') === 'true' || option.getAttribute('aria-checked') === 'true';
+const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true';
 
 /**
  * @param {Element} widget
@@ -100,14 +100,17 @@ const beforeOpening = {
 /**
  * @param {{values: string[]}} args
  * @param {Element} widget
- * @returns {number} The element to click in order to open it.
  */
 commands.beginChoosing = ({ values }, widget) => {
-  const face = usableFace(widget);
+  usableFace(widget);
   const lookalikes = values.flatMap((wanted) => findByText(fitter(wanted)).map(([element]) => element));
   beforeOpening.visible = new WeakSet([...pageElements().filter((element) => OPTION_ROLES.has(roleOf(element)) || element.localName === 'li'), ...lookalikes].filter(isVisible));
   beforeOpening.shown = shownParts(widget).join(' ');
-  const sliver = 2;
+};
+
+/** @type {(args: {}, widget: Element) => number} The element to click in order to open the widget. */
+commands.gripOf = (_, widget) => {
+  const [face, sliver] = [usableFace(widget), 2];
   return idOf(closestWhere(face, (holder) => holder.getBoundingClientRect().width > sliver) ?? face);
 };
 

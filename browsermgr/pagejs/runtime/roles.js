@@ -72,7 +72,7 @@ const displaysChoice = (element) => !element.matches('input, textarea, [contente
 
 /** @type {(element: Element) => string} The role, or "" for an element that has none. */
 const roleOf = cached((element) => {
-  const stated = element.getAttribute('role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
+  const stated = ariaOf(element, 'role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
   if (!stated || isFrame(element)) return implicitRole(element);
   if (stated === 'textbox' && displaysChoice(element)) return '';
   if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;

@@ -70,7 +70,7 @@ const isRequired = (element) => element.matches('[aria-required=true], :required
  */
 function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) return element.indeterminate ? 'mixed' : element.checked;
-  const stated = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
+  const stated = ariaOf(element, 'aria-checked') ?? element.getAttribute('aria-pressed');
   if (stated === null) return isToggle(element) ? false : undefined;
   return stated === 'mixed' ? 'mixed' : stated === 'true';
 }

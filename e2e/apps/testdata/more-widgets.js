@@ -1,6 +1,7 @@
 // Mounts the widget that the address names, as a field labelled "Answer".
 // window.state is what the application learns through the widget's own events.
 import '@material/web/checkbox/checkbox.js';
+import '@material/web/radio/radio.js';
 import '@material/web/select/outlined-select.js';
 import '@material/web/select/select-option.js';
 import '@material/web/textfield/outlined-text-field.js';
@@ -70,8 +71,11 @@ const widgets = {
     const field = mount('<label><md-checkbox id="field"></md-checkbox> Answer</label>');
     listen(field, 'change', () => field.checked);
   },
+  materialRadios: () => mount(`<p>Answer</p>${each((colour, value) => `<label><md-radio name="colour" value="${value}"></md-radio>${colour}</label>`)}<i id="field"></i>`)
+    .parentElement.addEventListener('change', (event) => report(event.target.value)),
   shoelaceMany: () => listen(mount(`<sl-select id="field" label="Answer" multiple value="c0">${each((colour, value) => `<sl-option value="${value}">${colour}</sl-option>`)}</sl-select>`), 'sl-change'),
   shoelaceRadios: () => listen(mount(`<sl-radio-group id="field" label="Answer">${each((colour, value) => `<sl-radio value="${value}">${colour}</sl-radio>`)}</sl-radio-group>`), 'sl-change'),
+  selectmenu: () => jQuery(select('')).selectmenu({ change: (_, chosen) => report(chosen.item.value) }),
   autocomplete: () => jQuery(input()).autocomplete({ source: colours, select: (_, chosen) => report(chosen.item.value) }),
   datepicker: () => jQuery(input()).datepicker().on('change', (event) => report(jQuery.datepicker.formatDate('yy-mm-dd', jQuery(event.target).datepicker('getDate')))),
   flatpickr: () => flatpickr(input(), { defaultDate: '2030-01-15', maxDate: '2030-06-15', onChange: (_, text) => report(text) }),

@@ -10,9 +10,8 @@ import (
 // calendarStep is what a calendar offers on the way to a date.
 type calendarStep struct {
 	Open, More bool
-	// ID is what to click next: the day, or else a month button.
-	ID  int
-	Day bool
+	// ID is what to click next: the day, or a month button while the day is some months Ahead.
+	ID, Ahead int
 }
 
 // enterDate fills a text input with a date: in the pattern that it states, or through the calendar that it opens,
@@ -49,7 +48,7 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 
 // pickDate clicks the date in the field's calendar, if one is open.
 func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) (opened bool, err error) {
-	for {
+	for former := 0; ; {
 		var step calendarStep
 		if err := f.node.Call(ctx, "stepToDate", args, &step); err != nil || !step.Open && !opened {
 			return false, err
@@ -57,16 +56,17 @@ func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) 
 		if opened = true; step.More {
 			continue
 		}
-		if step.ID != 0 {
+		stuck := step.ID == 0 || step.Ahead != 0 && step.Ahead == former
+		if former = step.Ahead; !stuck {
 			err = a.pressWhenReady(ctx, f.node.With(step.ID))
 		}
 		switch {
-		case step.ID == 0 || fault.Is(err, fault.NotActionable):
+		case stuck || fault.Is(err, fault.NotActionable):
 			if _, err = a.leave(ctx, f, args["value"]); err != nil {
 				return true, err
 			}
 			return true, f.rejection(f.Value, "has a calendar that does not offer that date")
-		case err != nil || step.Day:
+		case err != nil || step.Ahead == 0:
 			return true, err
 		}
 		a.Settle(ctx)

@@ -49,14 +49,17 @@ func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []s
 	if err == nil {
 		err = a.dropOthers(ctx, widget, labels)
 	}
-	if a.closeList(ctx, widget); err != nil {
-		return nil, err
+	if a.closeList(ctx, widget); fault.Is(err, fault.NotFound, fault.ValueRejected) {
+		err = fault.From(err).With("value", field{}.shown(a.Holding(ctx, widget).value))
 	}
-	return labels, nil
+	return labels, err
 }
 
 // pickMissing clicks the options that the widget does not hold yet, and returns the labels of all.
 func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values []string, held chips) ([]string, error) {
+	if err := widget.Call(ctx, "beginChoosing", map[string][]string{"values": append([]string{}, values...)}, nil); err != nil {
+		return nil, err
+	}
 	labels := []string{}
 	var last readBack
 	for _, wanted := range values {
@@ -115,13 +118,13 @@ func (a *Action) awaitSight(ctx context.Context, widget browsermgr.Node, wanted 
 
 // reveal brings an option into the widget's list, or fails with the options that there are.
 func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted string) (sighting, error) {
-	var grip int
-	if err := widget.Call(ctx, "beginChoosing", map[string][]string{"values": {wanted}}, &grip); err != nil {
-		return sighting{}, err
-	}
 	seen, err := a.sight(ctx, widget, wanted, false, false)
 	if err == nil && !seen.Open {
-		if err = a.press(ctx, widget.With(grip), Press{}); err == nil {
+		var grip int
+		if err = widget.Call(ctx, "gripOf", nil, &grip); err == nil {
+			err = a.press(ctx, widget.With(grip), Press{})
+		}
+		if err == nil {
 			a.Settle(ctx)
 			seen, err = a.awaitSight(ctx, widget, wanted, widgetPatience, func(now sighting) bool { return now.Open || now.Search != 0 })
 		}

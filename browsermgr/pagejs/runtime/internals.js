@@ -1,0 +1,15 @@
+// The role and state that a custom element keeps in its ElementInternals, as the prelude reports them.
+
+const internalsOf = cached((element) => {
+  /** @type {Record<string, string | null>} */
+  let stated = {};
+  /** @param {Event} event */
+  const take = (event) => { stated = JSON.parse(/** @type {CustomEvent} */ (event).detail); };
+  element.addEventListener('browserd:answer', take);
+  element.dispatchEvent(new Event('browserd:ask'));
+  element.removeEventListener('browserd:answer', take);
+  return stated;
+});
+
+/** @type {(element: Element, attribute: 'role' | 'aria-checked' | 'aria-selected') => string | null} */
+const ariaOf = (element, attribute) => element.getAttribute(attribute) ?? (element.localName.includes('-') ? internalsOf(element)[attribute] ?? null : null);
