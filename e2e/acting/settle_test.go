@@ -12,6 +12,7 @@ import (
 func TestSettlingFollowsWhatTheClickSetOff(t *testing.T) {
 	client, site := open(t, `<p id=out>Idle</p><div id=panel style="opacity:0;transition:opacity .25s">.</div><div id=slide>.</div>
 		<button id=chain onclick="fetch('/slow?1').then(r => r.text()).then(() => fetch('/slow?2')).then(r => r.text()).then(t => out.textContent = 'Chain ' + t)">a</button>
+		<button id=api onclick="(async () => { for (const body of 'abcd') await fetch('/slow', {method: 'POST', body}); out.textContent = 'Four queries' })()">q</button>
 		<button id=route onclick="history.pushState({}, '', '/inbox'); fetch('/slow?3').then(() => { document.title = 'Inbox'; out.textContent = 'Routed' })">b</button>
 		<button id=fade onclick="panel.ontransitionend = () => out.textContent = 'Faded'; panel.style.opacity = 1">c</button>
 		<button id=scripted onclick="const end = Date.now() + 250; (function step() { slide.style.height = (end - Date.now()) / 9 + 1 + 'px';
@@ -21,6 +22,7 @@ func TestSettlingFollowsWhatTheClickSetOff(t *testing.T) {
 		"/slow", after(100*time.Millisecond, "done"), "/redirect", http.RedirectHandler("/hop", http.StatusSeeOther).ServeHTTP,
 		"/hop", `<script>location.replace('/end')</script>`, "/end", `<body><script>fetch('/slow').then(() => document.body.append('Arrived'))</script>`)
 	testkit.Contains(t, click(client, "#chain").String(), "Chain done")
+	testkit.Contains(t, click(client, "#api").String(), "Four queries")
 	testkit.Contains(t, click(client, "#route").String(), "Routed", site.URL+"/inbox", `"title":"Inbox"`)
 	testkit.Contains(t, click(client, "#fade").String(), "Faded")
 	testkit.Contains(t, click(client, "#scripted").String(), "Slid")

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"net/http"
 	"regexp"
 	"strings"
 
@@ -14,6 +15,8 @@ const (
 	repeatsOfPolling = 2
 	// repeatsOfRoute is the same for requests that differ in more than their numbers, as a search's do too.
 	repeatsOfRoute = 6
+	// repeatsOfPost allows for an API with one address, such as GraphQL, whose requests differ in their bodies.
+	repeatsOfPost = 10
 )
 
 var (
@@ -78,6 +81,14 @@ func routeOf(exchange capture.Exchange) string {
 func patternOf(exchange capture.Exchange) string {
 	_, query, _ := strings.Cut(exchange.URL, "?")
 	return routeOf(exchange) + "?" + numbers.ReplaceAllString(query, "")
+}
+
+// awaitedRepeats is how often an action waits for the same request.
+func awaitedRepeats(exchange capture.Exchange) int {
+	if exchange.Method == http.MethodPost {
+		return repeatsOfPost
+	}
+	return repeatsOfPolling
 }
 
 // sameRequest is an address without the time or the random number that keeps it out of caches.

@@ -65,7 +65,7 @@ func (a *Action) traffic() traffic {
 		}
 		// The same request yet again is the page polling, though the action began it.
 		same := sameRequest(exchange)
-		if repeats[same]++; !exchange.Navigation && (repeats[same] > repeatsOfPolling || book.polls(exchange)) {
+		if repeats[same]++; !exchange.Navigation && (repeats[same] > awaitedRepeats(exchange) || book.polls(exchange)) {
 			continue
 		}
 		switch {
