@@ -16,6 +16,7 @@ import (
 	"browserd/browsermgr/checkpoint"
 	"browserd/internal/bell"
 	"browserd/internal/fault"
+	"browserd/internal/ring"
 )
 
 const maxHeldNotices = 10
@@ -25,7 +26,8 @@ type Context struct {
 	Owner, Name string
 	Console     capture.Console
 	Network     *capture.Network
-	// Changed is rung when anything about the context's tabs, pages or requests changes.
+	Calls       *ring.Ring[LoggedCall]
+	// Changed is rung when anything about the context's tabs, pages, requests or calls changes.
 	Changed bell.Bell
 
 	manager *Manager
@@ -60,7 +62,7 @@ type Context struct {
 
 func newContext(m *Manager, owner, name string, options Options, profile string) *Context {
 	return &Context{
-		Owner: owner, Name: name, Console: capture.NewConsole(), Network: capture.NewNetwork(),
+		Owner: owner, Name: name, Console: capture.NewConsole(), Network: capture.NewNetwork(), Calls: newCallLog(),
 		manager: m, options: options, profile: profile, chosenProfile: profile != "", opening: newQueue(), usedAt: time.Now(),
 	}
 }

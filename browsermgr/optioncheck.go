@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
+	"browserd/browsermgr/supervisor"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 )
@@ -43,6 +44,25 @@ func (o Options) check() error {
 		return fault.Params(`option "storage_state": each of its origins must be an object whose origin is an http or https address`)
 	}
 	return nil
+}
+
+// checkFor refuses options that an ordinary Firefox would take and then ignore.
+func (o Options) checkFor(browser *supervisor.Browser) error {
+	differs := func(value *string, usual ...string) bool { return value != nil && !slices.Contains(usual, *value) }
+	var asked []string
+	for name, given := range map[string]bool{
+		"is_mobile": isSet(o.IsMobile), "has_touch": isSet(o.HasTouch), "bypass_csp": isSet(o.BypassCSP), "java_script_enabled": !o.ScriptsEnabled(),
+		"color_scheme": differs(o.ColorScheme, "light", "no-preference"), "reduced_motion": differs(o.ReducedMotion, "no-preference"), "forced_colors": differs(o.ForcedColors, "none"),
+	} {
+		if given && browser.BiDi {
+			asked = append(asked, name)
+		}
+	}
+	if asked == nil {
+		return nil
+	}
+	slices.Sort(asked)
+	return unsupported("emulating " + strings.Join(asked, ", "))
 }
 
 // hasScheme reports whether an address has a host and one of the schemes.

@@ -254,8 +254,8 @@ func (p *Page) Info(ctx context.Context) (Info, error) {
 
 // LastInfo is Info as far as it is known without asking the page.
 func (p *Page) LastInfo() Info {
-	state := p.State()
-	return Info{URL: state.URL, Title: state.Title, UserAgent: p.session.options.UserAgent, Viewport: *p.session.options.Viewport}
+	state, options := p.State(), p.session.inForce()
+	return Info{URL: state.URL, Title: state.Title, UserAgent: options.UserAgent, Viewport: *options.Viewport}
 }
 
 // Blocked returns the error for a page that has ended or has a dialog open, or else nil.

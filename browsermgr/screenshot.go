@@ -35,6 +35,9 @@ type Exposure struct {
 
 // Screenshot returns an encoded image. Only Chromium heeds Scale: other browsers draw at the device's.
 func (p *Page) Screenshot(ctx context.Context, e Exposure) ([]byte, error) {
+	if e.Transparent && p.session.browser.BiDi {
+		return nil, unsupported("omit_background")
+	}
 	if !p.Chromium() {
 		return Await(ctx, p, func() ([]byte, error) {
 			return p.raw.Screenshot(playwright.PageScreenshotOptions{
@@ -85,7 +88,7 @@ type mirroredDisplay struct{ Display }
 // a page must bring it up to date too.
 func (p *Page) mirrorDisplay(ctx context.Context, e Exposure) error {
 	display, mirrored := e.Display, Kept[mirroredDisplay](p)
-	options := p.session.options
+	options := p.session.inForce()
 	mobile := options.IsMobile != nil && *options.IsMobile
 	if mobile {
 		display.Window = *options.Viewport // A phone's page sees a window as wide as its content.

@@ -18,7 +18,7 @@ type session struct {
 	browser *supervisor.Browser
 	raw     playwright.BrowserContext
 	gateway *egress.Gateway
-	// options are the context's, with the defaults filled in.
+	// options are those that the session began with, with the defaults filled in.
 	options Options
 	life    *lifetime
 	// cookieTurn and deepTurn keep an older read from landing after a newer one.
@@ -49,6 +49,9 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	s := &session{
 		context: c, browser: browser, options: c.Options().withDefaults(c.manager.cfg, browser),
 		life: newLifetime(), deepTurn: newQueue(), pages: map[playwright.Page]*Page{},
+	}
+	if err := s.options.checkFor(browser); err != nil {
+		return nil, err
 	}
 	go func() {
 		select {
@@ -116,7 +119,11 @@ func (s *session) newPage(ctx context.Context) (*Page, error) {
 		s.requested++
 		s.mu.Unlock()
 		raw, err := s.raw.NewPage()
-		return s.claim(raw), err
+		page := s.claim(raw)
+		if err == nil && page != nil {
+			_ = page.catchUp() // A page that refuses has gone, which its first use reports.
+		}
+		return page, err
 	}, func(late *Page) { _ = late.raw.Close() })
 	return page, badOptions(err)
 }

@@ -52,6 +52,7 @@ func (c *Context) adoptPopup(page *Page) {
 	if !full && !page.life.over() {
 		page.popup.Store(true)
 		c.addTab(page)
+		go func() { _ = page.catchUp() }()
 	}
 	c.mu.Unlock()
 	if full {

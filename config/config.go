@@ -17,14 +17,17 @@ func (m Millis) Duration() time.Duration { return time.Duration(m) * time.Millis
 
 // Config holds every setting. The tags give each key its name and its valid values.
 type Config struct {
-	BrowserType    string   `koanf:"browser_type" enum:"chromium,firefox,webkit"`
-	Headless       bool     `koanf:"headless"`
-	SlowMo         Millis   `koanf:"slow_mo"`
-	BrowserArgs    []string `koanf:"playwright_browser_args"`
-	BrowserPath    string   `koanf:"browser_path"`
-	DefaultTimeout Millis   `koanf:"default_timeout" min:"1"`
-	UserAgent      string   `koanf:"user_agent"`
-	Viewport       Viewport `koanf:"viewport"`
+	BrowserType     string   `koanf:"browser_type" enum:"chromium,firefox,webkit"`
+	Headless        bool     `koanf:"headless"`
+	SlowMo          Millis   `koanf:"slow_mo"`
+	BrowserArgs     []string `koanf:"playwright_browser_args"`
+	BrowserPath     string   `koanf:"browser_path"`
+	BrowserChannel  string   `koanf:"browser_channel" enum:"chromium,chrome,chrome-beta,chrome-dev,chrome-canary,msedge,msedge-beta,msedge-dev,msedge-canary,moz-firefox,moz-firefox-beta,moz-firefox-nightly"`
+	BrowserEndpoint string   `koanf:"browser_endpoint"`
+	FirefoxPrefs    []string `koanf:"firefox_prefs"`
+	DefaultTimeout  Millis   `koanf:"default_timeout" min:"1"`
+	UserAgent       string   `koanf:"user_agent"`
+	Viewport        Viewport `koanf:"viewport"`
 
 	ServiceHost     string   `koanf:"service_host"`
 	ServicePort     int      `koanf:"service_port" max:"65535"`

@@ -45,6 +45,9 @@ func (c *Config) finish() error {
 	if slices.Contains(c.AllowedRoots, "") {
 		return errors.New("allowed_roots holds an empty entry; each must name a folder")
 	}
+	if err := c.checkBrowser(); err != nil {
+		return err
+	}
 	var err error
 	c.StateDir, err = filepath.Abs(c.StateDir)
 	return err

@@ -15,6 +15,8 @@ const maxReasonChars = 300
 
 var (
 	sandboxRefused = regexp.MustCompile(`sandboxing failed|No usable sandbox|Failed to move to new namespace|SUID sandbox|sandbox/linux/`)
+	channelMissing = regexp.MustCompile(`(?:distribution|installation for channel) '([a-z-]+)'`)
+	displayMissing = regexp.MustCompile(`Missing X server|without having a XServer|no DISPLAY environment|cannot open display`)
 	// browserOutput matches what the browser printed, as the driver quotes it.
 	browserOutput = regexp.MustCompile(`\[pid=\d+\]\[err\] (?:\[[^\]]*\] )?(.+)`)
 )
@@ -35,9 +37,12 @@ func noBrowser(cfg config.Config, cause error) *fault.Error {
 	command := "`browserd install`"
 	if runtime.GOOS == "linux" && cfg.BrowserType == "chromium" {
 		command += ", or on Debian `apt-get install chromium`"
-		if cfg.Headless {
+		if cfg.Headless && cfg.BrowserChannel == "" {
 			command = strings.TrimSuffix(command, "`") + "-headless-shell`"
 		}
+	}
+	if runtime.GOOS == "linux" && cfg.BrowserType == "firefox" {
+		command += ", or on Debian `apt-get install firefox-esr`"
 	}
 	return unavailable(cause, "Or set browser_path to a browser's executable. The service keeps looking, and needs no restart.",
 		"no %s was found and none could be downloaded; run %s", cfg.BrowserType, command)
@@ -47,6 +52,13 @@ func noBrowser(cfg config.Config, cause error) *fault.Error {
 func explain(err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
+	}
+	if channel := channelMissing.FindStringSubmatch(err.Error()); channel != nil {
+		return unavailable(err, "Install that browser, or set browser_path to its executable. The service keeps looking, and needs no restart.",
+			"browser_channel %s is not installed in its usual place", channel[1])
+	}
+	if displayMissing.MatchString(err.Error()) {
+		return unavailable(err, "Set DISPLAY, run the service under xvfb-run, or set headless to true.", "headless is false, but there is no display to show the browser on")
 	}
 	return unavailable(err, "Check browser_path and playwright_browser_args too. The service's log has the full output.",
 		"the browser failed to start (%s); mend that, then check with `browserd install`", reason(err))

@@ -9,8 +9,11 @@ import (
 	"browserd/config"
 )
 
-// findBrowser returns the executable to launch, or "" for Playwright's own build.
+// findBrowser returns the executable to launch, or "" where Playwright is to find it or none is launched.
 func findBrowser(cfg config.Config) (string, error) {
+	if cfg.BrowserEndpoint != "" {
+		return "", nil
+	}
 	if cfg.BrowserPath != "" {
 		path, err := findProgram(cfg.BrowserPath)
 		if err != nil {
@@ -19,11 +22,18 @@ func findBrowser(cfg config.Config) (string, error) {
 		}
 		return path, nil
 	}
-	if cfg.BrowserType == "chromium" {
-		for _, candidate := range chromiumCandidates(cfg.Headless) {
-			if path, err := findProgram(candidate); err == nil {
-				return path, nil
-			}
+	var candidates []string
+	switch channel := cfg.BrowserChannel; {
+	case channel == "chromium":
+		candidates = []string{"chromium", "chromium-browser"}
+	case channel == "" && cfg.BrowserType == "chromium":
+		candidates = chromiumCandidates(cfg.Headless)
+	case channel == "" && cfg.BrowserType == "firefox", channel == stockFirefox:
+		candidates = firefoxCandidates()
+	}
+	for _, candidate := range candidates {
+		if path, err := findProgram(candidate); err == nil {
+			return path, nil
 		}
 	}
 	return "", nil

@@ -180,7 +180,7 @@ func (i *installation) downloadBrowser(ctx context.Context, cfg config.Config, p
 	say(progress, "No %s is installed on this machine; asking Playwright for its build", cfg.BrowserType)
 	// Without --no-remove, Playwright deletes builds that it takes to be unused.
 	args := []string{i.cli(), "install", "--no-remove", cfg.BrowserType}
-	if cfg.BrowserType == "chromium" && cfg.Headless {
+	if cfg.BrowserType == "chromium" && cfg.Headless && cfg.BrowserChannel == "" {
 		args = append(args, "--only-shell")
 	}
 	command := exec.CommandContext(ctx, i.node, args...)

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -37,7 +38,7 @@ type launcher struct {
 
 func newLauncher(cfg config.Config, log *zap.Logger, progress io.Writer) *launcher {
 	// Chromium refuses to start its sandbox as root.
-	return &launcher{cfg: cfg, log: log, progress: progress, sandbox: cfg.BrowserType == "chromium" && os.Geteuid() != 0}
+	return &launcher{cfg: cfg, log: log, progress: progress, sandbox: cfg.BrowserType == "chromium" && cfg.BrowserEndpoint == "" && os.Geteuid() != 0}
 }
 
 // launch is one driver, its browser and their folder.
@@ -85,7 +86,7 @@ func (l *launcher) launch(ctx context.Context) (*launch, error) {
 		return nil, err
 	}
 	l.log.Info("browser ready", zap.String("browser", l.cfg.BrowserType), zap.String("version", running.browser.Version()),
-		zap.String("path", executable), zap.Bool("sandbox", l.sandbox), zap.Int64("ms", time.Since(began).Milliseconds()))
+		zap.String("path", cmp.Or(executable, publicEndpoint(l.cfg.BrowserEndpoint))), zap.Bool("sandbox", l.sandbox), zap.Int64("ms", time.Since(began).Milliseconds()))
 	return running, nil
 }
 
@@ -102,7 +103,7 @@ func (l *launcher) start(ctx context.Context, installed installation, executable
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	disarm := context.AfterFunc(ctx, running.driver.kill)
-	err = l.connect(running, installed, executable)
+	err = l.connect(ctx, running, installed, executable)
 	if !disarm() {
 		err = fmt.Errorf("no answer within %s: %w", launchTimeout, ctx.Err())
 	}
@@ -113,7 +114,7 @@ func (l *launcher) start(ctx context.Context, installed installation, executable
 	return running, nil
 }
 
-func (l *launcher) connect(running *launch, installed installation, executable string) error {
+func (l *launcher) options(executable, temp string) playwright.BrowserTypeLaunchOptions {
 	options := playwright.BrowserTypeLaunchOptions{
 		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: browserArgs(l.cfg), ChromiumSandbox: new(l.sandbox),
 		// The service decides when the browser ends, after it has saved state.
@@ -122,6 +123,20 @@ func (l *launcher) connect(running *launch, installed installation, executable s
 	if executable != "" {
 		options.ExecutablePath = &executable
 	}
+	if l.cfg.BrowserChannel != "" {
+		options.Channel = &l.cfg.BrowserChannel
+	}
+	if l.cfg.BrowserType == "firefox" {
+		options.FirefoxUserPrefs, options.Env = firefoxPrefs(l.cfg), firefoxEnvironment(temp)
+		if executable != "" {
+			options.Channel = cmp.Or(options.Channel, new(stockFirefox))
+		}
+	}
+	return options
+}
+
+func (l *launcher) connect(ctx context.Context, running *launch, installed installation, executable string) error {
+	options, attaching := l.options(executable, running.folder.temp()), l.cfg.BrowserEndpoint != ""
 	settings := scriptSettings{Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), Executable: executable}
 	if l.cfg.BrowserType == "chromium" {
 		settings.Recipe = recipe(options)
@@ -131,7 +146,12 @@ func (l *launcher) connect(running *launch, installed installation, executable s
 		return err
 	}
 	engines := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}
-	launched, err := engines[l.cfg.BrowserType].Launch(options)
+	var launched playwright.Browser
+	if attaching {
+		launched, err = l.attach(ctx, engines[l.cfg.BrowserType])
+	} else {
+		launched, err = engines[l.cfg.BrowserType].Launch(options)
+	}
 	if err != nil {
 		return err
 	}
@@ -141,6 +161,7 @@ func (l *launcher) connect(running *launch, installed installation, executable s
 	}
 	running.browser = &Browser{
 		Browser: launched, Chromium: l.cfg.BrowserType == "chromium",
+		BiDi: l.cfg.BrowserType == "firefox" && options.Channel != nil, Served: attaching && !l.cfg.EndpointIsCDP(),
 		Devices: client.Devices, TempDir: running.folder.temp(), Gone: running.gone,
 	}
 	if running.browser.Chromium {

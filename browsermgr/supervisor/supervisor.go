@@ -39,6 +39,10 @@ func (s Status) String() string {
 type Browser struct {
 	playwright.Browser
 	Chromium bool
+	// BiDi is set for an ordinary Firefox, which is driven over WebDriver BiDi and can emulate less.
+	BiDi bool
+	// Served is set for the browser of a Playwright server, whose driver is not ours.
+	Served bool
 	// UserAgent is the running Chromium's, as ordinary Chrome sends it. It is
 	// empty for other browsers.
 	UserAgent string
@@ -261,7 +265,9 @@ func (s *Supervisor) launchPatiently(ctx context.Context) *launch {
 			s.set(Failed, nil, failure)
 		})
 		pause(ctx, retry)
-		retry = min(2*retry, maxRetry)
+		if s.launcher.cfg.BrowserEndpoint == "" { // An endpoint comes back by itself, and should be found at once.
+			retry = min(2*retry, maxRetry)
+		}
 	}
 	return nil
 }

@@ -30,11 +30,12 @@ type serveCommand struct {
 	Port        string `placeholder:"NUMBER" help:"The port to listen on; 0 picks a free one (service_port)."`
 	ToolProfile string `placeholder:"NAME" help:"The tools that MCP offers: agent, full or puppeteer (tool_profile)."`
 	Browser     string `placeholder:"NAME" help:"chromium, firefox or webkit (browser_type)."`
+	Channel     string `placeholder:"NAME" help:"An installed browser such as chrome or msedge (browser_channel)."`
 	Headed      bool   `help:"Show the browser's window (headless: false)."`
 }
 
 func (c *serveCommand) Run(ctx context.Context) error {
-	flags := map[string]string{"service_host": c.Host, "service_port": c.Port, "tool_profile": c.ToolProfile, "browser_type": c.Browser}
+	flags := map[string]string{"service_host": c.Host, "service_port": c.Port, "tool_profile": c.ToolProfile, "browser_type": c.Browser, "browser_channel": c.Channel}
 	if c.Headed {
 		flags["headless"] = "false"
 	}

@@ -27,6 +27,9 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 		env.Manager.Policy().Protect(cfg.ServicePort)
 	}
 	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
+	options.Observe = func(r registry.Record) {
+		env.Manager.LogCall(r.Caller.Owner, r.Context, browsermgr.LoggedCall{Method: r.Method, Outcome: r.Outcome, Started: r.Started, Duration: r.Duration})
+	}
 	return &Service{Registry: registry.New(options, methods.All(env)...), manager: env.Manager}, nil
 }
 

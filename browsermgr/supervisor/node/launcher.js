@@ -8,6 +8,7 @@ const { report, spawnWatched } = require('./children.js');
 const { loadBundle, saveCode } = require('./codecache.js');
 const { claimEarly, startEarly } = require('./headstart.js');
 const { settings } = require('./settings.js');
+const { takeUserAgentFromHeaders } = require('./useragent.js');
 
 const ORPHAN_GRACE_MS = 2000;
 // By then the driver has compiled what a launch and a first page need.
@@ -37,7 +38,9 @@ function runDriver() {
 
   const driver = path.join(settings.driver, 'package');
   loadBundle(path.join(driver, 'lib', 'utilsBundle.js'));
-  loadBundle(path.join(driver, 'lib', 'coreBundle.js'));
+  const core = path.join(driver, 'lib', 'coreBundle.js');
+  loadBundle(core);
+  takeUserAgentFromHeaders(require(core).server.BrowserContext.prototype);
   setTimeout(saveCode, SAVE_CODE_AFTER_MS).unref();
   require(path.join(driver, 'cli.js'));
 }

@@ -15,7 +15,9 @@ func Methods(env *scope.Env) []*registry.Method {
 		create(env),
 		list(env),
 		closeContext(env),
+		emulate(env),
 		export(env),
+		callLog(env),
 		listProfiles(env),
 		saveProfile(env),
 		deleteProfile(env),
@@ -23,11 +25,17 @@ func Methods(env *scope.Env) []*registry.Method {
 }
 
 func create(env *scope.Env) *registry.Method {
+	type options struct {
+		_ struct{} `keys:"any-case"`
+
+		Device string `json:"device" doc:"One of Playwright's presets, such as Pixel 7. Other options win over it."`
+		browsermgr.Options
+	}
 	type params struct {
-		Context  string             `json:"context" doc:"The new context's name. Default: a random one."`
-		Options  browsermgr.Options `json:"options" doc:"Playwright's context options, in snake_case or camelCase."`
-		Profile  string             `json:"profile" doc:"The profile that keeps the context on disk. It is opened if it exists, and made if not."`
-		SiteHint string             `json:"site_hint" doc:"A domain or URL: take the latest profile that holds something for it."`
+		Context  string  `json:"context" doc:"The new context's name. Default: a random one."`
+		Options  options `json:"options" doc:"Playwright's context options, in snake_case or camelCase."`
+		Profile  string  `json:"profile" doc:"The profile that keeps the context on disk. It is opened if it exists, and made if not."`
+		SiteHint string  `json:"site_hint" doc:"A domain or URL: take the latest profile that holds something for it."`
 	}
 	type result struct {
 		Context string `json:"context"`
@@ -41,7 +49,13 @@ func create(env *scope.Env) *registry.Method {
 				call.Notice("No profile holds anything for that site, so the context starts empty. profile.save keeps it.")
 			}
 		}
-		name, err := env.CreateContext(ctx, call, p.Context, p.Options, p.Profile)
+		if p.Options.Device != "" {
+			var err error
+			if p.Options.Options, err = env.Manager.WithDevice(ctx, p.Options.Device, p.Options.Options); err != nil {
+				return result{}, err
+			}
+		}
+		name, err := env.CreateContext(ctx, call, p.Context, p.Options.Options, p.Profile)
 		return result{name, p.Profile}, err
 	})
 }

@@ -1,0 +1,67 @@
+package supervisor
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"browserd/config"
+)
+
+// stockFirefox is the channel under which Playwright drives an ordinary Firefox, over WebDriver BiDi.
+const stockFirefox = "moz-firefox"
+
+// quietFirefox turns off what Firefox fetches for itself beyond what Playwright does.
+var quietFirefox = map[string]any{
+	"services.settings.server":               "data:,#remote-settings-dummy/v1",
+	"network.captive-portal-service.enabled": false,
+	"dom.push.connection.enabled":            false,
+	"browser.region.network.url":             "",
+	"browser.region.update.enabled":          false,
+	"browser.topsites.contile.enabled":       false,
+	"browser.newtab.preload":                 false,
+	"extensions.systemAddon.update.enabled":  false,
+	"extensions.blocklist.enabled":           false,
+	"media.gmp-manager.url":                  "data:,",
+	"media.gmp-manager.chromium-update-url":  "data:,",
+	"media.gmp-manager.allowLocalSources":    false,
+	"browser.safebrowsing.update.enabled":    false,
+	"network.trr.mode":                       5,
+}
+
+// firefoxPrefs reads each name=value of firefox_prefs as a number or a boolean if it is one.
+func firefoxPrefs(cfg config.Config) map[string]any {
+	prefs := maps.Clone(quietFirefox)
+	for _, pref := range cfg.FirefoxPrefs {
+		name, spelled, _ := strings.Cut(pref, "=")
+		var value any = spelled
+		_ = json.Unmarshal([]byte(spelled), &value) // What is not JSON stays a string.
+		prefs[name] = value
+	}
+	return prefs
+}
+
+// firefoxEnvironment lets a release build heed services.settings.server.
+func firefoxEnvironment(temp string) map[string]string {
+	environment := map[string]string{}
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		environment[name] = value
+	}
+	maps.Copy(environment, map[string]string{"MOZ_REMOTE_SETTINGS_DEVTOOLS": "1", "TMPDIR": temp, "TMP": temp, "TEMP": temp})
+	return environment
+}
+
+func firefoxCandidates() []string {
+	candidates := []string{"firefox-esr", "firefox"}
+	switch runtime.GOOS {
+	case "darwin":
+		candidates = append(candidates, "/Applications/Firefox.app/Contents/MacOS/firefox")
+	case "windows":
+		candidates = append(candidates, filepath.Join(os.Getenv("ProgramFiles"), "Mozilla Firefox", "firefox.exe"))
+	}
+	return candidates
+}

@@ -1,0 +1,112 @@
+//go:build linux
+
+package browsers
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+// debuggable starts a Chromium that listens for CDP on a port, 0 for any, and returns that port.
+func debuggable(t *testing.T, port, page string) (string, func()) {
+	args := []string{"--remote-debugging-port=" + port, "--user-data-dir=" + t.TempDir(), loopbackOnly, page}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	return spawn(t, `DevTools listening on ws://127.0.0.1:(\d+)/`, "chromium-headless-shell", args...)
+}
+
+func openTitles(t *testing.T, endpoint string) (titles []string) {
+	response, err := http.Get(endpoint + "/json/list")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	var targets []struct{ Title string }
+	if err := json.NewDecoder(response.Body).Decode(&targets); err != nil {
+		t.Fatal(err)
+	}
+	for _, target := range targets {
+		titles = append(titles, target.Title)
+	}
+	return titles
+}
+
+func TestAttachOverCDP(t *testing.T) {
+	theirs := testkit.Site(t, map[string]string{"/": "<title>Theirs</title>"}).URL
+	port, stop := debuggable(t, "0", theirs)
+	endpoint := "http://127.0.0.1:" + port
+	service := testkit.Start(t, testkit.Config("browser_endpoint", endpoint+"/?token=hidden-value"))
+	client := service.Client(t).In("a")
+	logIn(t, client)
+	testkit.Equal(t, len(client.Call("tab.list", nil).List("tabs")), 1)
+	testkit.Equal(t, slices.Contains(openTitles(t, endpoint), "user=ada"), true)
+
+	stop()
+	health(t, service, "error")
+	failure := client.Fail("page.info", nil, "configuration")
+	testkit.Contains(t, failure.Message, "browser_endpoint "+endpoint, "ECONNREFUSED")
+	debuggable(t, port, theirs)
+	health(t, service, "ok")
+	checkLogin(t, client)
+
+	testkit.Equal(t, service.Stop(), 0)
+	testkit.Eventually(t, "only their tab to be left", func() bool { return slices.Equal(openTitles(t, endpoint), []string{"Theirs"}) })
+	testkit.Lacks(t, failure.String()+service.Logs(), "hidden-value")
+}
+
+func TestAttachToPlaywrightServer(t *testing.T) {
+	executable, err := exec.LookPath("chromium-headless-shell")
+	if err != nil {
+		t.Fatal(err)
+	}
+	serve := func(port string) (string, func()) {
+		return spawn(t, `ws://127.0.0.1:(\d+)/hidden-value`, "node", "-e", `
+			const [, core, executablePath, port] = process.argv;
+			process.on('SIGTERM', () => process.exit());
+			require(core).chromium.launchServer({ executablePath, host: '127.0.0.1', port: +port, wsPath: 'hidden-value' })
+				.then((server) => console.log(server.wsEndpoint()))`, driverPackage(t), executable, port)
+	}
+	port, stop := serve("0")
+	endpoint := testkit.Config("browser_endpoint", "ws://127.0.0.1:"+port+"/hidden-value")
+	service := testkit.Start(t, endpoint)
+	client := service.Client(t).In("a")
+	logIn(t, client)
+	client.Fail("context.emulate", P{"user_agent": "Probe/1"}, "unsupported")
+
+	stop()
+	testkit.Eventually(t, "the loss to show", func() bool { return client.HTTP("GET", "/ready", "").Status != http.StatusOK })
+	serve(port)
+	health(t, service, "ok")
+	checkLogin(t, client)
+	testkit.Equal(t, service.Stop(), 0)
+	testkit.Lacks(t, service.Logs(), "hidden-value")
+
+	logIn(t, testkit.Start(t, endpoint).Client(t))
+}
+
+func TestBrowserKeysThatDisagree(t *testing.T) {
+	for want, options := range map[string][]testkit.Option{
+		"must be one of chromium, chrome": {testkit.Args("--channel", "netscape")},
+		"needs browser_type firefox":      {testkit.Args("--channel", "moz-firefox")},
+		"must be an http":                 {testkit.Config("browser_endpoint", "127.0.0.1:1")},
+		"set only one":                    {testkit.Config("browser_endpoint", "ws://127.0.0.1:1"), testkit.Config("browser_channel", "chrome")},
+		"is a CDP address":                {testkit.Config("browser_endpoint", "cdp+ws://127.0.0.1:1"), testkit.Args("--browser", "webkit")},
+		"name=value":                      {testkit.Config("firefox_prefs", []string{"a.b"})},
+	} {
+		output, err := testkit.Command(t, options...).CombinedOutput()
+		testkit.Equal(t, err != nil, true)
+		testkit.Contains(t, string(output), want)
+	}
+}
+
+func TestChannelThatIsNotInstalled(t *testing.T) {
+	service := testkit.Start(t, testkit.Args("--channel", "msedge-dev"), testkit.NoWait())
+	testkit.Contains(t, service.Client(t).Fail("page.info", nil, "configuration").Message, "browser_channel msedge-dev is not installed")
+}

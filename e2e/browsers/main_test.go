@@ -1,0 +1,120 @@
+//go:build linux
+
+// Package browsers tests emulation and the ways to get a browser other than
+// the default one. What needs Firefox, the full Chromium or a display is behind
+// the build tag browsers.
+package browsers
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+type P = testkit.P
+
+func TestMain(m *testing.M) { testkit.Main(m) }
+
+// loopbackOnly keeps the full Chromium's own traffic on this machine.
+const loopbackOnly = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+
+func evaluate(client *testkit.Client, script string) string {
+	return client.Call("page.evaluate", P{"script": script}).JSON("value")
+}
+
+// loginSite sets a session cookie and both kinds of web storage at /login, and shows the cookie at /me.
+func loginSite(t *testing.T) *testkit.Website {
+	return testkit.Site(t, map[string]http.HandlerFunc{
+		"/login": func(w http.ResponseWriter, _ *http.Request) {
+			http.SetCookie(w, &http.Cookie{Name: "user", Value: "ada", HttpOnly: true})
+			fmt.Fprint(w, `<html><script>localStorage.theme = "dark"; sessionStorage.step = "2"</script>`)
+		},
+		"/me": func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprintf(w, "<html><title>%s</title>", r.Header.Get("Cookie"))
+		},
+	})
+}
+
+func logIn(t *testing.T, client *testkit.Client) {
+	site := loginSite(t)
+	client.Call("page.goto", P{"url": site.URL + "/login"})
+	client.Call("page.goto", P{"url": site.URL + "/me"})
+	client.Call("context.export", nil) // It takes a checkpoint.
+}
+
+func checkLogin(t *testing.T, client *testkit.Client) {
+	t.Helper()
+	got := client.Call("page.evaluate", P{"script": "[document.title, localStorage.theme, sessionStorage.step]"})
+	testkit.Equal(t, got.JSON("value"), `["user=ada","dark","2"]`)
+	testkit.Contains(t, got.JSON("notices"), "loaded again")
+}
+
+// child returns the first process that a process of this test has started.
+func child(t *testing.T, parent int) int {
+	t.Helper()
+	listed, err := exec.Command("ps", "-o", "pid=", "--ppid", strconv.Itoa(parent)).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pid, _ := strconv.Atoi(strings.Fields(string(listed))[0])
+	return pid
+}
+
+func killBrowser(t *testing.T, service *testkit.Service) {
+	t.Helper()
+	const relaunch = "relaunching"
+	before := strings.Count(service.Logs(), relaunch)
+	if err := syscall.Kill(child(t, child(t, service.PID)), syscall.SIGKILL); err != nil {
+		t.Fatal(err)
+	}
+	testkit.Eventually(t, "the relaunch", func() bool { return strings.Count(service.Logs(), relaunch) > before })
+}
+
+// spawn runs a program until stop or the end of the test, and returns the first group of ready in its output.
+func spawn(t *testing.T, ready string, name string, args ...string) (found string, stop func()) {
+	t.Helper()
+	var output testkit.Buffer
+	command := exec.Command(name, args...)
+	command.Stdout, command.Stderr, command.SysProcAttr = &output, &output, &syscall.SysProcAttr{Setpgid: true}
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	stop = func() {
+		if command.ProcessState == nil {
+			_ = syscall.Kill(-command.Process.Pid, syscall.SIGTERM)
+			_ = command.Wait()
+		}
+	}
+	t.Cleanup(stop)
+	pattern := regexp.MustCompile(ready)
+	testkit.Eventually(t, name+" to start", func() bool { return pattern.MatchString(output.String()) })
+	return pattern.FindStringSubmatch(output.String())[1], stop
+}
+
+// driverPackage returns the folder of playwright-core that the service has installed.
+func driverPackage(t *testing.T) string {
+	testkit.Shared(t)
+	cache, _ := os.UserCacheDir()
+	found, _ := filepath.Glob(filepath.Join(cache, "browserd", "driver-*", "package"))
+	if len(found) == 0 {
+		t.Fatal("the driver is not installed")
+	}
+	return found[len(found)-1]
+}
+
+func health(t *testing.T, service *testkit.Service, status string) {
+	t.Helper()
+	client := service.Client(t)
+	testkit.Eventually(t, "/health to say "+status, func() bool {
+		return testkit.Parse(t, client.HTTP("GET", "/health", "").Body).Str("status") == status
+	})
+}
