@@ -35,6 +35,8 @@ type Config struct {
 	MCPPath         string   `koanf:"mcp_path"`
 	ToolProfile     string   `koanf:"tool_profile" enum:"agent,full,puppeteer"`
 	Auth            Auth     `koanf:"auth"`
+	PublicURL       string   `koanf:"public_url"`
+	RateLimit       int      `koanf:"rate_limit"`
 	AllowedOrigins  []string `koanf:"allowed_origins"`
 	AllowedHosts    []string `koanf:"allowed_hosts"`
 	MaxRequestBytes int      `koanf:"max_request_bytes" min:"1024"`
@@ -57,6 +59,9 @@ type Config struct {
 
 	Proxy   Proxy   `koanf:"proxy"`
 	Network Network `koanf:"network"`
+
+	AllowJavaScript bool              `koanf:"allow_javascript"`
+	Secrets         map[string]Secret `koanf:"secrets" example:"{\"NAME\": {\"env\": \"VARIABLE\", \"hosts\": [\"example.com\"]}}"`
 
 	FileMode     string   `koanf:"file_mode" enum:"guarded,strict,open"`
 	WorkspaceDir string   `koanf:"workspace_dir"`
@@ -91,8 +96,10 @@ type Network struct {
 
 // Auth says who may call the service.
 type Auth struct {
-	Token     string `koanf:"token"`
-	AllowNone bool   `koanf:"allow_none"`
+	Token     string            `koanf:"token"`
+	Tokens    map[string]string `koanf:"tokens" example:"{\"alice\": \"TOKEN\"}"`
+	OAuth     OAuth             `koanf:"oauth"`
+	AllowNone bool              `koanf:"allow_none"`
 }
 
 // Default returns the settings in force when nothing is configured.
@@ -103,7 +110,7 @@ func Default() Config {
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
 		ContextIdle: 900_000, ContextTTL: 86_400_000, EvictAfter: 30_000, MaxLiveContexts: 50, MaxContexts: 1000, MaxTabs: 20,
-		Network:     Network{AllowPrivate: true},
+		Network: Network{AllowPrivate: true}, AllowJavaScript: true, RateLimit: 1000,
 		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -32,7 +33,7 @@ func (c *Config) finish() error {
 		return errors.New("auth.token holds only white space; give a token or leave the key out")
 	}
 	c.Auth.Token = token
-	if err := c.checkNetwork(); err != nil {
+	if err := cmp.Or(c.checkOwners(), c.checkNetwork()); err != nil {
 		return err
 	}
 	c.StateKey = strings.TrimSpace(c.StateKey)

@@ -71,7 +71,8 @@ func Load(sources Sources) (Config, error) {
 	if err := merged.Unmarshal("", &cfg); err != nil {
 		return cfg, err
 	}
-	return cfg, cfg.finish()
+	err = cmp.Or(cfg.finish(), cfg.resolveSecrets(sources.Environ))
+	return cfg, err
 }
 
 func readEnvironment(environ []string) (values layer, file string, err error) {

@@ -12,6 +12,7 @@ import (
 	"browserd/browsermgr/supervisor"
 	"browserd/internal/fault"
 	"browserd/internal/text"
+	"browserd/server/internal/auth"
 	"browserd/server/internal/jsonrpc"
 	"browserd/server/internal/wire"
 )
@@ -23,6 +24,11 @@ func (s *Server) routes() http.Handler {
 	guarded := chi.NewRouter()
 	guarded.Use(s.logRequests, s.gate.Perimeter)
 	guarded.NotFound(s.noRoute(http.StatusNotFound))
+	if metadata := s.gate.Metadata(); metadata != nil {
+		guarded.Method(http.MethodGet, auth.MetadataPath, metadata)
+		guarded.Method(http.MethodGet, auth.MetadataPath+"/*", metadata)
+	}
+	guarded.With(s.gate.Authenticate).Method(http.MethodGet, "/metrics", s.options.Metrics.Handler())
 	guarded.Group(func(r chi.Router) {
 		r.Use(s.gate.Authenticate, s.refuseWhileDraining)
 		r.Handle("/jsonrpc", s.postOnly(jsonrpc.Handler{Calls: s.calls, MaxRequestBytes: cfg.MaxRequestBytes}))

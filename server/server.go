@@ -16,6 +16,7 @@ import (
 
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
+	"browserd/internal/metrics"
 	"browserd/methods/registry"
 	"browserd/server/internal/auth"
 	"browserd/server/internal/mcp"
@@ -36,6 +37,7 @@ type Options struct {
 	Config   config.Config
 	Log      *zap.Logger
 	Registry *registry.Registry
+	Metrics  *metrics.Metrics
 	// Status must answer at once.
 	Status func() supervisor.Status
 }
@@ -52,7 +54,7 @@ type Server struct {
 func New(options Options) *Server {
 	calls := wire.NewCalls(options.Registry)
 	return &Server{
-		options: options, gate: auth.New(options.Config), calls: calls,
+		options: options, gate: auth.New(options.Config, options.Log, options.Metrics.Refusal), calls: calls,
 		mcp: mcp.New(options.Config, options.Registry, calls, options.Log),
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"go.uber.org/zap"
-	"go.uber.org/zap/zapcore"
 
 	"browserd/config"
 	"browserd/internal/service"
@@ -46,7 +45,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	ended := make(chan error, 1)
-	go func() { ended <- serve(ctx, stop, cfg, newLogger(cfg.LogLevel)) }()
+	go func() { ended <- serve(ctx, stop, cfg, newLogger(cfg)) }()
 	<-ctx.Done()
 	select {
 	case err := <-ended:
@@ -83,7 +82,7 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(closeAfter, cancel) })
 
-	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Status: running.Status})
+	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Metrics: running.Metrics, Status: running.Status})
 	if cfg.Stdio {
 		err = front.ServeStdio(ctx, os.Stdin, protocolOut)
 	} else {
@@ -93,14 +92,4 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 	err = errors.Join(err, running.Close(closeCtx))
 	log.Info("stopped")
 	return err
-}
-
-var logLevels = map[string]zapcore.Level{
-	"DEBUG": zap.DebugLevel, "INFO": zap.InfoLevel, "WARNING": zap.WarnLevel, "ERROR": zap.ErrorLevel, "CRITICAL": zap.DPanicLevel,
-}
-
-func newLogger(level string) *zap.Logger {
-	encoding := zap.NewProductionEncoderConfig()
-	encoding.TimeKey, encoding.EncodeTime = "time", zapcore.ISO8601TimeEncoder
-	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(os.Stderr), logLevels[level]))
 }

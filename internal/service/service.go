@@ -3,13 +3,17 @@ package service
 
 import (
 	"context"
+	"os"
 
 	"go.uber.org/zap"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
+	"browserd/internal/admission"
 	"browserd/internal/hostfs"
+	"browserd/internal/metrics"
+	"browserd/internal/secrets"
 	"browserd/methods"
 	"browserd/methods/registry"
 )
@@ -17,20 +21,36 @@ import (
 // Service is a running browser and the methods on it.
 type Service struct {
 	Registry *registry.Registry
+	Metrics  *metrics.Metrics
 	manager  *browsermgr.Manager
 }
 
 // New returns at once; the browser launches in the background.
 func New(cfg config.Config, log *zap.Logger) (*Service, error) {
-	env := &methods.Env{Config: cfg, Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg)}
+	for _, secret := range cfg.Secrets {
+		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
+	}
+	env := &methods.Env{Config: cfg, Secrets: secrets.New(cfg.Secrets), Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg)}
 	if !cfg.Stdio {
 		env.Manager.Policy().Protect(cfg.ServicePort)
 	}
+	counters, gate := newMetrics(env.Manager), admission.New(cfg.RateLimit)
 	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
 	options.Observe = func(r registry.Record) {
+		counters.Call(r.Method, r.Outcome, r.Duration)
 		env.Manager.LogCall(r.Caller.Owner, r.Context, browsermgr.LoggedCall{Method: r.Method, Outcome: r.Outcome, Started: r.Started, Duration: r.Duration})
 	}
-	return &Service{Registry: registry.New(options, methods.All(env)...), manager: env.Manager}, nil
+	options.Admit = func(caller registry.Caller) (func(), error) {
+		release, err := gate.Admit(caller.Owner)
+		if err != nil {
+			counters.Refusal(metrics.RateLimit)
+		}
+		return release, err
+	}
+	if len(cfg.Secrets) > 0 {
+		options.Redact = env.Secrets.MaskJSON
+	}
+	return &Service{Registry: registry.New(options, methods.All(env)...), Metrics: counters, manager: env.Manager}, nil
 }
 
 // Status returns the state of the browser.

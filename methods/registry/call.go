@@ -35,11 +35,23 @@ type Call struct {
 	// Registry runs steps and cancels operations.
 	Registry *Registry
 
+	params []byte
+
 	mu      sync.Mutex
 	notices []string
 	source  string
 	used    string
 	scripts []string
+}
+
+// Text returns one of the call's own parameters if it is a string, and else "".
+func (c *Call) Text(name string) string {
+	var value string
+	var given object
+	if c.Method.params.field(name) != nil && json.Unmarshal(c.params, &given) == nil {
+		_ = json.Unmarshal(given[name], &value)
+	}
+	return value
 }
 
 // Notice adds something to the result that the caller did not ask for but must

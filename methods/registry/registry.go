@@ -29,7 +29,7 @@ type Options struct {
 	// Observe is told of every finished call.
 	Observe func(Record)
 	// Redact rewrites the JSON of every outcome.
-	Redact func(encoded []byte) []byte
+	Redact func(owner string, encoded []byte) []byte
 }
 
 // Registry is the set of methods. It is safe for concurrent use.
@@ -93,7 +93,7 @@ func (r *Registry) run(ctx context.Context, call *Call, name string, params json
 	}
 	record.Duration = time.Since(started)
 	r.report(record, scripts, outcome.Err)
-	return r.redact(outcome)
+	return r.redact(call.Caller.Owner, outcome)
 }
 
 func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params json.RawMessage) (any, error) {
@@ -121,6 +121,7 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 	if shared.Tab != "" {
 		call.Tab = shared.Tab
 	}
+	call.params = own
 	call.Timeout = time.Duration(shared.Timeout) * time.Millisecond
 	timeout := r.options.DefaultTimeout
 	if call.Timeout > 0 {
@@ -201,11 +202,11 @@ func encodeResult(value any, notices []string) (json.RawMessage, error) {
 	return fmt.Appendf(encoded, `"notices":%s}`, list), err
 }
 
-func (r *Registry) redact(outcome Outcome) Outcome {
+func (r *Registry) redact(owner string, outcome Outcome) Outcome {
 	switch {
 	case r.options.Redact == nil:
 	case outcome.Err == nil:
-		outcome.Result = r.options.Redact(outcome.Result)
+		outcome.Result = r.options.Redact(owner, outcome.Result)
 	default:
 		redacted := fault.Error{Kind: outcome.Err.Kind, Hint: outcome.Err.Hint}
 		quoted := struct {
@@ -214,7 +215,7 @@ func (r *Registry) redact(outcome Outcome) Outcome {
 		}{&outcome.Err.Message, &outcome.Err.Evidence}
 		encoded, _ := text.JSON(quoted)
 		quoted.Message, quoted.Evidence = &redacted.Message, &redacted.Evidence
-		_ = json.Unmarshal(r.options.Redact(encoded), &quoted) // What cannot be read back is left out.
+		_ = json.Unmarshal(r.options.Redact(owner, encoded), &quoted) // What cannot be read back is left out.
 		outcome.Err = &redacted
 	}
 	return outcome

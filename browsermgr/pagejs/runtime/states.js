@@ -18,7 +18,7 @@ const seenAsPassword = new WeakSet();
  * @returns {boolean} Whether the element's value must never be shown.
  */
 function isSecret(element) {
-  if (!(element instanceof HTMLInputElement) || isToggle(element)) return false;
+  if (!(element instanceof HTMLInputElement) || isToggle(element)) return seenAsPassword.has(element);
   if (element.type === 'password' || /-password\b/.test(element.getAttribute('autocomplete') ?? '')) seenAsPassword.add(element);
   return seenAsPassword.has(element) || !['', 'none'].includes(styleOf(element).getPropertyValue('-webkit-text-security'));
 }

@@ -10,6 +10,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
+	"browserd/internal/secrets"
 	"browserd/internal/text"
 )
 
@@ -44,6 +45,8 @@ type field struct {
 	MaySuggest, HasChips bool
 	MaxLength            int
 	node                 browsermgr.Node
+	// fromVault is set while a configured secret is entered.
+	fromVault bool
 }
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
@@ -101,6 +104,13 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 
 // enter puts text into a field and verifies it. A refused value is taken out again.
 func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) (string, error) {
+	if secrets.Mentioned(value) {
+		var err error
+		if value, err = a.unveil(ctx, f.node, value); err != nil {
+			return "", err
+		}
+		f.Secret, f.fromVault = true, true
+	}
 	wanted := value
 	if entry.Append {
 		wanted = f.Value + value
@@ -225,6 +235,8 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 	switch {
 	case err != nil || value == "":
 		return err
+	case f.fromVault:
+		return a.sendSecret(ctx, f.node, value, keys)
 	case keys:
 		return a.Type(ctx, value)
 	}

@@ -66,6 +66,7 @@ type shelf struct {
 
 // First returns as much of the text as fits.
 func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
+	whole.Content = s.Secrets.Mask(s.Call.Caller.Owner, whole.Content) // A secret that a cut has halved would not be recognised.
 	head, cut := whole.page(0, limit)
 	if cut.Truncated {
 		whole.id = newID()
@@ -90,7 +91,7 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 		if err != nil {
 			return "", Cut{}, "", err
 		}
-		whole.Content, whole.More = whole.Content+more, nil
+		whole.Content, whole.More = whole.Content+s.Secrets.Mask(s.Call.Caller.Owner, more), nil
 	}
 	part, cut = whole.page(offset, limit)
 	if cut.Truncated {

@@ -6,6 +6,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
+	"browserd/internal/secrets"
 	"browserd/internal/text"
 	"browserd/methods/internal/act"
 	"browserd/methods/internal/locate"
@@ -47,6 +48,9 @@ func press(env *scope.Env) *registry.Method {
 			}
 			if focused.ID == 0 && (p.Text != "" || strings.EqualFold(string(p.Key), "Enter")) {
 				s.Call.Notice("No field had the focus, so the keys went to the page. form.fill leaves each field; name one as target.")
+			}
+			if secrets.Mentioned(string(p.Text)) {
+				return a.TypeSecret(ctx, focused, string(p.Text))
 			}
 			return a.GuardKeys(ctx, focused, func() error {
 				if p.Key != "" {

@@ -9,6 +9,7 @@ import (
 	"browserd/browsermgr"
 	"browserd/config"
 	"browserd/internal/hostfs"
+	"browserd/internal/secrets"
 	"browserd/methods/registry"
 )
 
@@ -17,6 +18,7 @@ type Env struct {
 	Config  config.Config
 	Manager *browsermgr.Manager
 	Host    *hostfs.Boundary
+	Secrets *secrets.Vault
 }
 
 // Scope is one call with what it works on. Tab and Page are nil for a method on a whole context.
@@ -104,6 +106,9 @@ func passNotices(call *registry.Call, c *browsermgr.Context) {
 
 func onTab[P, R any](env *Env, spec registry.Spec, how manner, handler Handler[P, R]) *registry.Method {
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, params P) (R, error) {
+		if err := env.refuseEarly(call, how); err != nil {
+			return *new(R), err
+		}
 		name := ContextName(call)
 		if how.plain {
 			name = env.PlainContextName(call)

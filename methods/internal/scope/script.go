@@ -8,12 +8,30 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
+	"browserd/methods/registry"
 )
 
 const maxScriptBytes = 1 << 20
 
+var errNoScripts = fault.New(fault.Forbidden, "scripts and mocked responses are refused, because allow_javascript is false").
+	WithHint("Use page.snapshot, page.read and the element methods.")
+
+// refuseEarly turns a call down before it costs a context or a page, where its parameters alone decide.
+func (env *Env) refuseEarly(call *registry.Call, how manner) error {
+	if !env.Config.AllowJavaScript && call.Text("script") != "" {
+		return errNoScripts
+	}
+	if how.leaving {
+		return env.Manager.Policy().CheckURL(call.Text("url"))
+	}
+	return nil
+}
+
 // AdmitScript is the gate for every parameter that takes a script. It notes the script's fingerprint for the log.
 func (s *Scope) AdmitScript(source string) error {
+	if !s.Config.AllowJavaScript {
+		return errNoScripts
+	}
 	if len(source) > maxScriptBytes {
 		return fault.New(fault.TooLarge, `parameter "script" is %d bytes; the limit is %d`, len(source), maxScriptBytes).
 			WithHint("Pass large data in args.")

@@ -45,6 +45,7 @@ func status(env *scope.Env) *registry.Method {
 		ToolProfile string         `json:"tool_profile"`
 		ToolCount   int            `json:"tool_count"`
 		ToolNames   []string       `json:"tool_names,omitempty"`
+		Secrets     []string       `json:"secrets,omitempty"`
 		Limits      map[string]int `json:"limits"`
 		Usage       map[string]int `json:"usage"`
 	}
@@ -54,7 +55,7 @@ func status(env *scope.Env) *registry.Method {
 		cfg, supervisor, usage := env.Config, env.Manager.Supervisor(), env.Manager.Usage()
 		tools := call.Registry.Methods(cfg.ToolProfile)
 		report := result{
-			Version: version.Number, ToolProfile: cfg.ToolProfile, ToolCount: len(tools),
+			Version: version.Number, ToolProfile: cfg.ToolProfile, ToolCount: len(tools), Secrets: env.Secrets.Names(call.Caller.Owner),
 			Browser: browser{cfg.BrowserType, supervisor.Version(), supervisor.Status().String(), cfg.Headless, supervisor.Relaunches()},
 			Limits: map[string]int{
 				"default_timeout":   int(cfg.DefaultTimeout),
@@ -62,6 +63,7 @@ func status(env *scope.Env) *registry.Method {
 				"max_contexts":      cfg.MaxContexts,
 				"max_tabs":          cfg.MaxTabs,
 				"max_chars":         cfg.MaxChars,
+				"rate_limit":        cfg.RateLimit,
 				"max_request_bytes": cfg.MaxRequestBytes,
 			},
 			Usage: map[string]int{

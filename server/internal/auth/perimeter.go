@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"browserd/internal/fault"
+	"browserd/internal/metrics"
 	"browserd/internal/text"
 	"browserd/server/internal/wire"
 )
@@ -18,6 +19,7 @@ import (
 func (g *Gate) Perimeter(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if refusal := g.refusal(r); refusal != nil {
+			g.refused(metrics.Perimeter)
 			wire.Refuse(w, http.StatusForbidden, refusal)
 			return
 		}

@@ -85,7 +85,7 @@ func (f *Front) OpenSSE(w http.ResponseWriter, r *http.Request) {
 	if caller.Context != "" {
 		query.Set("context", caller.Context) // A load balancer that hashes on it finds this replica again.
 	}
-	transport := &sdk.SSEServerTransport{Endpoint: r.URL.Path + "?" + query.Encode(), Response: w, MaxRequestBodyBytes: -1}
+	transport := &sdk.SSEServerTransport{Endpoint: f.publicPath + r.URL.Path + "?" + query.Encode(), Response: w, MaxRequestBodyBytes: -1}
 	held := &session{id: id, end: cancel, sse: transport}
 	f.sessions.add(caller.Owner, held)
 	defer f.sessions.remove(caller.Owner, held)

@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"os"
+
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+
+	"browserd/config"
+	"browserd/internal/secrets"
+)
+
+var logLevels = map[string]zapcore.Level{
+	"DEBUG": zap.DebugLevel, "INFO": zap.InfoLevel, "WARNING": zap.WarnLevel, "ERROR": zap.ErrorLevel, "CRITICAL": zap.DPanicLevel,
+}
+
+func newLogger(cfg config.Config) *zap.Logger {
+	encoding := zap.NewProductionEncoderConfig()
+	encoding.TimeKey, encoding.EncodeTime = "time", zapcore.ISO8601TimeEncoder
+	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(maskedStderr{secrets.New(cfg.Secrets)})), logLevels[cfg.LogLevel]))
+}
+
+// maskedStderr takes whole lines of JSON, as zap writes them.
+type maskedStderr struct{ vault *secrets.Vault }
+
+func (m maskedStderr) Write(line []byte) (int, error) {
+	_, err := os.Stderr.Write(m.vault.MaskJSON(secrets.Everyone, line))
+	return len(line), err
+}

@@ -1,0 +1,94 @@
+// Package secrets puts configured values in the place of {{secret:NAME}}, and takes them out of all that is shown.
+package secrets
+
+import (
+	"maps"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"browserd/config"
+	"browserd/internal/egress"
+	"browserd/internal/fault"
+	"browserd/internal/hostrule"
+)
+
+var placeholder = regexp.MustCompile(`\{\{\s*secret:\s*([^{}\s]{0,100})\s*\}\}`)
+
+type secret struct {
+	name, value string
+	hosts       hostrule.List
+	owners      []string
+	// spellings matches the value however each of its characters is encoded.
+	spellings *regexp.Regexp
+}
+
+// Vault holds the secrets. It is safe for concurrent use.
+type Vault struct {
+	// secrets has the longest value first, so that one within another cannot break the other's mask.
+	secrets []secret
+}
+
+// New returns the vault of settings that have been checked.
+func New(configured map[string]config.Secret) *Vault {
+	v := &Vault{}
+	for _, name := range slices.Sorted(maps.Keys(configured)) {
+		entry := configured[name]
+		hosts, _ := hostrule.Parse(entry.Hosts)
+		v.secrets = append(v.secrets, secret{name, entry.Value, hosts, entry.Owners, spellingsOf(entry.Value)})
+	}
+	slices.SortStableFunc(v.secrets, func(a, b secret) int { return len(b.value) - len(a.value) })
+	return v
+}
+
+// Mentioned reports whether text holds a placeholder.
+func Mentioned(text string) bool { return placeholder.MatchString(text) }
+
+func (s secret) belongsTo(owner string) bool {
+	return len(s.owners) == 0 || slices.Contains(s.owners, owner)
+}
+
+// Expand returns text with its placeholders filled in, if each is the owner's and may go to a document of that origin.
+func (v *Vault) Expand(owner, origin, text string) (expanded string, err error) {
+	expanded = placeholder.ReplaceAllStringFunc(text, func(mention string) string {
+		name := placeholder.FindStringSubmatch(mention)[1]
+		index := slices.IndexFunc(v.secrets, func(s secret) bool { return s.name == name && s.belongsTo(owner) })
+		switch {
+		case index < 0: // Another owner's secret is no different from none.
+			err = fault.New(fault.Forbidden, "you have no secret named %q", name).WithHint("server.status lists the names of your secrets.")
+		case !v.secrets[index].mayGoTo(origin):
+			err = fault.New(fault.Forbidden, "secret %q may not be filled into a frame of %s", name, origin).
+				WithHint("It is filled only into frames on the hosts that the secrets setting lists for it.")
+		default:
+			return v.secrets[index].value
+		}
+		return ""
+	})
+	if err != nil {
+		return "", err
+	}
+	return expanded, nil
+}
+
+func (s secret) mayGoTo(origin string) bool {
+	parsed, err := url.Parse(origin)
+	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") || parsed.Hostname() == "" {
+		return false
+	}
+	_, listed := s.hosts.Match(parsed.Hostname(), egress.PortOf(parsed), netip.Addr{})
+	return listed
+}
+
+// Names lists the owner's secrets.
+func (v *Vault) Names(owner string) []string {
+	var names []string
+	for _, s := range v.secrets {
+		if s.belongsTo(owner) {
+			names = append(names, s.name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}

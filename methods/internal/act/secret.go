@@ -1,0 +1,60 @@
+package act
+
+import (
+	"context"
+
+	"browserd/browsermgr"
+	"browserd/internal/fault"
+)
+
+// unveil fills in the placeholders of text that is to go into a field, and has the field's value masked from then on.
+func (a *Action) unveil(ctx context.Context, field browsermgr.Node, text string) (string, error) {
+	options := a.Context.Options()
+	// In such a context the caller could pose as the secret's host.
+	if a.Context.HadMocks() || options.Proxy != nil || options.IgnoreHTTPSErrors != nil && *options.IgnoreHTTPSErrors {
+		return "", fault.New(fault.Forbidden, "secrets are refused in a context that has had mocks, a proxy of its own or ignore_https_errors").
+			WithHint("Use a new, plain context.")
+	}
+	var origin string
+	if err := field.Call(ctx, "origin", nil, &origin); err != nil {
+		return "", err
+	}
+	expanded, err := a.Secrets.Expand(a.Call.Caller.Owner, origin, text)
+	if err == nil {
+		err = field.Call(ctx, "markSecret", nil, nil)
+	}
+	return expanded, err
+}
+
+// sendSecret enters text into a focused field and no other. Input from the keyboard goes wherever
+// the focus is by then, which another frame may have taken, so without keys the field's own document inserts it.
+func (a *Action) sendSecret(ctx context.Context, field browsermgr.Node, text string, keys bool) error {
+	if !keys {
+		return a.Apply(ctx, field, "insertSecret", map[string]string{"text": text}, nil)
+	}
+	for _, character := range text {
+		focused, err := a.Focused(ctx)
+		if err == nil && focused.Document != field.Document {
+			err = fault.New(fault.Forbidden, "another frame took the focus while the secret was being typed").WithHint("Use element.fill without mode keys.")
+		}
+		if err == nil {
+			err = a.Type(ctx, string(character))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TypeSecret is Type for text with placeholders.
+func (a *Action) TypeSecret(ctx context.Context, focused browsermgr.Node, text string) error {
+	if focused.ID == 0 {
+		return fault.New(fault.NotActionable, "no field has the focus to type a secret into").WithHint("Give the field as target.")
+	}
+	expanded, err := a.unveil(ctx, focused, text)
+	if err != nil {
+		return err
+	}
+	return a.GuardKeys(ctx, focused, func() error { return a.sendSecret(ctx, focused, expanded, true) })
+}

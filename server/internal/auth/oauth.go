@@ -1,0 +1,159 @@
+package auth
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/time/rate"
+
+	"browserd/config"
+)
+
+// MetadataPath is where RFC 9728 puts the description of a protected resource.
+const MetadataPath = "/.well-known/oauth-protected-resource"
+
+const (
+	issuerTimeout = 10 * time.Second
+	// A token with an unknown key makes go-oidc fetch the keys again, so anyone could flood the issuer but for this.
+	issuerRate, issuerBurst = 2, 20
+)
+
+var (
+	errIssuerDown = errors.New("the OAuth issuer cannot be reached")
+	errBadToken   = errors.New("the bearer token is not valid")
+	errExpired    = errors.New("the bearer token has expired")
+	errAudience   = errors.New("the bearer token was issued for another audience")
+	errScope      = errors.New("the bearer token lacks a scope that the service needs")
+)
+
+// resourceServer checks JWT access tokens from one OpenID Connect issuer.
+type resourceServer struct {
+	config.OAuth
+	base, mcpPath string
+	client        *http.Client
+
+	// mu is held during discovery, which waits for the first token so that the service starts without its issuer.
+	mu       sync.Mutex
+	verifier *oidc.IDTokenVerifier
+}
+
+type throttled struct{ limiter *rate.Limiter }
+
+func (t throttled) RoundTrip(request *http.Request) (*http.Response, error) {
+	if !t.limiter.Allow() {
+		return nil, errIssuerDown
+	}
+	return http.DefaultTransport.RoundTrip(request)
+}
+
+func newResourceServer(cfg config.Config) *resourceServer {
+	if cfg.Auth.OAuth.Issuer == "" {
+		return nil
+	}
+	client := &http.Client{Timeout: issuerTimeout, Transport: throttled{rate.NewLimiter(issuerRate, issuerBurst)}}
+	return &resourceServer{OAuth: cfg.Auth.OAuth, base: cfg.BaseURL(), mcpPath: cfg.MCPPath, client: client}
+}
+
+func (s *resourceServer) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.verifier == nil {
+		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, s.client), s.Issuer)
+		if err != nil {
+			return nil, errors.Join(errIssuerDown, err)
+		}
+		s.verifier = provider.Verifier(&oidc.Config{SkipClientIDCheck: true}) // There are several audiences, which subject checks.
+	}
+	return s.verifier, nil
+}
+
+// subject returns whom a token was issued to.
+func (s *resourceServer) subject(ctx context.Context, raw string) (string, error) {
+	if strings.Count(raw, ".") != 2 {
+		return "", errBadToken
+	}
+	verifier, err := s.discover(ctx)
+	if err != nil {
+		return "", err
+	}
+	token, err := verifier.Verify(ctx, raw)
+	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
+		return "", errExpired
+	}
+	var claims struct{ Scope, Scp any }
+	if err != nil || token.Subject == "" || token.Claims(&claims) != nil {
+		return "", errBadToken
+	}
+	if !slices.ContainsFunc(token.Audience, s.isAudience) {
+		return "", errAudience
+	}
+	granted := append(words(claims.Scope), words(claims.Scp)...)
+	if slices.ContainsFunc(s.Scopes, func(needed string) bool { return !slices.Contains(granted, needed) }) {
+		return "", errScope
+	}
+	return token.Subject, nil
+}
+
+func (s *resourceServer) isAudience(audience string) bool {
+	if s.Audience != "" {
+		return audience == s.Audience
+	}
+	audience = strings.TrimSuffix(audience, "/")
+	return audience == s.base || audience == s.base+s.mcpPath || audience == s.base+"/sse"
+}
+
+// words reads a claim that issuers write as one string or as a list.
+func words(claim any) []string {
+	spaced, _ := claim.(string)
+	found := strings.Fields(spaced)
+	list, _ := claim.([]any)
+	for _, item := range list {
+		if word, ok := item.(string); ok {
+			found = append(found, word)
+		}
+	}
+	return found
+}
+
+// resourcePath returns the part of a route that names an MCP endpoint, or "" for the service as a whole.
+func (s *resourceServer) resourcePath(route string) string {
+	for _, endpoint := range []string{s.mcpPath, "/sse"} {
+		if strings.HasSuffix(strings.TrimSuffix(route, "/"), endpoint) {
+			return endpoint
+		}
+	}
+	return ""
+}
+
+// challengeDetail tells a client where to learn how to get a token.
+func (s *resourceServer) challengeDetail(request *url.URL) string {
+	detail := `, resource_metadata="` + s.base + MetadataPath + s.resourcePath(request.Path) + `"`
+	if len(s.Scopes) > 0 {
+		detail += `, scope="` + strings.Join(s.Scopes, " ") + `"`
+	}
+	return detail
+}
+
+// Metadata returns the handler of MetadataPath and the paths below it, or nil without OAuth.
+func (g *Gate) Metadata() http.Handler {
+	s := g.oauth
+	if s == nil {
+		return nil
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(oauthex.ProtectedResourceMetadata{
+			Resource: s.base + s.resourcePath(r.URL.Path), ResourceName: "browserd",
+			AuthorizationServers: []string{s.Issuer}, ScopesSupported: s.Scopes, BearerMethodsSupported: []string{"header"},
+		})
+	})
+}
