@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"context"
+	"encoding/json"
+
+	"browserd/browsermgr"
+	"browserd/internal/text"
+)
+
+const (
+	maxShownCalls = 100
+	maxShownChars = 500
+)
+
+// state is all that the page shows but the picture.
+type state struct {
+	Type       string         `json:"type"`
+	Linked     bool           `json:"linked"`
+	NeedsToken bool           `json:"needsToken"`
+	Browser    string         `json:"browser"`
+	Contexts   []contextEntry `json:"contexts"`
+	Watched    *watched       `json:"watched"`
+}
+
+type contextEntry struct {
+	Name   string `json:"name"`
+	Live   bool   `json:"live"`
+	Tabs   int    `json:"tabs"`
+	Asking bool   `json:"asking"`
+}
+
+type watched struct {
+	contextEntry
+	TabList []tabEntry         `json:"tabList"`
+	Loaded  bool               `json:"loaded"`
+	Dialog  *browsermgr.Dialog `json:"dialog"`
+	Reason  string             `json:"reason"`
+	// Control is agent, you or other.
+	Control string      `json:"control"`
+	Calls   []callEntry `json:"calls"`
+}
+
+type tabEntry struct {
+	ID     string `json:"id"`
+	URL    string `json:"url"`
+	Title  string `json:"title"`
+	Active bool   `json:"active"`
+	Shown  bool   `json:"shown"`
+}
+
+type callEntry struct {
+	Seq     int    `json:"seq"`
+	Method  string `json:"method"`
+	Outcome string `json:"outcome"`
+	At      int64  `json:"at"`
+	Ms      int64  `json:"ms"`
+}
+
+func entryOf(c *browsermgr.Context) contextEntry {
+	tabs, _ := c.Tabs()
+	return contextEntry{Name: c.Name, Live: c.Live(), Tabs: len(tabs), Asking: c.Handover().Open()}
+}
+
+// sendState sends the state if it differs from the last one sent.
+func (v *viewer) sendState(ctx context.Context) error {
+	now := state{Type: "state", Linked: v.link != "", NeedsToken: v.needsToken(), Browser: v.Manager.Supervisor().Status().String(), Contexts: []contextEntry{}}
+	if v.link == "" {
+		for _, c := range v.Manager.Contexts(v.owner) {
+			now.Contexts = append(now.Contexts, entryOf(c))
+		}
+	}
+	if v.context != nil && !v.context.Closed() {
+		now.Watched = v.describe()
+	}
+	encoded, err := json.Marshal(now)
+	if err != nil || string(encoded) == v.sent {
+		return err
+	}
+	v.sent = string(encoded)
+	return write(ctx, v.socket, json.RawMessage(v.Secrets.MaskJSON(v.owner, encoded)))
+}
+
+func (v *viewer) describe() *watched {
+	c, shown := v.context, v.tab()
+	described := &watched{contextEntry: entryOf(c), TabList: []tabEntry{}, Calls: []callEntry{}, Loaded: v.page != nil, Control: "agent"}
+	tabs, active := c.Tabs()
+	for _, tab := range tabs {
+		url, title := tab.Place()
+		described.TabList = append(described.TabList, tabEntry{tab.ID, text.Clip(url, maxShownChars), text.Clip(text.Line(title), maxShownChars), tab == active, tab == shown})
+	}
+	if v.page != nil {
+		described.Dialog = v.page.Dialog()
+	}
+	if described.Asking {
+		described.Reason = c.Handover().Reason
+	}
+	if v.hands != nil {
+		described.Control = "you"
+	} else if c.Controlled() != nil {
+		described.Control = "other"
+	}
+	for _, entry := range c.Calls.Since(c.Calls.Last() - maxShownCalls) {
+		call := entry.Value
+		described.Calls = append(described.Calls, callEntry{entry.Seq, call.Method, call.Outcome, call.Started.UnixMilli(), call.Duration.Milliseconds()})
+	}
+	return described
+}
+
+// refreshTitles asks the pages for their titles, which give no event. The answers show at the next tick.
+func (v *viewer) refreshTitles(ctx context.Context) {
+	if v.context == nil || !v.askingTitles.CompareAndSwap(false, true) {
+		return
+	}
+	tabs, _ := v.context.Tabs()
+	go func() {
+		defer v.askingTitles.Store(false)
+		for _, tab := range tabs {
+			if page := tab.Current(); page != nil {
+				_, _ = page.Info(ctx)
+			}
+		}
+	}()
+}

@@ -1,0 +1,138 @@
+// The socket, and what the page's buttons send over it.
+import { byId } from './dom.js';
+import { render, renderConnection, renderGate, toast } from './render.js';
+import { draw, followInput, wipe } from './stage.js';
+
+const [FIRST_RETRY, LONGEST_RETRY] = [300, 5000];
+const link = new URLSearchParams(location.hash.slice(1)).get('link') ?? '';
+
+let token = sessionStorage.getItem('token') ?? '';
+let wanted = { context: new URLSearchParams(location.search).get('context') ?? '', tab: '' };
+/** @type {WebSocket | undefined} */
+let socket;
+/** @type {import('./render.js').State | undefined} */
+let state;
+let retry = FIRST_RETRY;
+/** Set while a link's holder is asked for the token, so that new state does not take the form away. */
+let asking = false;
+
+/** @param {Record<string, unknown>} order */
+function send(order) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(order));
+}
+
+function connect() {
+  // A load balancer finds the context's replica by its name.
+  const address = new URL(wanted.context ? `socket?context=${encodeURIComponent(wanted.context)}` : 'socket', location.href);
+  address.protocol = address.protocol.replace('http', 'ws');
+  const opened = Object.assign(new WebSocket(address), { binaryType: 'arraybuffer' });
+  socket = opened;
+  opened.addEventListener('open', () => {
+    send(link ? { link } : { token });
+    send({ type: 'watch', ...wanted });
+  });
+  opened.addEventListener('message', ({ data }) => {
+    if (typeof data === 'string') receive(JSON.parse(data));
+    else draw(data).finally(() => send({ type: 'shown' }));
+  });
+  opened.addEventListener('close', () => {
+    if (socket !== opened) return;
+    renderConnection('Reconnecting…', 'warn');
+    byId('workspace').classList.add('stale');
+    if (!state) renderGate('The service does not answer', 'Check that browserd is running. This page keeps trying.');
+    setTimeout(connect, retry);
+    retry = Math.min(retry * 2, LONGEST_RETRY);
+  });
+}
+
+/** @param {any} message */
+function receive(message) {
+  retry = FIRST_RETRY;
+  if (message.type === 'end') finish(message);
+  else if (message.type === 'state') update(message);
+  else if (message.needsToken) askOwnersToken('That is not the token of this context’s owner.');
+  else toast(message.message);
+}
+
+/** @param {import('./render.js').State} next */
+function update(next) {
+  const gainedControl = next.watched?.control === 'you' && state?.watched?.control !== 'you';
+  if (next.watched?.name !== state?.watched?.name && state?.watched) wipe();
+  state = next;
+  if (!asking) render(next);
+  if (gainedControl && !next.watched?.dialog) byId('keys').focus({ preventScroll: true });
+  const first = next.contexts.find(({ name }) => name === wanted.context) ?? next.contexts.find((entry) => entry.asking) ?? next.contexts.find((entry) => entry.live) ?? next.contexts[0];
+  if (!next.watched && first) watch(first.name, '');
+}
+
+/** @param {{code: string, message: string}} ending */
+function finish({ code, message }) {
+  [socket, state] = [undefined, undefined];
+  renderConnection(code === 'token' ? 'Signed out' : 'Closed', '');
+  if (code !== 'token') {
+    renderGate({ done: 'All done', link: 'This link no longer works' }[code] ?? 'The view was closed', message);
+    return;
+  }
+  renderGate('Sign in', token ? `That token was refused: ${message}.` : 'Enter the token that you use for this service’s API. It stays in this browser tab.', true);
+  token = '';
+  sessionStorage.removeItem('token');
+}
+
+/** @param {string} text */
+function askOwnersToken(text) {
+  asking = true;
+  renderGate('Confirm that it is you', text, true);
+}
+
+/** @type {(context: string, tab: string) => void} */
+function watch(context, tab) {
+  wanted = { context, tab };
+  if (!link) history.replaceState(null, '', `?context=${encodeURIComponent(context)}`);
+  send({ type: 'watch', ...wanted });
+}
+
+/** @type {(id: string, act: (key: string) => void) => void} */
+function onPick(id, act) {
+  byId(id).addEventListener('click', (event) => {
+    const key = /** @type {Element} */ (event.target).closest('[data-key]')?.getAttribute('data-key');
+    if (key) act(key);
+  });
+}
+
+/** @param {boolean} accept */
+function answerDialog(accept) {
+  send({ type: 'dialog', accept, text: /** @type {HTMLInputElement} */ (byId('dialog-reply')).value });
+  byId('keys').focus({ preventScroll: true });
+}
+
+onPick('contexts', (name) => watch(name, ''));
+onPick('tabs', (id) => watch(wanted.context, state?.watched?.tabList.find((tab) => tab.id === id)?.active ? '' : id));
+byId('wake').addEventListener('click', () => send({ type: 'wake' }));
+byId('done').addEventListener('click', () => send({ type: 'done' }));
+for (const kind of ['back', 'reload']) byId(kind).addEventListener('click', () => send({ type: 'gesture', gesture: { kind } }));
+byId('control').addEventListener('click', () => {
+  if (state?.watched?.control === 'you') send({ type: 'release' });
+  else if (state?.needsToken && !token) askOwnersToken('The link lets you watch. To take control, enter the token of the context’s owner.');
+  else send({ type: 'control', token });
+});
+byId('dialog-cancel').addEventListener('click', () => answerDialog(false));
+byId('dialog').addEventListener('submit', (event) => {
+  event.preventDefault();
+  answerDialog(true);
+});
+byId('sign-in').addEventListener('submit', (event) => {
+  event.preventDefault();
+  /** @type {HTMLInputElement} */
+  const field = byId('token');
+  [token, field.value, asking] = [field.value.trim(), '', false];
+  sessionStorage.setItem('token', token);
+  if (!state) {
+    connect();
+    return;
+  }
+  render(state);
+  send({ type: 'control', token });
+});
+addEventListener('hashchange', () => location.reload());
+followInput((gesture) => send({ type: 'gesture', gesture }));
+connect();

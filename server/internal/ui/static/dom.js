@@ -1,0 +1,49 @@
+// Small helpers for the page's elements. Text only ever goes in as text.
+
+/**
+ * @template {HTMLElement} [T=HTMLElement]
+ * @param {string} id
+ * @returns {T}
+ */
+export const byId = (id) => /** @type {T} */ (document.getElementById(id));
+
+/** @type {(id: string, text: string) => void} Leaves unchanged text alone, which a screen reader would announce again. */
+export const setText = (id, text) => {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
+};
+
+/** @type {(id: string, shown: unknown) => void} */
+export const show = (id, shown) => {
+  byId(id).hidden = !shown;
+};
+
+/** @type {(id: string, enabled: unknown) => void} */
+export const enable = (id, enabled) => {
+  byId(id).toggleAttribute('disabled', !enabled);
+};
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string>} attributes
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function make(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * Replaces a list's items if any differs, and keeps the focus on the item with the same data-key.
+ * @param {string} id
+ * @param {HTMLElement[]} items
+ */
+export function fill(id, items) {
+  const list = byId(id);
+  if (list.children.length === items.length && items.every((item, index) => item.isEqualNode(list.children[index]))) return;
+  const focused = list.contains(document.activeElement) ? document.activeElement?.getAttribute('data-key') : null;
+  list.replaceChildren(...items);
+  if (focused) /** @type {HTMLElement | null} */ (list.querySelector(`[data-key="${CSS.escape(focused)}"]`))?.focus();
+}

@@ -1,0 +1,148 @@
+// Draws the service's state. It sends nothing.
+import { byId, enable, fill, make, setText, show } from './dom.js';
+
+/**
+ * @typedef {{name: string, live: boolean, tabs: number, asking: boolean}} ContextEntry
+ * @typedef {{id: string, url: string, title: string, active: boolean, shown: boolean}} TabEntry
+ * @typedef {{seq: number, method: string, outcome: string, at: number, ms: number}} CallEntry
+ * @typedef {{type: string, message: string, default_value?: string}} Dialog
+ * @typedef {ContextEntry & {tabList: TabEntry[], loaded: boolean, dialog: Dialog | null, reason: string, control: string, calls: CallEntry[]}} Watched
+ * @typedef {{linked: boolean, needsToken: boolean, browser: string, contexts: ContextEntry[], watched: Watched | null}} State
+ */
+
+/** @type {(text: string, tone: string) => void} */
+export function renderConnection(text, tone) {
+  setText('connection', text);
+  byId('connection').dataset.tone = tone;
+}
+
+/**
+ * Shows one card in the place of everything else.
+ * @param {string} title
+ * @param {string} text
+ * @param {boolean} [askToken]
+ */
+export function renderGate(title, text, askToken = false) {
+  setText('gate-title', title);
+  setText('gate-text', text);
+  show('gate', true);
+  show('sign-in', askToken);
+  show('workspace', false);
+  if (askToken) byId('token').focus();
+}
+
+let toastTimer = 0;
+
+/** @param {string} message */
+export function toast(message) {
+  setText('toast', `${message[0].toUpperCase()}${message.slice(1)}.`);
+  show('toast', true);
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => show('toast', false), 6000);
+}
+
+/** @param {State} state */
+export function render(state) {
+  const { watched } = state;
+  const trouble = /** @type {Record<string, [string, string]>} */ ({ launching: ['Browser starting…', 'warn'], failed: ['No browser', 'bad'] })[state.browser];
+  renderConnection(...trouble ?? ['Connected', 'good']);
+  show('gate', false);
+  show('workspace', true);
+  byId('workspace').classList.remove('stale');
+  show('sidebar', !state.linked);
+  show('timeline', !state.linked && watched);
+  setText('crumb', watched?.name ?? '');
+  document.title = watched ? `${watched.asking ? 'Help needed · ' : ''}${watched.name} · browserd` : 'browserd';
+  fill('contexts', state.contexts.map((entry) => contextItem(entry, entry.name === watched?.name)));
+  show('no-contexts', !state.contexts.length);
+  show('request', watched?.asking);
+  setText('reason', watched?.reason ?? '');
+  enable('done', !state.linked || watched?.control === 'you');
+  renderBrowser(watched);
+  renderNotice(state);
+  renderDialog(watched);
+  fill('calls', (watched?.calls ?? []).toReversed().map(callItem));
+  show('no-calls', !watched?.calls.length);
+}
+
+/** @type {(entry: ContextEntry, current: boolean) => HTMLElement} */
+function contextItem({ name, live, tabs, asking }, current) {
+  const status = asking ? 'Needs you' : live ? 'Live' : 'Asleep';
+  return make('li', {}, make('button', { 'data-key': name, 'aria-current': `${current}`, 'data-tone': asking ? 'warn' : live ? 'good' : '', title: name },
+    make('span', { class: 'dot' }), make('span', { class: 'name' }, name), make('small', {}, `${status} · ${tabs} ${tabs === 1 ? 'tab' : 'tabs'}`)));
+}
+
+/** @type {(call: CallEntry) => HTMLElement} */
+function callItem({ method, outcome, at, ms }) {
+  return make('li', { 'data-tone': outcome === 'ok' ? 'good' : 'bad' }, make('span', { class: 'dot' }), make('span', { class: 'name', title: method }, method),
+    make('small', {}, ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`),
+    make('small', { class: 'outcome' }, outcome), make('small', {}, new Date(at).toLocaleTimeString()));
+}
+
+/** @type {Record<string, string>} */
+const HELP = {
+  agent: 'You are watching. Take control to use the page yourself; the agent waits meanwhile.',
+  other: 'Someone else has control.',
+  you: 'You have control: click, type and paste as usual. F6 moves the keyboard out of the page. What you type is not logged.',
+};
+
+/** @param {Watched | null} watched */
+function renderBrowser(watched) {
+  const inControl = watched?.control === 'you';
+  const tabs = watched?.tabList ?? [];
+  show('tabs', tabs.length);
+  show('toolbar', watched);
+  fill('tabs', tabs.map(({ id, url, title, active, shown }) => make('button', { 'data-key': id, 'aria-current': `${shown}`, 'data-tone': 'good', title: active ? `${url} (the agent's tab)` : url },
+    ...(active && tabs.length > 1 ? [make('span', { class: 'dot' })] : []), make('span', { class: 'name' }, title || url))));
+  setText('address', tabs.find((tab) => tab.shown)?.url ?? 'about:blank');
+  setText('control', inControl ? 'Hand back' : 'Take control');
+  setText('help', watched ? HELP[watched.control] : '');
+  enable('control', watched?.control !== 'other');
+  for (const id of ['back', 'reload', 'keys']) enable(id, inControl);
+  byId('browser').classList.toggle('controlled', inControl);
+}
+
+/**
+ * @param {State} state
+ * @returns {string[] | undefined} The title, text and button that stand in for a picture.
+ */
+function noticeFor({ watched, browser, contexts }) {
+  if (watched?.loaded) return undefined;
+  if (browser === 'failed') return ['The browser could not start', 'Run “browserd doctor” where the service runs; it says how to mend it.'];
+  if (!watched && contexts.length) return ['Choose a context', 'Pick one from the list to see its page.'];
+  if (!watched) return ['Nothing to watch yet', 'A context appears here as soon as a script or an agent opens a page.'];
+  if (!watched.live) return ['This context is asleep', 'Its logins and tabs are kept. It wakes on its next call.', 'Wake it'];
+  return watched.tabs ? ['This tab is not loaded', 'It loads again when it is next used.', 'Load it'] : ['No tab is open', 'One opens with the next call.', 'Open a tab'];
+}
+
+/** @param {State} state */
+function renderNotice(state) {
+  const notice = noticeFor(state);
+  const [title = '', text = '', button = ''] = notice ?? [];
+  show('notice', notice);
+  show('picture', !notice);
+  setText('notice-title', title);
+  setText('notice-text', text);
+  setText('wake', button);
+  show('wake', button);
+}
+
+let shownDialog = '';
+
+/** @param {Watched | null} watched */
+function renderDialog(watched) {
+  const [dialog, inControl] = [watched?.dialog, watched?.control === 'you'];
+  const identity = JSON.stringify([dialog ?? null, inControl]);
+  if (identity === shownDialog) return;
+  shownDialog = identity;
+  show('dialog', dialog);
+  if (!dialog) return;
+  const leaving = dialog.type === 'beforeunload';
+  setText('dialog-title', leaving ? 'Leave this page?' : 'The page says');
+  setText('dialog-message', leaving ? 'Changes that you made may not be saved.' : dialog.message);
+  show('dialog-reply', dialog.type === 'prompt');
+  show('dialog-cancel', dialog.type !== 'alert');
+  /** @type {HTMLInputElement} */ (byId('dialog-reply')).value = dialog.default_value ?? '';
+  for (const id of ['dialog-reply', 'dialog-cancel', 'dialog-accept']) enable(id, inControl);
+  if (inControl) byId(dialog.type === 'prompt' ? 'dialog-reply' : 'dialog-accept').focus();
+}

@@ -1,0 +1,174 @@
+// Package ui is the live view: a static page, and one WebSocket that carries
+// state and pictures to it and a person's input back.
+package ui
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"github.com/go-chi/chi/v5"
+
+	"browserd/browsermgr"
+	"browserd/config"
+)
+
+//go:embed static
+var static embed.FS
+
+const (
+	// maxMessageBytes bounds what a viewer sends, of which a paste is the largest.
+	maxMessageBytes = 1 << 20
+	helloTimeout    = 10 * time.Second
+	writeTimeout    = 30 * time.Second
+	// maxViewers bounds each owner's open views, and the sockets that have not said who they are.
+	maxViewers = 32
+	policy     = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+
+// Options is what the live view needs.
+type Options struct {
+	Config  config.Config
+	Manager *browsermgr.Manager
+	// Owner returns the owner that a token, which may be empty, stands for. If it is nil, only links are taken.
+	Owner func(ctx context.Context, token string) (string, error)
+	// Closing is closed when every view must end.
+	Closing <-chan struct{}
+}
+
+type front struct {
+	Options
+	mu      sync.Mutex
+	viewers map[string]int
+}
+
+// Mount adds the routes under /ui. The router must strip final slashes and have judged Host and Origin.
+func Mount(router chi.Router, options Options) {
+	f := &front{Options: options, viewers: map[string]int{}}
+	router.Get("/ui/socket", f.serveSocket)
+	router.Get("/ui", serveAsset)
+	router.Get("/ui/{asset}", serveAsset)
+}
+
+func serveAsset(w http.ResponseWriter, r *http.Request) {
+	name := chi.URLParam(r, "asset")
+	if name == "" && !strings.HasSuffix(r.URL.Path, "/") {
+		// A relative address, like all of the page's own, also works under a proxy's path prefix.
+		w.Header().Set("Location", strings.TrimSuffix("ui/?"+r.URL.RawQuery, "?"))
+		w.WriteHeader(http.StatusFound)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Security-Policy", policy)
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("Cache-Control", "no-cache")
+	assets, _ := fs.Sub(static, "static")
+	if name == "" {
+		name = "shell.html"
+	}
+	http.ServeFileFS(w, r, assets, name)
+}
+
+// admit counts a view of an owner, or of nobody yet for "".
+func (f *front) admit(owner string) (leave func(), ok bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.viewers[owner] >= maxViewers {
+		return nil, false
+	}
+	f.viewers[owner]++
+	return sync.OnceFunc(func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if f.viewers[owner]--; f.viewers[owner] == 0 {
+			delete(f.viewers, owner)
+		}
+	}), true
+}
+
+// ending is the last message of a socket. Code is token, link, done or busy.
+type ending struct {
+	Type    string `json:"type"`
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+func end(code, message string) *ending { return &ending{"end", code, message} }
+
+func deadLink() *ending {
+	return end("link", "This link has expired, was already used, or belongs to another service. Ask the agent for a new one.")
+}
+
+func (f *front) serveSocket(w http.ResponseWriter, r *http.Request) {
+	greeted, ok := f.admit("")
+	if !ok {
+		http.Error(w, "too many connections are being opened; try again", http.StatusServiceUnavailable)
+		return
+	}
+	defer greeted()
+	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // The perimeter has judged the Origin.
+	if err != nil {
+		return
+	}
+	defer func() { _ = socket.CloseNow() }()
+	socket.SetReadLimit(maxMessageBytes)
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	go func() {
+		select {
+		case <-f.Closing:
+			cancel()
+		case <-ctx.Done():
+		}
+	}()
+	v, last := f.greet(ctx, socket)
+	if greeted(); v != nil {
+		if leave, ok := f.admit(v.owner); ok {
+			defer leave()
+			last = v.run(ctx)
+		} else {
+			last = end("busy", "You have too many live views open. Close one and reload this page.")
+		}
+	}
+	if last != nil {
+		_ = write(ctx, socket, last)
+		_ = socket.Close(websocket.StatusNormalClosure, "")
+	}
+}
+
+// greet reads the first message, which carries the token or link so that neither is ever in a URL that a server sees.
+func (f *front) greet(ctx context.Context, socket *websocket.Conn) (*viewer, *ending) {
+	reading, cancel := context.WithTimeout(ctx, helloTimeout)
+	defer cancel()
+	var hello struct{ Token, Link string }
+	if wsjson.Read(reading, socket, &hello) != nil {
+		return nil, nil
+	}
+	v := newViewer(f, socket)
+	if hello.Link != "" || f.Owner == nil {
+		linked := f.Manager.ContextOfKey(hello.Link)
+		if linked == nil {
+			return nil, deadLink()
+		}
+		v.owner, v.link, v.context = linked.Owner, hello.Link, linked
+		return v, nil
+	}
+	owner, err := f.Owner(reading, hello.Token)
+	if err != nil {
+		return nil, end("token", err.Error())
+	}
+	v.owner, v.token = owner, hello.Token
+	return v, nil
+}
+
+func write(ctx context.Context, socket *websocket.Conn, message any) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
+	return wsjson.Write(ctx, socket, message)
+}
