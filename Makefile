@@ -37,6 +37,7 @@ lint-js: tools/node_modules/.package-lock.json
 	cat /dev/null $(wildcard browsermgr/pagejs/runtime/*.js) | \
 		$(NODE_TOOLS)/eslint --config tools/eslint.config.js --stdin --stdin-filename browsermgr/pagejs/runtime/joined.js
 	$(NODE_TOOLS)/tsc --project tools/tsconfig.page.json
+	$(NODE_TOOLS)/tsc --project tools/tsconfig.ui.json
 	$(NODE_TOOLS)/tsc --project tools/tsconfig.node.json
 
 cross:

@@ -38,6 +38,8 @@ type Context struct {
 	persistence   persistence
 	// heardAt is when a page of the context last made a request, in Unix nanoseconds.
 	heardAt atomic.Int64
+	// controlled is set while a person has control.
+	controlled atomic.Bool
 	// opening admits one caller at a time to the making of a session or a first tab.
 	opening *queue
 	// prepared is guarded by opening.
@@ -53,11 +55,12 @@ type Context struct {
 	users   int
 	usedAt  time.Time
 	// drowsy is set while the context falls asleep, and closed when it has.
-	drowsy  chan struct{}
-	tabs    []*Tab
-	active  *Tab
-	lastTab int
-	notices []string
+	drowsy   chan struct{}
+	tabs     []*Tab
+	active   *Tab
+	lastTab  int
+	notices  []string
+	handover Handover
 }
 
 func newContext(m *Manager, owner, name string, options Options, profile string) *Context {

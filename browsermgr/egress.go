@@ -44,10 +44,10 @@ func (c *Context) Route() (route egress.Route, err error) {
 	return route, err
 }
 
-// openGateway gives the session a gateway, which lasts as long as it does.
+// openGateway gives the session a gateway, which lasts as long as it does. A browser at an endpoint may be on another machine, and gets none.
 func (s *session) openGateway() error {
 	route, err := s.context.Route()
-	if err != nil {
+	if err != nil || s.context.manager.cfg.BrowserEndpoint != "" {
 		return err
 	}
 	if s.gateway, err = route.Listen(); err != nil {
@@ -62,9 +62,29 @@ func (s *session) openGateway() error {
 
 // proxyOption sends all of the browser's connections to the gateway. Left to itself, Chromium goes round a proxy for loopback and link-local addresses.
 func (s *session) proxyOption() *playwright.Proxy {
+	if s.gateway == nil {
+		return s.directProxy()
+	}
 	option := &playwright.Proxy{Server: s.gateway.URL()}
 	if s.browser.Chromium {
 		option.Bypass = new("<-loopback>")
+	}
+	return option
+}
+
+// directProxy hands the proxy, if there is one, to a browser that has no gateway.
+func (s *session) directProxy() *playwright.Proxy {
+	route, _ := s.context.Route()
+	proxy, bypass := route.Shared, &s.context.manager.cfg.Proxy.Bypass
+	if route.Own != nil {
+		proxy, bypass = route.Own, s.options.Proxy.Bypass
+	}
+	if proxy == nil {
+		return nil
+	}
+	option := &playwright.Proxy{Server: proxy.Server(), Bypass: bypass}
+	if username, password := proxy.Credentials(); username != "" {
+		option.Username, option.Password = &username, &password
 	}
 	return option
 }

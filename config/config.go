@@ -35,6 +35,7 @@ type Config struct {
 	MCPPath         string   `koanf:"mcp_path"`
 	ToolProfile     string   `koanf:"tool_profile" enum:"agent,full,puppeteer"`
 	Auth            Auth     `koanf:"auth"`
+	LinkTTL         Millis   `koanf:"link_ttl" min:"1"`
 	PublicURL       string   `koanf:"public_url"`
 	RateLimit       int      `koanf:"rate_limit"`
 	AllowedOrigins  []string `koanf:"allowed_origins"`
@@ -110,7 +111,7 @@ func Default() Config {
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,
 		ContextIdle: 900_000, ContextTTL: 86_400_000, EvictAfter: 30_000, MaxLiveContexts: 50, MaxContexts: 1000, MaxTabs: 20,
-		Network: Network{AllowPrivate: true}, AllowJavaScript: true, RateLimit: 1000,
+		Network: Network{AllowPrivate: true}, AllowJavaScript: true, RateLimit: 1000, LinkTTL: 900_000,
 		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",

@@ -49,6 +49,14 @@ func (c *Config) BaseURL() string {
 	return "http://" + net.JoinHostPort(strings.Trim(host, "[]"), strconv.Itoa(c.ServicePort))
 }
 
+// PublicPath returns the path of public_url, without a final slash.
+func (c *Config) PublicPath() string {
+	if parsed, err := url.Parse(c.PublicURL); err == nil {
+		return parsed.EscapedPath()
+	}
+	return ""
+}
+
 func isWebAddress(address string) bool {
 	parsed, err := url.Parse(address)
 	return err == nil && (parsed.Scheme == "http" || parsed.Scheme == "https") && parsed.Hostname() != "" &&

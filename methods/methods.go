@@ -8,6 +8,7 @@ import (
 	"browserd/methods/internal/element"
 	"browserd/methods/internal/form"
 	"browserd/methods/internal/frame"
+	"browserd/methods/internal/human"
 	"browserd/methods/internal/input"
 	"browserd/methods/internal/page"
 	"browserd/methods/internal/puppeteer"
@@ -34,6 +35,7 @@ func All(env *Env) []*registry.Method {
 		frame.Methods(env),
 		steps.Methods(env),
 		contexts.Methods(env),
+		human.Methods(env),
 		system.Methods(env),
 		puppeteer.Methods(env),
 	)

@@ -14,6 +14,7 @@ import (
 	"browserd/internal/text"
 	"browserd/server/internal/auth"
 	"browserd/server/internal/jsonrpc"
+	"browserd/server/internal/ui"
 	"browserd/server/internal/wire"
 )
 
@@ -29,6 +30,7 @@ func (s *Server) routes() http.Handler {
 		guarded.Method(http.MethodGet, auth.MetadataPath+"/*", metadata)
 	}
 	guarded.With(s.gate.Authenticate).Method(http.MethodGet, "/metrics", s.options.Metrics.Handler())
+	ui.Mount(guarded, s.viewOptions(s.gate.Owner))
 	guarded.Group(func(r chi.Router) {
 		r.Use(s.gate.Authenticate, s.refuseWhileDraining)
 		r.Handle("/jsonrpc", s.postOnly(jsonrpc.Handler{Calls: s.calls, MaxRequestBytes: cfg.MaxRequestBytes}))

@@ -14,9 +14,11 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"browserd/browsermgr"
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
 	"browserd/internal/metrics"
+	"browserd/internal/secrets"
 	"browserd/methods/registry"
 	"browserd/server/internal/auth"
 	"browserd/server/internal/mcp"
@@ -38,6 +40,8 @@ type Options struct {
 	Log      *zap.Logger
 	Registry *registry.Registry
 	Metrics  *metrics.Metrics
+	Manager  *browsermgr.Manager
+	Secrets  *secrets.Vault
 	// Status must answer at once.
 	Status func() supervisor.Status
 }
@@ -48,13 +52,16 @@ type Server struct {
 	gate    *auth.Gate
 	calls   *wire.Calls
 	mcp     *mcp.Front
+	// drained is closed once no more calls are served.
+	drained  chan struct{}
+	onDemand onDemandView
 }
 
 // New returns a server that is not serving yet.
 func New(options Options) *Server {
 	calls := wire.NewCalls(options.Registry)
 	return &Server{
-		options: options, gate: auth.New(options.Config, options.Log, options.Metrics.Refusal), calls: calls,
+		options: options, gate: auth.New(options.Config, options.Log, options.Metrics.Refusal), calls: calls, drained: make(chan struct{}),
 		mcp: mcp.New(options.Config, options.Registry, calls, options.Log),
 	}
 }
@@ -118,6 +125,7 @@ func (s *Server) drain(ctx context.Context) {
 	defer cancel()
 	s.calls.Drain(ctx)
 	s.mcp.Close()
+	close(s.drained)
 }
 
 func (s *Server) warnIfExposed(address net.Addr) {

@@ -21,7 +21,7 @@ export default [
     },
   },
   {
-    ignores: ["browsermgr/pagejs/**", "server/ui/**"],
+    ignores: ["browsermgr/pagejs/**", "server/internal/ui/**"],
     languageOptions: { globals: globals.node },
   },
   {
@@ -30,7 +30,7 @@ export default [
   },
   {
     // Scripts of tests and benchmarks hand functions to pages.
-    files: ["testdata/**", "e2e/**", "bench/**", "server/ui/**"],
+    files: ["testdata/**", "e2e/**", "bench/**", "server/internal/ui/**"],
     languageOptions: { globals: globals.browser },
   },
   {

@@ -82,7 +82,9 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(closeAfter, cancel) })
 
-	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Metrics: running.Metrics, Status: running.Status})
+	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Metrics: running.Metrics,
+		Manager: running.Env.Manager, Secrets: running.Env.Secrets, Status: running.Status})
+	running.Env.LiveView = front.LiveView
 	if cfg.Stdio {
 		err = front.ServeStdio(ctx, os.Stdin, protocolOut)
 	} else {

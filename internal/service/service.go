@@ -11,6 +11,7 @@ import (
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
 	"browserd/internal/admission"
+	"browserd/internal/fault"
 	"browserd/internal/hostfs"
 	"browserd/internal/metrics"
 	"browserd/internal/secrets"
@@ -22,7 +23,7 @@ import (
 type Service struct {
 	Registry *registry.Registry
 	Metrics  *metrics.Metrics
-	manager  *browsermgr.Manager
+	Env      *methods.Env
 }
 
 // New returns at once; the browser launches in the background.
@@ -31,6 +32,9 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
 	}
 	env := &methods.Env{Config: cfg, Secrets: secrets.New(cfg.Secrets), Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg)}
+	env.LiveView = func() (string, error) {
+		return "", fault.New(fault.Unsupported, "there is no live view here").WithHint("Run browserd as a service.")
+	}
 	if !cfg.Stdio {
 		env.Manager.Policy().Protect(cfg.ServicePort)
 	}
@@ -50,11 +54,11 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 	if len(cfg.Secrets) > 0 {
 		options.Redact = env.Secrets.MaskJSON
 	}
-	return &Service{Registry: registry.New(options, methods.All(env)...), Metrics: counters, manager: env.Manager}, nil
+	return &Service{Registry: registry.New(options, methods.All(env)...), Metrics: counters, Env: env}, nil
 }
 
 // Status returns the state of the browser.
-func (s *Service) Status() supervisor.Status { return s.manager.Supervisor().Status() }
+func (s *Service) Status() supervisor.Status { return s.Env.Manager.Supervisor().Status() }
 
 // Close ends the browser and every process of ours.
-func (s *Service) Close(ctx context.Context) error { return s.manager.Close(ctx) }
+func (s *Service) Close(ctx context.Context) error { return s.Env.Manager.Close(ctx) }

@@ -75,6 +75,24 @@ func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
 	return changes, nil
 }
 
+// ReportOn is Report for a method on a whole context. It takes the turn of a tab, which is the active one for "".
+func ReportOn(ctx context.Context, s *scope.Scope, tabID string) (changes *Changes, err error) {
+	tab, err := s.Context.Tab(ctx, tabID)
+	if err == nil {
+		err = s.UseTab(ctx, tab, func() (err error) {
+			changes, err = Report(ctx, s)
+			return err
+		})
+	}
+	switch {
+	case fault.Is(err, fault.DialogOpen) && s.Page != nil:
+		return Report(ctx, s)
+	case fault.Is(err, fault.NoPage):
+		return &Changes{TabClosed: true}, nil
+	}
+	return changes, err
+}
+
 // Empty reports whether nothing is listed.
 func (c *Changes) Empty() bool {
 	encoded, _ := text.JSON(c)

@@ -106,11 +106,11 @@ func closeContext(env *scope.Env) *registry.Method {
 		owner, closed := call.Caller.Owner, []string{}
 		if !p.All {
 			name := scope.ContextName(call)
-			err := env.Manager.CloseContext(ctx, owner, name)
+			err := env.CloseContext(ctx, call, name)
 			return result{[]string{name}, listingOf(env, owner)}, err
 		}
 		for _, c := range env.Manager.Contexts(owner) {
-			if env.Manager.CloseContext(ctx, owner, c.Name) == nil {
+			if env.CloseContext(ctx, call, c.Name) == nil {
 				closed = append(closed, c.Name)
 			}
 		}

@@ -120,7 +120,9 @@ func await(ctx context.Context, s *scope.Scope) (browsermgr.Handover, bool) {
 	}
 	waiting, cancel := context.WithDeadline(ctx, giveUp)
 	defer cancel()
-	ended := func() bool { return !s.Context.Handover().Open() && s.Context.Controlled() == nil || s.Context.Closed() }
+	ended := func() bool {
+		return !s.Context.Handover().Open() && s.Context.Controlled() == nil || s.Context.Closed()
+	}
 	s.Context.Changed.Until(waiting, ended)
 	return s.Context.Handover(), ended()
 }

@@ -19,6 +19,8 @@ type Env struct {
 	Manager *browsermgr.Manager
 	Host    *hostfs.Boundary
 	Secrets *secrets.Vault
+	// LiveView returns the address that the live view is under, and opens it if need be.
+	LiveView func() (string, error)
 }
 
 // Scope is one call with what it works on. Tab and Page are nil for a method on a whole context.
@@ -95,7 +97,26 @@ func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name s
 	call.SetContextUsed(name)
 	defer c.Release()
 	defer passNotices(call, c)
+	if err := YieldToPerson(call, c); err != nil {
+		return result, err
+	}
 	return work(&Scope{Env: env, Call: call, Context: c})
+}
+
+// YieldToPerson refuses a call that could change a context of which a person has control.
+func YieldToPerson(call *registry.Call, c *browsermgr.Context) error {
+	if call.Method.Effect == registry.ReadOnly {
+		return nil
+	}
+	return c.Controlled()
+}
+
+// CloseContext closes one of the caller's contexts, unless a person has control of it.
+func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name string) error {
+	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil && c.Controlled() != nil {
+		return YieldToPerson(call, c)
+	}
+	return env.Manager.CloseContext(ctx, call.Caller.Owner, name)
 }
 
 func passNotices(call *registry.Call, c *browsermgr.Context) {
@@ -139,6 +160,9 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 			return refused
 		}
 		defer func() { leave(err) }()
+		if err := YieldToPerson(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
+			return err
+		}
 	}
 	s.Tab = tab
 	livePage := tab.Page

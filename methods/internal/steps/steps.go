@@ -103,20 +103,5 @@ func report(ctx context.Context, env *scope.Env, call *registry.Call) (*act.Chan
 	if _, err := env.Manager.Find(call.Caller.Owner, name); fault.Is(err, fault.NoContext) {
 		return &act.Changes{None: true}, nil
 	}
-	return scope.InContext(ctx, env, call, name, func(s *scope.Scope) (changes *act.Changes, err error) {
-		tab, err := s.Context.Tab(ctx, call.Tab)
-		if err == nil {
-			err = s.UseTab(ctx, tab, func() (err error) {
-				changes, err = act.Report(ctx, s)
-				return err
-			})
-		}
-		switch {
-		case fault.Is(err, fault.DialogOpen):
-			return act.Report(ctx, s)
-		case fault.Is(err, fault.NoPage):
-			return &act.Changes{TabClosed: true}, nil
-		}
-		return changes, err
-	})
+	return scope.InContext(ctx, env, call, name, func(s *scope.Scope) (*act.Changes, error) { return act.ReportOn(ctx, s, call.Tab) })
 }

@@ -28,6 +28,8 @@ type Front struct {
 	log             *zap.Logger
 	profile         string
 	maxRequestBytes int
+	// publicPath is the prefix that a reverse proxy strips.
+	publicPath string
 
 	server              *sdk.Server
 	listed              map[string]listedTool
@@ -39,7 +41,7 @@ type Front struct {
 // New returns a front end for the tools of the configured profile.
 func New(cfg config.Config, methods *registry.Registry, calls *wire.Calls, log *zap.Logger) *Front {
 	f := &Front{
-		calls: calls, log: log, profile: cfg.ToolProfile, maxRequestBytes: cfg.MaxRequestBytes,
+		calls: calls, log: log, profile: cfg.ToolProfile, maxRequestBytes: cfg.MaxRequestBytes, publicPath: cfg.PublicPath(),
 		listed: map[string]listedTool{}, closed: make(chan struct{}),
 	}
 	f.server = sdk.NewServer(&sdk.Implementation{Name: "browserd", Version: version.Number}, &sdk.ServerOptions{

@@ -17,6 +17,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/config"
+	"browserd/internal/secrets"
 )
 
 //go:embed static
@@ -36,6 +37,7 @@ const (
 type Options struct {
 	Config  config.Config
 	Manager *browsermgr.Manager
+	Secrets *secrets.Vault
 	// Owner returns the owner that a token, which may be empty, stands for. If it is nil, only links are taken.
 	Owner func(ctx context.Context, token string) (string, error)
 	// Closing is closed when every view must end.

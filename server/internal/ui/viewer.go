@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/binary"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -46,10 +47,11 @@ type viewer struct {
 	lastTab int
 	page    *browsermgr.Page
 	// stopCast ends the pictures of page. shown holds a token while the viewer is ready for one.
-	stopCast context.CancelFunc
-	shown    chan struct{}
-	hands    *hands
-	sent     string
+	stopCast     context.CancelFunc
+	shown        chan struct{}
+	hands        *hands
+	sent         string
+	askingTitles atomic.Bool
 }
 
 func newViewer(f *front, socket *websocket.Conn) *viewer {
@@ -249,7 +251,9 @@ func (v *viewer) follow(ctx, viewing context.Context) {
 	}
 	var casting context.Context
 	casting, v.stopCast = context.WithCancel(viewing)
-	go func() { _ = page.Screencast(casting, func(picture browsermgr.Picture) error { return v.show(ctx, casting, picture) }) }()
+	go func() {
+		_ = page.Screencast(casting, func(picture browsermgr.Picture) error { return v.show(ctx, casting, picture) })
+	}()
 }
 
 func (v *viewer) tab() *browsermgr.Tab {
