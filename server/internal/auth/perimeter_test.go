@@ -30,7 +30,7 @@ func TestPeerRule(t *testing.T) {
 		request.RemoteAddr = test.peer
 		request.Header.Set("X-Forwarded-For", "127.0.0.1")
 		served := false
-		New(config.Config{Auth: test.auth}).Perimeter(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { served = true })).ServeHTTP(response, request)
+		New(config.Config{Auth: test.auth}, zap.NewNop(), func(string) {}).Perimeter(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { served = true })).ServeHTTP(response, request)
 		explained := response.Code == http.StatusForbidden && strings.Contains(response.Body.String(), "auth.token or auth.allow_none")
 		if served != test.served || explained == served {
 			t.Errorf("%+v: got %d %s", test, response.Code, response.Body)
