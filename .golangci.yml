@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [apps]
+  build-tags: [apps, browsers]
 
 linters:
   default: standard

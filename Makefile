@@ -5,7 +5,7 @@ PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps bench-sight lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-browsers browsers bench-sight lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -21,6 +21,10 @@ test-apps: race-binary browser apps
 	"$(RACE_BINARY)" install
 	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags apps $(TESTFLAGS) ./e2e/apps
 
+test-browsers: race-binary browser browsers
+	"$(RACE_BINARY)" install
+	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers
+
 bench-sight: build browser apps
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 7x -timeout 30m $(TESTFLAGS) ./bench/sight
@@ -28,7 +32,7 @@ bench-sight: build browser apps
 lint: lint-go lint-js
 
 lint-go:
-	go vet -tags apps ./...
+	go vet -tags apps,browsers ./...
 	go tool -modfile=tools/go.mod golangci-lint run
 
 lint-js: tools/node_modules/.package-lock.json
@@ -62,6 +66,10 @@ browser:
 apps: testdata/widgets/node_modules/.package-lock.json
 	@ls /usr/share/dokuwiki /usr/share/adminer /usr/share/doc/python3.11/html/library >/dev/null 2>&1 && php -m | grep -q sqlite3 || \
 		tools/apt-install php-cli php-cgi php-sqlite3 dokuwiki adminer python3.11-doc
+
+browsers:
+	@command -v firefox-esr >/dev/null && command -v chromium >/dev/null && command -v Xvfb >/dev/null || \
+		tools/apt-install firefox-esr chromium xvfb
 
 # The race detector needs a C compiler, and the tests of shutdown need ps.
 compiler:

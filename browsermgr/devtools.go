@@ -163,6 +163,8 @@ func (d *devtools) ping(ctx context.Context) error {
 	return d.page.Send(ctx, "Runtime.evaluate", map[string]any{"expression": "0"}, nil)
 }
 
+func (d *devtools) stopLoading(ctx context.Context) { d.page.command(ctx, "Page.stopLoading") }
+
 func (d *devtools) run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error) {
 	if fresh {
 		if err := d.createWorld(ctx, frame); err != nil {

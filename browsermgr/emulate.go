@@ -226,7 +226,7 @@ func (p *Page) catchUp() error {
 // forgetDisplay withdraws what mirrorDisplay told our DevTools session, if the page is about to be resized.
 func (p *Page) forgetDisplay(ctx context.Context) error {
 	mirrored := Kept[mirroredDisplay](p)
-	if mirrored.Display == (Display{}) || mirrored.Window == *p.session.inForce().Viewport {
+	if mirrored.Display == (Display{}) || p.look().viewport == *p.session.inForce().Viewport {
 		return nil
 	}
 	mirrored.Display = Display{}

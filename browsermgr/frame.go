@@ -22,6 +22,8 @@ const maxReinstalls = 8
 type engine interface {
 	attach() error
 	ping(ctx context.Context) error
+	// stopLoading gives up the navigation that is under way, if the page lets it.
+	stopLoading(ctx context.Context)
 	// run evaluates an expression that gives a string, in the world that holds our runtime.
 	// With fresh set it first finds that world anew. It may fail with errNoWorld.
 	run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error)

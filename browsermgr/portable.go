@@ -39,9 +39,17 @@ func (e *portable) attach() error {
 	return nil
 }
 
-func (e *portable) ping(ctx context.Context) error {
+func (e *portable) ping(ctx context.Context) error { return e.execute(ctx, "0") }
+
+func (e *portable) stopLoading(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	_ = e.execute(ctx, "window.stop()") // A page that does not answer is dealt with next.
+}
+
+func (e *portable) execute(ctx context.Context, script string) error {
 	return e.page.Do(ctx, func(page playwright.Page) error {
-		_, err := page.Evaluate("0")
+		_, err := page.Evaluate(script)
 		return err
 	})
 }

@@ -32,7 +32,7 @@ func (t *Tab) unstick(ctx context.Context) {
 	}
 	if page.State().Navigating {
 		// Left alone, it would replace the page under some later call.
-		page.command(ctx, "Page.stopLoading")
+		page.engine.stopLoading(ctx)
 	}
 	if page.responsive(ctx, probePatience) {
 		return

@@ -32,9 +32,23 @@ var quietFirefox = map[string]any{
 	"network.trr.mode":                       5,
 }
 
+// drivenFirefox is what our calls need of Firefox.
+var drivenFirefox = map[string]any{
+	// Otherwise the mouse does not reach into a frame of another site.
+	"remote.events.async.mouse.enabled": true,
+	"remote.events.async.wheel.enabled": true,
+	// A page from the back-forward cache fires no load event to wait for.
+	"browser.sessionhistory.max_total_viewers": 0,
+	// No connection of a page may go round its context's proxy.
+	"network.proxy.allow_hijacking_localhost":             true,
+	"network.proxy.failover_direct":                       false,
+	"media.peerconnection.ice.proxy_only_if_behind_proxy": true,
+}
+
 // firefoxPrefs reads each name=value of firefox_prefs as a number or a boolean if it is one.
 func firefoxPrefs(cfg config.Config) map[string]any {
 	prefs := maps.Clone(quietFirefox)
+	maps.Copy(prefs, drivenFirefox)
 	for _, pref := range cfg.FirefoxPrefs {
 		name, spelled, _ := strings.Cut(pref, "=")
 		var value any = spelled

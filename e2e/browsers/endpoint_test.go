@@ -4,10 +4,13 @@ package browsers
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 
 	"browserd/internal/testkit"
@@ -15,7 +18,7 @@ import (
 
 // debuggable starts a Chromium that listens for CDP on a port, 0 for any, and returns that port.
 func debuggable(t *testing.T, port, page string) (string, func()) {
-	args := []string{"--remote-debugging-port=" + port, "--user-data-dir=" + t.TempDir(), loopbackOnly, page}
+	args := []string{"--remote-debugging-port=" + port, "--user-data-dir=" + t.TempDir(), strings.Replace(loopbackOnly, "=", "=MAP 127.0.0.2 127.0.0.1, ", 1), page}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")
 	}
@@ -61,6 +64,27 @@ func TestAttachOverCDP(t *testing.T) {
 	testkit.Lacks(t, failure.String()+service.Logs(), "hidden-value")
 }
 
+func TestRemoteBrowserConnectsByItself(t *testing.T) {
+	port, _ := debuggable(t, "0", "about:blank")
+	service := testkit.Start(t, testkit.Config("browser_endpoint", "http://127.0.0.1:"+port), testkit.Config("browser_remote", true))
+	// The browser's own resolver maps this address to the site's. Nothing listens at it.
+	site := testkit.Site(t, map[string]string{"/": "<title>Direct</title>"})
+	address := strings.Replace(site.URL, "127.0.0.1", "127.0.0.2", 1)
+	testkit.Equal(t, service.Client(t).Call("page.goto", P{"url": address}).Str("title"), "Direct")
+
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Proxy-Authorization") == "" {
+			w.Header().Set("Proxy-Authenticate", "Basic")
+			w.WriteHeader(http.StatusProxyAuthRequired)
+		}
+		fmt.Fprintf(w, "<html><title>%s</title>", r.Header.Get("Proxy-Authorization"))
+	}))
+	defer proxy.Close()
+	client := service.Client(t)
+	client.Call("context.create", P{"context": client.Context, "options": P{"proxy": P{"server": proxy.URL, "username": "a", "password": "b"}}})
+	testkit.Equal(t, client.Call("page.goto", P{"url": site.URL}).Str("title"), "Basic YTpi")
+}
+
 func TestAttachToPlaywrightServer(t *testing.T) {
 	executable, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
@@ -98,6 +122,8 @@ func TestBrowserKeysThatDisagree(t *testing.T) {
 		"must be an http":                 {testkit.Config("browser_endpoint", "127.0.0.1:1")},
 		"set only one":                    {testkit.Config("browser_endpoint", "ws://127.0.0.1:1"), testkit.Config("browser_channel", "chrome")},
 		"is a CDP address":                {testkit.Config("browser_endpoint", "cdp+ws://127.0.0.1:1"), testkit.Args("--browser", "webkit")},
+		"set browser_remote":              {testkit.Config("browser_endpoint", "http://0.0.0.0:1")},
+		"cannot be enforced":              {testkit.Config("browser_endpoint", "http://127.0.0.1:1"), testkit.Config("browser_remote", true), testkit.Config("network.allow_private", false)},
 		"name=value":                      {testkit.Config("firefox_prefs", []string{"a.b"})},
 	} {
 		output, err := testkit.Command(t, options...).CombinedOutput()
