@@ -1,8 +1,11 @@
 package filling
 
 import (
+	"io"
+	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"browserd/internal/testkit"
 )
@@ -68,4 +71,22 @@ func TestAComponentWhoseRoleIsInItsInternals(t *testing.T) {
 		});</script>`)
 	p.fill(t, P{"target": "#box", "value": true}, P{"target": "#box", "value": true})
 	testkit.Equal(t, p.eval("state"), "true")
+}
+
+func TestWidgetsOfAPagesOwn(t *testing.T) {
+	p := page{testkit.Shared(t).Client(t)}
+	site := testkit.Site(t, map[string]any{
+		"/": fixture(t, "own-widgets.html"),
+		"/cities": func(w http.ResponseWriter, _ *http.Request) {
+			time.Sleep(400 * time.Millisecond) // With the page's debounce, longer than a list is waited for.
+			_, _ = io.WriteString(w, "<li role=option><b>York</b> Beach<li role=option><b>York</b>")
+		},
+	})
+	p.Call("page.goto", P{"url": site.URL})
+	p.Call("element.select", P{"target": "#bare", "values": []string{"Pear"}})
+	p.fill(t, labelled("Year", "Year 60"), labelled("City", "York"), labelled("Volume", 30))
+	testkit.Equal(t, p.eval("Object.values(state)"), "Pear,Year 60,York,30")
+	p.Fail("element.fill", labelled("Volume", 45), "value_rejected")
+	p.Fail("element.select", P{"target": "Year", "by": "label", "values": []string{"Year 900"}}, "not_found")
+	testkit.Equal(t, p.eval("[Object.values(state), document.querySelector('dialog').open]"), "Pear,Year 60,York,30,true")
 }

@@ -1,6 +1,8 @@
 package filling
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"strings"
 	"testing"
@@ -98,4 +100,29 @@ func TestALongFormInAFrameIsPaged(t *testing.T) {
 	}
 	testkit.Equal(t, len(refs), 25)
 	testkit.Equal(t, pages > 1, true)
+}
+
+func TestAFormThatTheServerChecks(t *testing.T) {
+	const form = `<main><h1>Contact</h1>%s<form method=post><div><label>Email <input name=email></label>%s</div><input type=reset><input type=submit value="Get in touch"></form></main>`
+	p := page{testkit.Shared(t).Client(t)}
+	p.Call("page.goto", P{"url": testkit.Site(t, map[string]any{"/": func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch email := r.PostFormValue("email"); {
+		case r.Method == http.MethodGet:
+			_, _ = fmt.Fprintf(w, form, "", "")
+		case email == "crash":
+			w.WriteHeader(http.StatusInternalServerError)
+			_, _ = fmt.Fprintf(w, form, "<p>Thanks for writing.</p>", "")
+		case strings.Contains(email, "@"):
+			_, _ = fmt.Fprintf(w, form, "<p role=alert>Message sent.</p>", "")
+		default:
+			_, _ = fmt.Fprintf(w, form, "<div role=alert><h2>There is a problem</h2></div>", "<div class=invalid-feedback>Give an address</div>")
+		}
+	}}).URL})
+	p.Fail("form.advance", nil, "confirm_required")
+	p.advance(t, true, "invalid", "There is a problem", "Email: Give an address")
+	p.fill(t, labelled("Email", "crash"))
+	p.advance(t, true, "unknown", "HTTP 500")
+	p.fill(t, labelled("Email", "ada@example.com"))
+	p.advance(t, true, "submitted", "Message sent.")
 }

@@ -206,6 +206,7 @@ commands.readChoice = ({ label, wanted, option }, widget) => {
   return {
     taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
     open: roleOf(widget) !== 'listbox' && options.length > 0, value: clip(heldBy(widget), 200),
+    closeByClick: topModal() !== null && chipsOf(widget) === null,
     chosen: multiple ? options.filter(isChosen).map((each) => ({ id: idOf(each), label: optionLabel(each) })) : [],
   };
 };

@@ -99,7 +99,7 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 	case "file":
 		return "", fault.New(fault.NotActionable, "%s takes files, not text", f.Label).WithHint("Use element.upload.")
 	}
-	return "", fault.New(fault.NotActionable, "%s is not a field", f.Label).WithHint("Point at an input, a text area, an editor or a dropdown.")
+	return "", fault.New(fault.NotActionable, "%s is not a field", f.Label).WithHint("Point at an input, a text area, an editor or a dropdown. For a dropdown without ARIA roles use element.select.")
 }
 
 // enter puts text into a field and verifies it. A refused value is taken out again.

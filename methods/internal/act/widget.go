@@ -27,6 +27,8 @@ type sighting struct {
 type readBack struct {
 	Taken, Open bool
 	Value       string
+	// CloseByClick is set in a modal, unless the click could take a chosen item out.
+	CloseByClick bool
 	// Chosen lists the selected options of a list that takes several.
 	Chosen []struct {
 		ID    int
@@ -196,8 +198,9 @@ func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option sig
 
 // closeList shuts a list that stays open. Escape is the last resort, since it may also close the modal around the widget.
 func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
+	var state readBack
 	open := func() bool {
-		var state readBack
+		state = readBack{}
 		_, _ = a.Peek(ctx, widget, "settle", nil, nil)
 		_, _ = a.Peek(ctx, widget, "readChoice", map[string]any{"label": "", "wanted": ""}, &state)
 		return state.Open
@@ -205,7 +208,10 @@ func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
 	if !open() {
 		return
 	}
-	if a.Settle(ctx); open() {
+	if a.Settle(ctx); open() && state.CloseByClick && a.press(ctx, widget, Press{}) == nil {
+		a.Settle(ctx)
+	}
+	if state.Open && open() {
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
 }
@@ -220,6 +226,10 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 	}
 	a.Settle(ctx)
 	option, err := a.awaitSight(ctx, f.node, value, widgetPatience/2, func(now sighting) bool { return now.ID != 0 })
+	if err == nil && option.ID == 0 { // A debounced search has only now sent its request.
+		a.Settle(ctx)
+		option, err = a.sight(ctx, f.node, value, false, false)
+	}
 	if err != nil {
 		return "", err
 	}
