@@ -73,7 +73,7 @@ function heldBy(field) {
 /** @type {(args: {}, element: Element) => {id: number, label: string, value: string, secret: boolean, visible: boolean}} */
 commands.holding = (_, element) => {
   const field = fieldOf(element);
-  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : heldBy(field);
+  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : field.localName === 'select' ? valueOf(field) ?? '' : heldBy(field);
   return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: faceOf(field) !== null };
 };
 

@@ -31,6 +31,8 @@ type Action struct {
 	// frames are those that the action touched, and that must come to rest.
 	frames []*browsermgr.Frame
 	began  Mark
+	// readBack is the last value that a field was seen to take.
+	readBack Holding
 	// underWay is set once the action may have touched the page.
 	underWay bool
 	// awaitsParsing makes settling wait for a document that arrived before the action began.

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -39,6 +40,8 @@ func (a *Action) choose(ctx context.Context, f field, values []string) (selected
 		err = a.Apply(ctx, f.node, "choose", args, &outcome)
 		if selected = outcome.Selected; err == nil && outcome.Widget != 0 {
 			selected, err = a.pickAll(ctx, f.node.With(outcome.Widget), outcome.Selected)
+		} else {
+			a.noteTaken(f, strings.Join(selected, ", "))
 		}
 	case "toggle", "group":
 		selected, err = a.toggleAll(ctx, f, args)
@@ -66,6 +69,7 @@ func (a *Action) toggleAll(ctx context.Context, group field, args map[string][]s
 	if err := group.node.Call(ctx, "planToggles", args, &toggles); err != nil {
 		return nil, err
 	}
+	defer func() { a.readBack = Holding{} }() // One option does not speak for the group.
 	var selected []string
 	for _, toggle := range toggles {
 		if toggle.Wanted {
@@ -100,6 +104,9 @@ func (a *Action) check(ctx context.Context, f field, wanted bool) error {
 	}
 	if err := a.press(ctx, f.node, Press{}); err != nil {
 		return err
+	}
+	if f.Role != "radio" {
+		a.noteTaken(f, strconv.FormatBool(wanted))
 	}
 	return locate.Retry(ctx, widgetPatience, func() error {
 		var state State

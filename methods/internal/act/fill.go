@@ -51,6 +51,7 @@ type field struct {
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
 	var f field
+	a.readBack = Holding{}
 	err := node.Call(ctx, "field", nil, &f)
 	if f.node = node.With(f.ID); err == nil && f.ID != node.ID {
 		err = a.Permit(ctx, f.node)
@@ -85,6 +86,7 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 	case "set":
 		held := value
 		err := a.Apply(ctx, f.node, "setValue", map[string]string{"value": value}, &held)
+		a.noteTaken(f, held)
 		return held, err
 	case "slider":
 		return a.slide(ctx, f, value)
@@ -145,6 +147,7 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 		a.Call.Notice("The page moved on as the value was entered, so the field could not be read back.")
 		return f.shown(wanted), nil
 	case took(held):
+		a.noteTaken(f, held)
 		return f.shown(held), nil
 	}
 	for _, withKeys := range []bool{false, true} {

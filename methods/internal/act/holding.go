@@ -26,8 +26,13 @@ func (a *Action) Holding(ctx context.Context, node browsermgr.Node) Holding {
 	if read, _ := a.Peek(ctx, node, "holding", nil, &now); !read {
 		return Holding{}
 	}
+	if a.readBack.node == node.With(now.ID) { // The page may have changed it already.
+		return a.readBack
+	}
 	return Holding{a, node.With(now.ID), now.Value}
 }
+
+func (a *Action) noteTaken(f field, value string) { a.readBack = Holding{a, f.node, value} }
 
 // SameField reports whether both are of one field.
 func (h Holding) SameField(other Holding) bool { return h.node == other.node }

@@ -234,6 +234,7 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 		return "", err
 	}
 	if option.ID != 0 {
+		a.readBack = Holding{} // The suggestion takes the place of what was typed.
 		_, err := a.take(ctx, f.node, option, value)
 		return text.Clean(option.Label), err
 	}
