@@ -22,7 +22,6 @@ require (
 	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f // indirect
 	github.com/golang-jwt/jwt/v5 v5.3.1 // indirect
 	github.com/google/jsonschema-go v0.4.4 // indirect
-	github.com/google/renameio/v2 v2.0.2 // indirect
 	github.com/itlightning/dateparse v0.2.1 // indirect
 	github.com/klippa-app/go-pdfium v1.21.5 // indirect
 	github.com/knadh/koanf/maps v0.1.2 // indirect

@@ -90,6 +90,9 @@ func within[T any](ctx context.Context, life *lifetime, call func() (T, error), 
 	if ctx.Err() != nil {
 		return value, ctx.Err()
 	}
+	if life.over() {
+		return value, life.cause
+	}
 	answered := start(call)
 	select {
 	case got := <-answered:
@@ -130,7 +133,9 @@ func Await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T
 		}
 		select {
 		case got := <-answered:
-			p.answeredAt.Store(time.Now().UnixNano())
+			if got.err == nil {
+				p.answeredAt.Store(time.Now().UnixNano())
+			}
 			return got.value, p.life.explain(got.err)
 		case <-ctx.Done():
 			return value, ctx.Err()

@@ -10,8 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"go.uber.org/zap"
-
 	"browserd/browsermgr/capture"
 	"browserd/browsermgr/checkpoint"
 	"browserd/internal/bell"
@@ -52,8 +50,10 @@ type Context struct {
 	// begun is set once the context has been live. Until then profile is only the one that was asked for.
 	begun   bool
 	profile string
-	users   int
-	usedAt  time.Time
+	// saved is set while the context has the profile itself, and not a copy of it.
+	saved  bool
+	users  int
+	usedAt time.Time
 	// drowsy is set while the context falls asleep, and closed when it has.
 	drowsy   chan struct{}
 	tabs     []*Tab
@@ -86,11 +86,9 @@ func (c *Context) acquire(ctx context.Context) error {
 			err = ctx.Err()
 		}
 	}
-	c.mu.Lock()
-	if c.closed {
+	if c.isClosed() {
 		err = errClosedBefore
 	}
-	c.mu.Unlock()
 	if err == nil {
 		_, err = c.liveSession(ctx)
 	}
@@ -109,7 +107,7 @@ func (c *Context) acquire(ctx context.Context) error {
 
 // discard removes a context that could not be made, and leaves its profile as it was.
 func (c *Context) discard() {
-	if c.holds(c.Profile()) && c.chosenProfile {
+	if c.onDisk() && c.chosenProfile {
 		c.manager.profiles.Unbind(c.Owner, c.Name)
 	}
 	_ = c.tie(nil)
@@ -136,17 +134,6 @@ func (c *Context) lastActivity() time.Time {
 		return heard // A page that polls for ever does not keep its context active.
 	}
 	return c.usedAt
-}
-
-// saveLast saves a context with a profile and lets the profile go.
-func (c *Context) saveLast(ctx context.Context) {
-	if c.holds(c.Profile()) {
-		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
-		if err := c.persist(); err != nil {
-			c.manager.log.Error("a profile could not be saved", zap.String("context", c.Name), zap.Error(err))
-		}
-	}
-	_ = c.tie(nil)
 }
 
 // Live reports whether the context is open in the browser.
@@ -213,6 +200,7 @@ func (c *Context) prepare() error {
 		_ = json.Unmarshal(seed, &state) // The browser judges it.
 		c.jar.SetCookies(state.Cookies)
 		c.jar.SetOrigins(state.Origins, time.Now())
+		c.manager.profiles.Unbind(c.Owner, c.Name) // An earlier context of this name must not come back in its stead.
 	} else if profile == "" {
 		profile = c.manager.profiles.Bound(c.Owner, c.Name)
 		if c.Name == DefaultContext {
@@ -226,6 +214,12 @@ func (c *Context) prepare() error {
 	}
 	c.prepared = true
 	return nil
+}
+
+func (c *Context) isClosed() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.closed
 }
 
 func (c *Context) closedError() error {

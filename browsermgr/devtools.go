@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -54,11 +55,20 @@ func (d *devtools) attach() error {
 	session.On("event", guarded(d.page.context, d.onEvent))
 	// A page with a dialog or a busy script answers late, but commands keep their order.
 	go func() { _, _ = session.Send("Page.enable", nil) }()
+	enabled := make(chan struct{})
 	go func() {
+		defer close(enabled)
 		_, err := session.Send("DOMStorage.enable", nil)
 		d.page.storage.missed.Store(originOf(d.page.State().URL) != "")
 		d.page.storage.reporting.Store(err == nil)
 	}()
+	if d.page.opener == nil && originOf(d.page.State().URL) == "" {
+		// Overtaken by the first navigation, it would miss that page's first writes.
+		select {
+		case <-enabled:
+		case <-time.After(time.Second):
+		}
+	}
 	return nil
 }
 
@@ -304,8 +314,9 @@ func (d *devtools) runInPage(ctx context.Context, node Node, function string, re
 			params["arguments"] = []any{map[string]any{"objectId": resolved.Object.ObjectID}}
 		}
 	}
+	stops := d.page.stops.Load()
 	object, err := d.evaluate(ctx, session, method, params)
-	if Refused(err) && mentions(err, "Execution was terminated") {
+	if Refused(err) && (mentions(err, "Execution was terminated") || d.page.stops.Load() != stops) {
 		return "", fault.New(fault.Cancelled, "the script was stopped").WithHint("Call again if the work is still wanted.")
 	}
 	value, _ := object["value"].(string)

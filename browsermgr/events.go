@@ -59,6 +59,9 @@ func (s *session) onPage(raw playwright.Page) {
 }
 
 func (s *session) onRequest(request playwright.Request) {
+	if s.ownRequest(request) {
+		return
+	}
 	var page *Page
 	navigation := request.IsNavigationRequest()
 	// A service worker's request has no frame, and a pop-up's first has no page yet.

@@ -19,6 +19,8 @@ const (
 	// Cookies give no event, so they are read this often while a context is active, and at idlePace otherwise.
 	activePace = 350 * time.Millisecond
 	idlePace   = 800 * time.Millisecond
+	// leastPause keeps slow checkpoints from following each other without a break.
+	leastPause = 100 * time.Millisecond
 	// quietAfter is how long a context must be left alone before its IndexedDB is read, which is heavy.
 	quietAfter = 3 * time.Second
 	// savePatience bounds one checkpoint of everything.
@@ -31,8 +33,9 @@ const (
 // keep checkpoints the session, off every caller's path, for as long as it lives.
 func (s *session) keep() {
 	c := s.context
+	defer c.persistQuietly() // Storage writes were mirrored up to the end.
 	var deepAt time.Time
-	for {
+	for began := time.Now(); ; {
 		pace := idlePace
 		if time.Since(c.lastActivity()) < quietAfter {
 			pace = activePace
@@ -40,8 +43,10 @@ func (s *session) keep() {
 		select {
 		case <-s.life.done:
 			return
-		case <-time.After(pace):
+		case <-time.After(max(pace-time.Since(began), leastPause)):
 		}
+		began = time.Now()
+		go s.readLeftOrigins(context.Background())
 		ctx, cancel := context.WithTimeout(context.Background(), frozenAfter)
 		err := s.checkpoint(ctx)
 		cancel()
@@ -50,61 +55,62 @@ func (s *session) keep() {
 		}
 		if last := c.lastActivity(); last.After(deepAt) && time.Since(last) > quietAfter {
 			deepAt = time.Now()
-			go s.deepCheckpoint(context.Background()) // Cookies must not wait for it.
+			go func() { _ = s.deepCheckpoint(context.Background()) }() // Cookies must not wait for it.
 		}
-		if err := c.persist(); err != nil {
-			c.manager.log.Error("a profile could not be saved", zap.String("context", c.Name), zap.Error(err))
-			c.notify("%v.", err)
-		}
+		c.persistQuietly()
 	}
 }
 
 // checkpoint reads what is cheap to read: the cookies, and the web storage of pages that do not report their writes.
 func (s *session) checkpoint(ctx context.Context) error {
-	s.cookieTurn.Lock()
-	cookies, err := within(ctx, s.life, func() ([]playwright.Cookie, error) { return s.raw.Cookies() }, nil)
-	var copied []checkpoint.Cookie
-	if err == nil {
-		err = recode(cookies, &copied)
-	}
-	if err == nil {
-		s.context.jar.SetCookies(copied)
-	}
-	s.cookieTurn.Unlock()
 	var reads sync.WaitGroup
+	defer reads.Wait()
 	for _, page := range s.allPages() {
 		if page.needsStorageRead() {
 			reads.Go(func() { page.readStorage(ctx) })
 		}
 	}
-	reads.Wait()
+	leave, err := s.cookieTurn.enter(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	cookies, err := within(ctx, s.life, func() ([]playwright.Cookie, error) { return s.raw.Cookies() }, nil)
+	if err != nil {
+		return err
+	}
+	var copied []checkpoint.Cookie
+	if err = recode(cookies, &copied); err == nil {
+		s.context.jar.SetCookies(copied)
+	}
 	return err
 }
 
-// deepCheckpoint reads IndexedDB, if any origin of the session has some. A failure leaves the last copy in place.
-func (s *session) deepCheckpoint(ctx context.Context) {
+// deepCheckpoint reads IndexedDB and all local storage, if there may be any that the checkpoint lacks. A failure leaves the last copy in place.
+func (s *session) deepCheckpoint(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, savePatience)
 	defer cancel()
 	leave, err := s.deepTurn.enter(ctx)
 	if err != nil {
-		return
+		return err
 	}
 	defer leave()
 	jar := &s.context.jar
 	switch size, known := s.indexedDBSize(ctx); {
-	case known && size == 0 && !jar.HasIndexedDB() && !s.hasRemoteFrames():
-		return
+	case known && size == 0 && !jar.HasIndexedDB() && !s.unreported.Load():
+		return nil
 	case size > checkpoint.MaxIndexedDBBytes:
 		jar.SkipIndexedDB()
-		return
+		return nil
 	}
 	asOf := time.Now()
 	state, err := within(ctx, s.life, s.readState, nil)
 	if err != nil {
 		s.context.manager.log.Debug("IndexedDB was not read", zap.String("context", s.context.Name), zap.Error(err))
-		return
+		return err
 	}
 	jar.SetOrigins(state.Origins, asOf)
+	return nil
 }
 
 // readState goes through a file, since playwright-go's own struct drops IndexedDB.
@@ -160,13 +166,6 @@ func (s *session) indexedDBSize(ctx context.Context) (size float64, known bool) 
 	return size, true
 }
 
-// hasRemoteFrames reports whether a frame of another origin may have stored something where no write is reported.
-func (s *session) hasRemoteFrames() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.remoteFrames
-}
-
 // visited notes an origin that may have stored something.
 func (s *session) visited(origin string) {
 	s.mu.Lock()
@@ -183,16 +182,22 @@ func (c *Context) Checkpoint(ctx context.Context) (checkpoint.State, error) {
 			return checkpoint.State{}, err
 		}
 	}
+	if c.jar.Incomplete() {
+		c.notify("Some of the context's IndexedDB or web storage is over the %d MiB that a checkpoint holds, and was left out.", checkpoint.MaxIndexedDBBytes>>20)
+	}
 	return c.jar.State(), nil
 }
 
 func (s *session) checkpointAll(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, savePatience)
 	defer cancel()
-	err := s.checkpoint(ctx)
-	if err == nil {
-		_ = s.context.persist() // The login is safe even if IndexedDB takes too long. The caller saves again and reports.
-		s.deepCheckpoint(ctx)
+	if err := s.checkpoint(ctx); err != nil {
+		return err
 	}
-	return err
+	s.readLeftOrigins(ctx)
+	_ = s.context.persist() // The login is safe even if IndexedDB takes too long. The caller saves again and reports.
+	if s.deepCheckpoint(ctx) != nil {
+		s.context.notify("The context's IndexedDB could not be read for its checkpoint, which holds the last copy that could.")
+	}
+	return nil
 }

@@ -246,7 +246,7 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 		m.profiles.Unbind(owner, name) // It has not been used since the service started.
 		return nil
 	}
-	if profile := c.Profile(); c.holds(profile) {
+	if c.onDisk() {
 		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
 		c.mu.Lock()
 		c.tabs, c.active = nil, nil
@@ -264,9 +264,10 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 
 // Switch makes an existing context the one that the owner's puppeteer calls use.
 func (m *Manager) Switch(owner, name string) error {
+	saved := CheckName("context", name) == nil && m.profiles.Bound(owner, name) != ""
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if name != DefaultContext && m.contexts[contextKey{owner, name}] == nil {
+	if name != DefaultContext && !saved && m.contexts[contextKey{owner, name}] == nil {
 		return noContext(name)
 	}
 	m.switched[owner] = name

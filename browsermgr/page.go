@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -27,6 +28,8 @@ type Page struct {
 	storage storageWatch
 	// restoring is set while the page is made to be what its tab was.
 	restoring atomic.Bool
+	// stops counts the times that its script was stopped.
+	stops atomic.Int64
 	// answeredAt is when the page last answered, in Unix nanoseconds.
 	answeredAt atomic.Int64
 
@@ -90,12 +93,16 @@ func newPage(s *session, raw playwright.Page) *Page {
 		url := frame.URL()
 		s.visited(originOf(url))
 		if frame.ParentFrame() == nil {
+			if from := originOf(p.State().URL); from != originOf(url) {
+				p.leave(from)
+			} else {
+				p.storage.missed.Store(true)
+			}
 			p.update(func(state *State) { state.URL, state.Commits = url, state.Commits+1 })
 			p.arrived(url)
+			p.resumeStorageEvents()
 		} else if origin := originOf(url); origin != "" && origin != originOf(p.State().URL) {
-			s.mu.Lock()
-			s.remoteFrames = true
-			s.mu.Unlock()
+			s.unreported.Store(true)
 		}
 	}))
 	s.visited(originOf(p.state.URL))
@@ -111,6 +118,7 @@ func newPage(s *session, raw playwright.Page) *Page {
 		if _, err := within(context.Background(), p.life, func() (struct{}, error) { return struct{}{}, p.engine.attach() }, nil); err != nil {
 			p.close(context.Background(), crashed("the page"))
 		}
+		p.answeredAt.Store(time.Now().UnixNano())
 	}()
 	return p
 }
@@ -149,6 +157,7 @@ func (p *Page) onClose() {
 	p.session.mu.Lock()
 	delete(p.session.pages, p.raw)
 	p.session.mu.Unlock()
+	p.leave(originOf(p.State().URL))
 	tab := p.tab.Load()
 	if p.life.over() || tab == nil {
 		p.end(crashed("the page"))

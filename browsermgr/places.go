@@ -46,8 +46,16 @@ func (m *Manager) takePlace(ctx context.Context, c *Context) error {
 		case taken:
 			return nil
 		case victim != nil:
-			victim.sleep(c)
-			continue
+			slept := make(chan struct{})
+			go func() {
+				defer close(slept)
+				victim.sleep(c)
+			}()
+			select {
+			case <-slept:
+				continue
+			case <-waiting.Done():
+			}
 		case !crowded:
 			select {
 			case <-changed:
@@ -109,7 +117,7 @@ func (m *Manager) hasPlace(c *Context) bool {
 // freePlace gives the context's place up, to heir if there is one.
 func (m *Manager) freePlace(c, heir *Context) {
 	m.mu.Lock()
-	if m.places[c] && heir != nil {
+	if m.places[c] && heir != nil && !heir.isClosed() {
 		m.places[heir] = true
 	}
 	delete(m.places, c)
@@ -173,7 +181,7 @@ func (m *Manager) tend() {
 			switch live := c.Live(); {
 			case live && idle > 0 && c.markDrowsy(idle):
 				go c.sleep(nil)
-			case !live && ttl > 0 && c.Profile() == "" && c.markDrowsy(ttl):
+			case !live && ttl > 0 && !c.onDisk() && c.markDrowsy(ttl):
 				m.remove(c)
 				c.close(context.Background())
 				c.sleep(nil)

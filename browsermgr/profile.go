@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"go.uber.org/zap"
 
 	"browserd/browsermgr/checkpoint"
 	"browserd/internal/fault"
@@ -26,6 +29,8 @@ type record struct {
 	LastRef int              `json:"last_ref"`
 	// ProxyLogin is set if the proxy had credentials, which are never stored.
 	ProxyLogin bool `json:"proxy_login,omitempty"`
+	// Incomplete is set if some storage was left out for its size.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 type tabRecord struct {
@@ -42,6 +47,8 @@ type persistence struct {
 	lease *profiles.Lease
 	// saved is the fingerprint of what the file holds.
 	saved string
+	// failing is set from a background save that failed until one succeeds.
+	failing atomic.Bool
 }
 
 // Profile returns the name of the profile that keeps the context on disk, or "".
@@ -53,7 +60,7 @@ func (c *Context) Profile() string {
 
 // outline returns the record without its bulk, and a fingerprint that differs whenever the whole record does.
 func (c *Context) outline() (r record, tabs []*Tab, fingerprint string) {
-	r.LastRef = c.refs.reserved()
+	r.LastRef, r.Incomplete = c.refs.reserved(), c.jar.Incomplete()
 	c.mu.Lock()
 	r.Options, r.LastTab, tabs = c.options, c.lastTab, slices.Clone(c.tabs)
 	for _, tab := range tabs {
@@ -96,19 +103,44 @@ func (c *Context) persist() error {
 	return err
 }
 
+// persistQuietly is persist with no caller to fail. Every result tells of a failure, and the log does once.
+func (c *Context) persistQuietly() {
+	err := c.persist()
+	if known := c.persistence.failing.Swap(err != nil); err != nil {
+		c.notify("%v.", err)
+		if !known {
+			c.manager.log.Error("a profile could not be saved", zap.String("context", c.Name), zap.Error(err))
+		}
+	}
+}
+
+// saveLast saves a context with a profile and lets the profile go.
+func (c *Context) saveLast(ctx context.Context) {
+	if c.onDisk() {
+		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
+		c.persistQuietly()
+	}
+	_ = c.tie(nil)
+}
+
+// openProfile returns a nil record for a profile that is new.
+func (c *Context) openProfile(name string) (lease *profiles.Lease, r *record, err error) {
+	lease, profile, err := c.manager.profiles.Open(c.Owner, name)
+	if err == nil && profile != nil && (json.Unmarshal(profile.Context, &r) != nil || r == nil) {
+		lease.Close()
+		return nil, nil, profiles.Unreadable(name, profiles.ErrCorrupt)
+	}
+	return lease, r, err
+}
+
 // loadProfile fills a new context from a profile. Options that the caller gave win over the saved ones.
 func (c *Context) loadProfile(name string) error {
-	lease, profile, err := c.manager.profiles.Open(c.Owner, name)
+	lease, r, err := c.openProfile(name)
 	if err != nil {
 		return err
 	}
-	if profile != nil {
-		var r record
-		if json.Unmarshal(profile.Context, &r) != nil {
-			lease.Close()
-			return profiles.Unreadable(name, profiles.ErrCorrupt)
-		}
-		if err = c.adopt(r); err != nil {
+	if r != nil {
+		if err = c.adopt(*r); err != nil {
 			lease.Close()
 			return err
 		}
@@ -122,6 +154,9 @@ func (c *Context) loadProfile(name string) error {
 func (c *Context) adopt(r record) error {
 	c.jar.SetCookies(r.State.Cookies)
 	c.jar.SetOrigins(r.State.Origins, time.Now())
+	if r.Incomplete {
+		c.notify(lostForSize, checkpoint.MaxIndexedDBBytes>>20)
+	}
 	c.refs.resume(r.LastRef)
 	given := c.Options()
 	if r.ProxyLogin && given.Proxy == nil {
@@ -160,8 +195,8 @@ func (c *Context) tie(lease *profiles.Lease) error {
 	}
 	p.lease, p.saved = lease, ""
 	c.mu.Lock()
-	if c.profile = ""; lease != nil {
-		c.profile = lease.Name
+	if c.profile, c.saved = "", false; lease != nil {
+		c.profile, c.saved = lease.Name, !lease.Copy()
 	}
 	c.mu.Unlock()
 	if lease == nil {
@@ -170,13 +205,14 @@ func (c *Context) tie(lease *profiles.Lease) error {
 	return lease.Bind(c.Name)
 }
 
-// holds reports whether the context has the profile itself, and not a copy of it.
-func (c *Context) holds(name string) bool {
-	c.persistence.mu.Lock()
-	defer c.persistence.mu.Unlock()
-	lease := c.persistence.lease
-	return lease != nil && lease.Name == name && !lease.Copy()
+// onDisk reports whether the context has a profile itself, and not a copy of one.
+func (c *Context) onDisk() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.saved
 }
+
+func (c *Context) holds(name string) bool { return c.onDisk() && c.Profile() == name }
 
 // SaveAs writes the context to a profile now, and keeps it there from now on.
 func (c *Context) SaveAs(ctx context.Context, name string) error {
@@ -187,7 +223,7 @@ func (c *Context) SaveAs(ctx context.Context, name string) error {
 		if err := c.manager.admitProfile(c.Owner, name); err != nil {
 			return err
 		}
-		lease, _, err := c.manager.profiles.Open(c.Owner, name)
+		lease, _, err := c.openProfile(name)
 		if err != nil {
 			return err
 		}
@@ -224,7 +260,6 @@ func (m *Manager) DeleteProfile(owner, name string) error {
 		if c.holds(name) {
 			_ = c.persist() // A profile that is only just made may have no file yet.
 			_ = c.tie(nil)
-			m.profiles.Unbind(owner, c.Name)
 		}
 	}
 	return m.profiles.Delete(owner, name)

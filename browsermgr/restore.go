@@ -1,48 +1,25 @@
 package browsermgr
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"maps"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
-	"browserd/internal/fault"
 )
 
-const (
-	// maxStrikes is how often in a row a tab's page may crash or hang before it is no longer loaded again.
-	maxStrikes = 2
-	// maxSessionOrigins bounds the origins whose session storage a tab gets back.
-	maxSessionOrigins = 8
-	blankPage         = "about:blank"
-)
+const lostForSize = "Some of the context's IndexedDB or web storage was over the %d MiB that a checkpoint holds, and was lost."
 
 // create makes the Playwright context, from the caller's storage_state the first time and from the checkpoint after that.
 func (s *session) create() (raw playwright.BrowserContext, err error) {
 	options, state := s.options.playwright(), s.context.jar.State()
 	options.Proxy = s.proxyOption()
-	seed := []byte(s.options.StorageState)
-	if seed != nil {
+	if seed := s.options.StorageState; seed != nil {
 		state.Cookies = nil
-	} else if len(state.Origins) > 0 {
-		if seed, err = json.Marshal(checkpoint.State{Cookies: []checkpoint.Cookie{}, Origins: state.Origins}); err != nil {
-			return nil, err
-		}
-	}
-	if seed == nil {
-		raw, err = s.browser.NewContext(options)
+		raw, err = s.createFrom(options, seed)
 	} else {
-		err = s.withTempFile(seed, func(path string) (err error) { // Only the route through a file keeps IndexedDB.
-			options.StorageStatePath = &path
-			raw, err = s.browser.NewContext(options)
-			return err
-		})
+		raw, err = s.restoreOrigins(options, state.Origins)
 	}
 	if err != nil {
 		return nil, err
@@ -54,6 +31,43 @@ func (s *session) create() (raw playwright.BrowserContext, err error) {
 		return nil, errors.Join(err, raw.Close())
 	}
 	return raw, nil
+}
+
+func (s *session) createFrom(options playwright.BrowserNewContextOptions, state []byte) (raw playwright.BrowserContext, err error) {
+	err = s.withTempFile(state, func(path string) (err error) { // Only the route through a file keeps IndexedDB.
+		options.StorageStatePath = &path
+		raw, err = s.browser.NewContext(options)
+		return err
+	})
+	return raw, err
+}
+
+// restoreOrigins does not let a database that the browser will not take back lock the context out for good.
+func (s *session) restoreOrigins(options playwright.BrowserNewContextOptions, origins []checkpoint.Origin) (playwright.BrowserContext, error) {
+	if s.context.jar.Incomplete() {
+		s.context.notify(lostForSize, checkpoint.MaxIndexedDBBytes>>20)
+	}
+	if len(origins) == 0 {
+		return s.browser.NewContext(options)
+	}
+	attempt := func() (playwright.BrowserContext, error) {
+		state, err := json.Marshal(checkpoint.State{Cookies: []checkpoint.Cookie{}, Origins: origins})
+		if err != nil {
+			return nil, err
+		}
+		return s.createFrom(options, state)
+	}
+	raw, err := attempt()
+	if !Refused(err) || !mentions(err, "Unable to restore IndexedDB") {
+		return raw, err
+	}
+	for i := range origins {
+		origins[i].IndexedDB = nil
+	}
+	if raw, err = attempt(); err == nil {
+		s.context.notify("The browser would not take the context's saved IndexedDB back, so it was lost.")
+	}
+	return raw, err
 }
 
 // restoreCookies does not let one cookie that the browser will not take back cost the rest.
@@ -74,185 +88,4 @@ func (s *session) restoreCookies(raw playwright.BrowserContext, saved []checkpoi
 		s.context.notify("The browser would not take %d of the saved cookies back.", lost)
 	}
 	return nil
-}
-
-// place is where a tab is, as far as it can be gone back to.
-type place struct {
-	// URL is the last page that was fetched with GET.
-	URL string `json:"url"`
-	// Posted is set if the tab has since moved to the answer of a POST.
-	Posted bool `json:"posted,omitempty"`
-}
-
-// arrived runs on the event goroutine when the page's top frame has navigated.
-func (p *Page) arrived(url string) {
-	p.mu.Lock()
-	withoutFragment, _, _ := strings.Cut(url, "#")
-	posted := withoutFragment == p.postedTo
-	p.mu.Unlock()
-	tab := p.tab.Load()
-	if tab == nil || p.restoring.Load() || strings.HasPrefix(url, "chrome-error:") {
-		return
-	}
-	p.context.mu.Lock()
-	defer p.context.mu.Unlock()
-	if tab.place.Posted = posted; !posted {
-		tab.place = place{URL: url}
-	}
-}
-
-// reopen gives the tab a new page with its session storage and, with load set, its address.
-func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
-	c := t.context
-	if tabs, _ := c.Tabs(); !slices.Contains(tabs, t) {
-		return nil, t.closedError()
-	}
-	s, err := c.liveSession(ctx)
-	if err != nil {
-		return nil, err
-	}
-	page, err := s.newPage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	page.restoring.Store(true)
-	page.tab.Store(t)
-	c.mu.Lock()
-	old, where, strikes := t.page, t.place, t.strikes
-	c.mu.Unlock()
-	given := strikes >= maxStrikes
-	load = load && !given && (originOf(where.URL) != "" || strings.HasPrefix(where.URL, "file:"))
-	if err = page.attached(ctx); err == nil {
-		err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
-	}
-	if err != nil {
-		return nil, t.failedToReload(ctx, page, err)
-	}
-	page.restoring.Store(false)
-	c.mu.Lock()
-	t.page, t.place.Posted = page, false
-	if !load {
-		t.place = place{URL: blankPage}
-	}
-	c.mu.Unlock()
-	if load {
-		page.arrived(page.State().URL)
-	}
-	t.tellOfLoss(old, where, load, given)
-	return page, nil
-}
-
-// becomeTab puts the session storage and the address of a tab into a blank page.
-func (p *Page) becomeTab(ctx context.Context, url string, session map[string]map[string]string, load bool) error {
-	origins := slices.Sorted(maps.Keys(session))
-	if own := slices.Index(origins, originOf(url)); own > 0 {
-		origins[0], origins[own] = origins[own], origins[0]
-	}
-	for _, origin := range origins[:min(len(origins), maxSessionOrigins)] {
-		if err := p.restoreSessionStorage(ctx, origin, session[origin]); Refused(err) || fault.Is(err, fault.NavigationFailed, fault.Forbidden) {
-			p.context.notify("Tab %s did not get all of its session storage back.", p.TabID())
-		} else if err != nil {
-			return err
-		}
-	}
-	if !load {
-		url = blankPage
-	}
-	if !load && len(origins) == 0 {
-		return nil
-	}
-	if _, err := p.Navigate(ctx, url, "domcontentloaded"); err != nil {
-		return err
-	}
-	if len(origins) > 0 {
-		p.command(ctx, "Page.resetNavigationHistory")
-	}
-	// The call that woke the tab expects the page as it was: loaded, and with its data.
-	waiting, cancel := context.WithTimeout(ctx, p.context.manager.cfg.SettleTimeout.Duration())
-	defer cancel()
-	p.context.Changed.Until(waiting, func() bool {
-		return p.Blocked() != nil || p.State().Loaded && !p.context.Network.Fetching(p.TabID())
-	})
-	if p.life.over() {
-		return p.life.cause
-	}
-	return nil
-}
-
-// restoreSessionStorage visits an empty stand-in for the origin, so that the items are there before any script of the site runs.
-func (p *Page) restoreSessionStorage(ctx context.Context, origin string, items map[string]string) error {
-	standIn := origin + "/.browserd-restore"
-	err := p.Do(ctx, func(page playwright.Page) error {
-		return page.Route(standIn, func(route playwright.Route) {
-			_ = route.Fulfill(playwright.RouteFulfillOptions{ContentType: new("text/html"), Body: `<link rel="icon" href="data:,">`})
-		})
-	})
-	if err == nil {
-		_, err = p.Navigate(ctx, standIn, "domcontentloaded")
-	}
-	if err == nil {
-		err = p.main.Call(ctx, "restoreSession", items, nil)
-	}
-	return errors.Join(err, p.Do(ctx, func(page playwright.Page) error { return page.UnrouteAll() }))
-}
-
-// failedToReload keeps the tab unloaded, so that no call takes a blank page for the one that it knew.
-func (t *Tab) failedToReload(ctx context.Context, page *Page, cause error) error {
-	if fault.Is(cause, fault.DialogOpen) {
-		page.restoring.Store(false)
-		t.context.mu.Lock()
-		t.page = page
-		t.context.mu.Unlock()
-		return cause
-	}
-	if fault.Is(cause, fault.Timeout) && !page.State().Navigating {
-		t.strike()
-	}
-	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 50*time.Millisecond)
-	defer cancel()
-	page.close(closing, cause)
-	if fault.Is(cause, fault.NavigationFailed, fault.Forbidden) {
-		failure := fault.From(cause)
-		return fault.New(failure.Kind, "tab %s had to be loaded again, but %s", t.ID, failure.Message).WithHint("Call again to retry, or go elsewhere with page.goto.")
-	}
-	return cause
-}
-
-func (t *Tab) strike() {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	t.strikes++
-}
-
-func (t *Tab) tellOfLoss(old *Page, where place, loaded, givenUp bool) {
-	c, why := t.context, "it was restored from its profile"
-	if old != nil {
-		why = old.lossReason()
-	}
-	switch {
-	case givenUp:
-		c.notify("Tab %s is blank now: its page crashed or hung each time it was loaded.", t.ID)
-	case !loaded && old != nil && fault.Is(old.life.cause, fault.Crashed):
-		c.notify("Tab %s got a new page because %s. Cookies and storage were kept; unsaved input, history and refs were lost.", t.ID, why)
-	case !loaded:
-	case where.Posted:
-		c.notify("Tab %s was loaded again because %s. It showed the answer to a POST, which is never sent twice, so it is on the page before. Unsaved input, history and refs were lost.", t.ID, why)
-	default:
-		c.notify("Tab %s was loaded again because %s. Cookies and storage were kept; unsaved input, history and refs were lost.", t.ID, why)
-	}
-	if c.jar.Incomplete() || t.storage.Overflowed() {
-		c.notify("Some of the context's IndexedDB or web storage was over the %d MiB that a checkpoint holds, and was lost.", checkpoint.MaxIndexedDBBytes>>20)
-	}
-}
-
-// lossReason says, as a clause, why a page that has ended did.
-func (p *Page) lossReason() string {
-	message := fault.From(p.life.cause).Message
-	if what, _, crashed := strings.Cut(message, " crashed"); crashed {
-		return what + " crashed"
-	}
-	if errors.Is(p.life.cause, errAsleep) {
-		return "its context had been asleep"
-	}
-	return "its page was replaced"
 }

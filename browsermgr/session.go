@@ -3,6 +3,7 @@ package browsermgr
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -21,9 +22,10 @@ type session struct {
 	// options are those that the session began with, with the defaults filled in.
 	options Options
 	life    *lifetime
-	// cookieTurn and deepTurn keep an older read from landing after a newer one.
-	cookieTurn sync.Mutex
-	deepTurn   *queue
+	// These turns keep an older read from landing after a newer one.
+	cookieTurn, leftTurn, deepTurn *queue
+	// unreported is set once local storage may have changed with no event: in a frame of another origin, or in a flood of writes.
+	unreported atomic.Bool
 
 	mu    sync.Mutex
 	pages map[playwright.Page]*Page
@@ -31,9 +33,8 @@ type session struct {
 	// new page cannot be told from a pop-up, and waits in unclaimed.
 	requested int
 	unclaimed []*Page
-	// origins have been visited, and remoteFrames is set if one of them was in a frame of another.
-	origins      []string
-	remoteFrames bool
+	// origins have been visited, and left are those whose local storage has not been read since a tab left them.
+	origins, left []string
 }
 
 func crashed(what string) error {
@@ -48,7 +49,7 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	}
 	s := &session{
 		context: c, browser: browser, options: c.Options().withDefaults(c.manager.cfg, browser),
-		life: newLifetime(), deepTurn: newQueue(), pages: map[playwright.Page]*Page{},
+		life: newLifetime(), cookieTurn: newQueue(), leftTurn: newQueue(), deepTurn: newQueue(), pages: map[playwright.Page]*Page{},
 	}
 	if err := s.options.checkFor(browser); err != nil {
 		return nil, err

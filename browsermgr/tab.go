@@ -2,6 +2,7 @@ package browsermgr
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,7 +89,11 @@ func (c *Context) Tab(ctx context.Context, id string) (*Tab, error) {
 		if active != nil {
 			return active, nil
 		}
-		return c.firstTab(ctx)
+		tab, err := c.firstTab(ctx)
+		if fault.Is(err, fault.Crashed) { // The browser's death had not been reported yet.
+			return c.firstTab(ctx)
+		}
+		return tab, err
 	}
 	ids := make([]string, len(tabs))
 	for i, tab := range tabs {
@@ -214,26 +219,41 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 }
 
 // Page returns the tab's page, ready for use. If it has ended, the tab is loaded again.
-func (t *Tab) Page(ctx context.Context) (*Page, error) { return t.livePage(ctx, true) }
+func (t *Tab) Page(ctx context.Context) (*Page, error) { return t.livePage(ctx, recheckPatience, true) }
+
+// PageInTurn is Page for a caller that has the tab's turn, and so could do nothing with a page that does not answer.
+func (t *Tab) PageInTurn(ctx context.Context) (*Page, error) {
+	return t.livePage(ctx, deathPatience, true)
+}
 
 // PageToLeave is Page for a caller that is about to navigate: a page that has ended is not loaded again, and one that hangs is freed.
-func (t *Tab) PageToLeave(ctx context.Context) (*Page, error) { return t.livePage(ctx, false) }
+func (t *Tab) PageToLeave(ctx context.Context) (*Page, error) {
+	return t.livePage(ctx, recheckPatience, false)
+}
 
 const (
 	// A page that has been silent for recheckAfter is asked before a call uses it, so that a
 	// death that has not been reported yet is mended instead of failing the call.
 	recheckAfter    = 200 * time.Millisecond
 	recheckPatience = 300 * time.Millisecond
+	// deathPatience is how long a busy machine may take to report a death.
+	deathPatience = 3 * time.Second
 )
 
-func (t *Tab) livePage(ctx context.Context, load bool) (*Page, error) {
+func (t *Tab) livePage(ctx context.Context, patience time.Duration, load bool) (*Page, error) {
 	if page := t.Current(); page != nil && !page.life.over() {
 		if err := page.attached(ctx); err != nil {
 			return nil, err
 		}
-		silent := time.Since(time.Unix(0, page.answeredAt.Load())) > recheckAfter && page.State().Commits > 0 && !page.State().Navigating
-		if silent && !page.responsive(ctx, recheckPatience) && !load {
-			t.unstick(ctx)
+		silent := time.Since(time.Unix(0, page.answeredAt.Load())) > recheckAfter && !page.State().Navigating
+		if silent && !page.responsive(ctx, patience) {
+			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+				return nil, fault.New(fault.Timeout, "the page of tab %s was still busy at the time-out; the call did nothing", t.ID).
+					WithHint("Call again: a script that keeps the page busy is being stopped.")
+			}
+			if !load {
+				t.unstick(ctx)
+			}
 		}
 		if !page.life.over() {
 			return page, nil
@@ -247,7 +267,11 @@ func (t *Tab) livePage(ctx context.Context, load bool) (*Page, error) {
 	if page := t.Current(); page != nil && !page.life.over() {
 		return page, nil
 	}
-	return t.reopen(ctx, load)
+	page, err := t.reopen(ctx, load)
+	if fault.Is(err, fault.Crashed) && !t.context.Live() { // Nothing of the call has been done yet, so the next browser will do as well.
+		return t.reopen(ctx, load)
+	}
+	return page, err
 }
 
 // Recover frees the tab without waiting for its queue. With replace, or if nothing

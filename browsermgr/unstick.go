@@ -37,6 +37,7 @@ func (t *Tab) unstick(ctx context.Context) {
 	if page.responsive(ctx, probePatience) {
 		return
 	}
+	page.stops.Add(1)
 	page.command(ctx, "Runtime.terminateExecution")
 	if page.responsive(ctx, lastPatience) {
 		time.Sleep(relapseWatch)

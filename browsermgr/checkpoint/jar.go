@@ -37,10 +37,12 @@ func (j *Jar) SetCookies(cookies []Cookie) {
 	}
 }
 
-// SetOrigins takes the storage of every origin as it was at a moment.
+// SetOrigins takes the storage of every origin as it was at a moment. One that is left out had none.
 func (j *Jar) SetOrigins(origins []Origin, asOf time.Time) {
 	databases, size, oversized := map[string]json.RawMessage{}, 0, false
+	emptied := j.Local.Items()
 	for _, origin := range origins {
+		delete(emptied, origin.Origin)
 		items := map[string]string{}
 		for _, item := range origin.LocalStorage {
 			items[item.Name] = item.Value
@@ -54,6 +56,9 @@ func (j *Jar) SetOrigins(origins []Origin, asOf time.Time) {
 		default:
 			databases[origin.Origin], size = compact.Bytes(), size+compact.Len()
 		}
+	}
+	for origin := range emptied {
+		j.Local.Replace(origin, nil, asOf)
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -74,11 +79,11 @@ func (j *Jar) SkipIndexedDB() {
 	}
 }
 
-// HasIndexedDB reports whether the copy holds any database.
+// HasIndexedDB reports whether the context had any database when it was last read.
 func (j *Jar) HasIndexedDB() bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return len(j.databases) > 0
+	return len(j.databases) > 0 || j.oversized
 }
 
 // Incomplete reports whether something was left out for its size.

@@ -38,19 +38,26 @@ func (s *Storage) Remove(origin, name string) {
 }
 
 // Replace takes all of an origin's items as they were at a moment, unless a later write is already known.
-func (s *Storage) Replace(origin string, items map[string]string, asOf time.Time) {
+// It reports whether they differ from those that were held.
+func (s *Storage) Replace(origin string, items map[string]string, asOf time.Time) (differs bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if known := s.origins[origin]; known == nil && len(items) == 0 || known != nil && (known.touched.After(asOf) || maps.Equal(known.items, items)) {
-		return
+	known := s.origins[origin]
+	if known == nil && len(items) == 0 || known != nil && maps.Equal(known.items, items) {
+		return false
+	}
+	if known != nil && known.touched.After(asOf) {
+		return true
 	}
 	held := s.touch(origin)
+	held.touched = asOf
 	for name := range held.items {
 		s.remove(held, name)
 	}
 	for name, value := range items {
 		s.set(held, name, value)
 	}
+	return true
 }
 
 func (s *Storage) touch(origin string) *area {

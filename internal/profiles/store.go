@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2/maybe"
 
 	"browserd/internal/fault"
 )
@@ -23,6 +23,13 @@ const suffix = ".profile"
 type Store struct {
 	dir   string
 	codec *codec
+	// listed maps a file to its listing, so that a list need not decrypt every profile each time.
+	listed sync.Map
+}
+
+type listing struct {
+	file  fs.FileInfo
+	entry Entry
 }
 
 // New returns the store. With a key, profiles are encrypted as they are saved.
@@ -93,6 +100,12 @@ func (s *Store) lock(owner, name string) (*flock.Flock, error) {
 	if !held {
 		return nil, nil
 	}
+	// Delete removes the lock's file, and a lock on a file that is gone keeps nobody out.
+	locked, _ := lock.Stat()
+	if named, _ := os.Stat(lock.Path()); locked != nil && !os.SameFile(locked, named) {
+		_ = lock.Close()
+		return s.lock(owner, name)
+	}
 	return lock, nil
 }
 
@@ -130,12 +143,27 @@ func (l *Lease) Save(profile Profile) error {
 	}
 	content, err := l.store.codec.encode(profile)
 	if err == nil {
-		err = maybe.WriteFile(l.store.path(l.owner, l.Name, suffix), content, 0o600)
+		err = l.write(l.store.path(l.owner, l.Name, suffix), content)
 	}
 	if err != nil {
 		return unwritable(l.Name, err)
 	}
 	return nil
+}
+
+// write goes through a draft that only the lock's holder uses. So no secret leaves
+// the folder, and what a killed process left is overwritten by the next save.
+func (l *Lease) write(path string, content []byte) error {
+	draft, err := os.OpenFile(l.store.path(l.owner, l.Name, ".draft"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = draft.Write(content)
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		_ = os.Remove(draft.Name())
+		return err
+	}
+	return os.Rename(draft.Name(), path)
 }
 
 // Close lets others take the profile.
@@ -150,7 +178,7 @@ func (l *Lease) Bind(context string) error {
 	if l.Copy() {
 		return nil
 	}
-	if err := maybe.WriteFile(l.store.path(l.owner, context, ".context"), []byte(l.Name), 0o600); err != nil {
+	if err := l.write(l.store.path(l.owner, context, ".context"), []byte(l.Name)); err != nil {
 		return unwritable(l.Name, err)
 	}
 	return nil
@@ -195,11 +223,21 @@ func (s *Store) Names(owner string) []string {
 func (s *Store) List(owner string) []Entry {
 	var entries []Entry
 	for _, name := range s.Names(owner) {
-		if profile, err := s.read(owner, name); err != nil {
-			entries = append(entries, Entry{Name: name, Err: err})
-		} else if profile != nil {
-			entries = append(entries, Entry{Name: name, Profile: Profile{SavedAt: profile.SavedAt, Sites: profile.Sites}})
+		path := s.path(owner, name, suffix)
+		file, err := os.Stat(path)
+		if err != nil {
+			continue
 		}
+		cached, _ := s.listed.Load(path)
+		known, _ := cached.(listing)
+		if !os.SameFile(known.file, file) || !known.file.ModTime().Equal(file.ModTime()) || known.file.Size() != file.Size() || known.entry.Err != nil {
+			profile, err := s.read(owner, name)
+			if known = (listing{file, Entry{Name: name, Err: err}}); profile != nil {
+				known.entry.Profile = Profile{SavedAt: profile.SavedAt, Sites: profile.Sites}
+			}
+			s.listed.Store(path, known)
+		}
+		entries = append(entries, known.entry)
 	}
 	return entries
 }
@@ -210,7 +248,7 @@ func InUse(name string) error {
 		WithHint("Close that context first, or choose another profile.").With("retry_after", 5000)
 }
 
-// Delete removes a profile that nobody holds.
+// Delete removes a profile that nobody holds, and all that refers to it.
 func (s *Store) Delete(owner, name string) error {
 	if _, err := os.Stat(s.path(owner, name, suffix)); err != nil {
 		return fault.New(fault.NoFile, "there is no profile %q", name).WithHint("profile.list shows the profiles.")
@@ -226,5 +264,16 @@ func (s *Store) Delete(owner, name string) error {
 	if err := os.Remove(s.path(owner, name, suffix)); err != nil {
 		return unwritable(name, err)
 	}
+	s.listed.Delete(s.path(owner, name, suffix))
+	files, _ := os.ReadDir(s.folder(owner))
+	for _, file := range files {
+		if path := filepath.Join(s.folder(owner), file.Name()); strings.HasSuffix(path, ".context") {
+			if bound, _ := os.ReadFile(path); string(bound) == name {
+				_ = os.Remove(path)
+			}
+		}
+	}
+	_ = os.Remove(s.path(owner, name, ".draft"))
+	_ = os.Remove(lock.Path())
 	return nil
 }

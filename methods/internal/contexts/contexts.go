@@ -56,7 +56,14 @@ func create(env *scope.Env) *registry.Method {
 			}
 		}
 		name, err := env.CreateContext(ctx, call, p.Context, p.Options.Options, p.Profile)
-		return result{name, p.Profile}, err
+		if err != nil {
+			return result{}, err
+		}
+		// A name that had a profile before a restart has it again.
+		if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil {
+			p.Profile = c.Profile()
+		}
+		return result{name, p.Profile}, nil
 	})
 }
 

@@ -168,6 +168,8 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 	livePage := tab.Page
 	if how.leaving {
 		livePage = tab.PageToLeave
+	} else if how.queued {
+		livePage = tab.PageInTurn
 	}
 	if s.Page, err = livePage(ctx); err != nil {
 		return err

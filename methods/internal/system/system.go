@@ -3,6 +3,9 @@ package system
 
 import (
 	"context"
+	"math"
+	"runtime"
+	"runtime/metrics"
 
 	"browserd/internal/version"
 	"browserd/methods/internal/scope"
@@ -70,6 +73,8 @@ func status(env *scope.Env) *registry.Method {
 				"live_contexts":     usage.Live,
 				"sleeping_contexts": usage.Asleep,
 				"waiting_calls":     usage.Waiting,
+				"goroutines":        runtime.NumGoroutine(),
+				"heap_bytes":        liveHeap(),
 				"own_contexts":      len(env.Manager.Contexts(call.Caller.Owner)),
 			},
 		}
@@ -80,6 +85,13 @@ func status(env *scope.Env) *registry.Method {
 		}
 		return report, nil
 	})
+}
+
+// liveHeap is what the last garbage collection found in use.
+func liveHeap() int {
+	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(sample)
+	return int(min(sample[0].Value.Uint64(), math.MaxInt))
 }
 
 func discover() *registry.Method {
