@@ -27,6 +27,8 @@ type Sources struct {
 	Flags map[string]string
 	// Stdio means that the working directory is someone else's project, whose config.json is not ours.
 	Stdio bool
+	// Embedded means the same, for a program that serves nobody else: a library's user or a single command.
+	Embedded bool
 }
 
 // layer maps key names to checked values.
@@ -44,7 +46,7 @@ func Load(sources Sources) (Config, error) {
 	}
 	fromFile := layer{}
 	namedFile = cmp.Or(sources.File, namedFile)
-	if path := cmp.Or(namedFile, FileName); namedFile != "" || !sources.Stdio {
+	if path := cmp.Or(namedFile, FileName); namedFile != "" || !sources.Stdio && !sources.Embedded {
 		switch err := readFile(path, fromFile); {
 		case err == nil:
 			cfg.File, _ = filepath.Abs(path)
@@ -108,4 +110,9 @@ func isServiceLink(name, text string) bool {
 
 func unknownKey(name string) error {
 	return fmt.Errorf("unknown key %q; docs/configuration.md lists the keys", name)
+}
+
+// ForeignEnviron returns the environment without the variables that are settings, for secrets to be read from.
+func ForeignEnviron() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, envPrefix) })
 }

@@ -33,6 +33,9 @@ type installation struct {
 	node string
 }
 
+// DriverVersion is the version of Playwright that drives the browser.
+const DriverVersion = driverVersion
+
 // Install fetches the driver if it is missing, and a browser if none is found,
 // then proves them with a trial launch, which also makes the next one faster.
 // It is safe to run in several processes at once. Like New, it removes the

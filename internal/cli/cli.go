@@ -7,22 +7,42 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"browserd/config"
+	"browserd/internal/fault"
+	"browserd/internal/readable"
+	"browserd/internal/text"
 )
 
 type commands struct {
 	Serve       serveCommand       `cmd:"" default:"withargs" help:"Run the service. This is the default command."`
+	Browse      browseCommand      `cmd:"" help:"Open a page, act on it and print it, with no service."`
+	Call        callCommand        `cmd:"" help:"Call a method of a running service."`
+	Doctor      doctorCommand      `cmd:"" help:"Check the whole set-up and say how to mend it."`
+	Version     versionCommand     `cmd:"" help:"Print the versions of browserd and its parts."`
 	Install     installCommand     `cmd:"" help:"Fetch the driver, and a browser if none is found."`
 	Healthcheck healthcheckCommand `cmd:"" help:"Probe a running service; exit with 0 unless it is down or has no browser."`
 }
 
+const description = `A real browser for scripts and LLM agents, over JSON-RPC 2.0 and MCP.
+
+Examples:
+
+	browserd --port 9000
+	browserd --transport stdio
+	browserd browse example.com --markdown
+	browserd call page.goto url=example.com
+
+Run "browserd serve --help" for the flags of the service.`
+
 // Run runs the command that args name. ctx ends when the user asks it to stop.
 func Run(ctx context.Context, args []string) error {
 	parser, err := kong.New(&commands{}, kong.Name("browserd"),
-		kong.Description("A real browser for scripts and LLM agents, over JSON-RPC 2.0 and MCP.\n\nRun \"browserd serve --help\" for the flags of the service."),
+		kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	if err != nil {
 		return err
@@ -31,12 +51,36 @@ func Run(ctx context.Context, args []string) error {
 	if err != nil {
 		return fmt.Errorf("%w; see browserd --help", err)
 	}
-	return command.Run()
+	err = command.Run()
+	if failure, ok := errors.AsType[*fault.Error](err); ok {
+		return explained{failure}
+	}
+	return err
 }
+
+// explained prints an error with its evidence and its hint.
+type explained struct{ failure *fault.Error }
+
+func (e explained) Error() string {
+	var details []readable.Member
+	for _, key := range slices.Sorted(maps.Keys(e.failure.Evidence)) {
+		details = append(details, readable.NewMember(key, e.failure.Evidence[key]))
+	}
+	if e.failure.Cause != nil {
+		details = append(details, readable.NewMember("cause", e.failure.Cause.Error()))
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s%s", text.Line(e.failure.Message), e.failure.Kind, readable.Lines(details), text.Line(e.failure.Hint)))
+}
+
+// usageError is a wrong command line that the parser cannot see.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
 // ExitCode is 2 for a wrong command line and 1 for any other failure.
 func ExitCode(err error) int {
-	if _, usage := errors.AsType[*kong.ParseError](err); usage {
+	_, unparsed := errors.AsType[*kong.ParseError](err)
+	if _, misused := errors.AsType[usageError](err); unparsed || misused {
 		return 2
 	}
 	return 1

@@ -2,11 +2,9 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 
 	"browserd/browsermgr/supervisor"
-	"browserd/internal/fault"
 )
 
 type installCommand struct {
@@ -19,9 +17,5 @@ func (c *installCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = supervisor.Install(ctx, cfg, os.Stderr)
-	if fault.Is(err, fault.Configuration) {
-		return fmt.Errorf("%w\n%s", err, fault.From(err).Hint)
-	}
-	return err
+	return supervisor.Install(ctx, cfg, os.Stderr)
 }

@@ -88,6 +88,7 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 	if cfg.Stdio {
 		err = front.ServeStdio(ctx, os.Stdin, protocolOut)
 	} else {
+		running.Env.Manager.Policy().Protect(cfg.ServicePort)
 		err = front.Serve(ctx, listener)
 	}
 	stopping()

@@ -35,9 +35,6 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 	env.LiveView = func() (string, error) {
 		return "", fault.New(fault.Unsupported, "there is no live view here").WithHint("Run browserd as a service.")
 	}
-	if !cfg.Stdio {
-		env.Manager.Policy().Protect(cfg.ServicePort)
-	}
 	counters, gate := newMetrics(env.Manager), admission.New(cfg.RateLimit)
 	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
 	options.Observe = func(r registry.Record) {

@@ -12,6 +12,9 @@ import (
 
 const maxNotices = 20
 
+// LocalOwner is the owner of every call where there is no authentication.
+const LocalOwner = "local"
+
 // Caller is what a front end knows about who sent a call.
 type Caller struct {
 	Owner string

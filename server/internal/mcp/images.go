@@ -8,6 +8,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"browserd/internal/readable"
 	"browserd/internal/text"
 )
 
@@ -30,16 +31,16 @@ func (found *images) extract(value json.RawMessage, depth int) json.RawMessage {
 	var parts [][]byte
 	switch value[0] {
 	case '[':
-		for _, item := range itemsOf(value) {
+		for _, item := range readable.ItemsOf(value) {
 			parts = append(parts, found.extract(item, depth+1))
 		}
 	case '{':
-		for _, member := range membersOf(value) {
-			if member.key == imageKey && found.add(member.value) {
-				member = newMember("image", "attached")
+		for _, member := range readable.MembersOf(value) {
+			if member.Key == imageKey && found.add(member.Value) {
+				member = readable.NewMember("image", "attached")
 			}
-			key, _ := text.JSON(member.key)
-			parts = append(parts, slices.Concat(key, []byte(":"), found.extract(member.value, depth+1)))
+			key, _ := text.JSON(member.Key)
+			parts = append(parts, slices.Concat(key, []byte(":"), found.extract(member.Value, depth+1)))
 		}
 	default:
 		return value

@@ -28,7 +28,7 @@ const (
 )
 
 // LocalOwner is the owner of every call when there is no authentication.
-const LocalOwner = "local"
+const LocalOwner = registry.LocalOwner
 
 const (
 	maxNesting  = 128
