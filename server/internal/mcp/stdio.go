@@ -13,6 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"browserd/internal/fault"
+	"browserd/internal/readable"
 	"browserd/methods/registry"
 	"browserd/server/internal/wire"
 )
@@ -126,9 +127,9 @@ func (c *lineConn) decode(line []byte) jsonrpc.Message {
 
 // idOf finds the id of a message that may be cut or broken further on, so that its sender does not wait in vain.
 func idOf(line []byte) json.RawMessage {
-	for _, member := range membersOf(line) {
-		if member.key == "id" && bytes.ContainsAny(member.value[:1], `"-0123456789`) {
-			return member.value
+	for _, member := range readable.MembersOf(line) {
+		if member.Key == "id" && bytes.ContainsAny(member.Value[:1], `"-0123456789`) {
+			return member.Value
 		}
 	}
 	return nil
