@@ -34,6 +34,8 @@ type Context struct {
 	refs          refTable
 	jar           checkpoint.Jar
 	persistence   persistence
+	rules         ruleBook
+	recordings    recordings
 	// heardAt is when a page of the context last made a request, in Unix nanoseconds.
 	heardAt atomic.Int64
 	// controlled is set while a person has control.
@@ -234,6 +236,7 @@ func (c *Context) close(ctx context.Context) {
 	if s != nil {
 		s.close(ctx, c.closedError())
 	}
+	c.recordings.discard()
 	c.manager.freePlace(c, nil)
 }
 

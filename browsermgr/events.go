@@ -45,7 +45,9 @@ func (s *session) listen(raw playwright.BrowserContext) {
 }
 
 func (s *session) onPage(raw playwright.Page) {
-	page := newPage(s, raw)
+	page, c := newPage(s, raw), s.context
+	raw.OnWebSocket(guarded(c, func(socket playwright.WebSocket) { c.Network.Sockets.Follow(page.TabID(), socket) }))
+	raw.OnDOMContentLoaded(guarded(c, func(playwright.Page) { c.Network.DocumentParsed(page.TabID()) }))
 	s.mu.Lock()
 	s.pages[raw] = page
 	mayBeOurs := s.requested > 0 && page.opener == nil

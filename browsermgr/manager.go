@@ -251,6 +251,7 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 		c.mu.Lock()
 		c.tabs, c.active = nil, nil
 		c.mu.Unlock()
+		c.rules.remove(func(Rule) bool { return true })
 		err = c.persist()
 		m.profiles.Unbind(owner, name)
 	}

@@ -105,6 +105,7 @@ func (p *Page) History(ctx context.Context, action, waitUntil string) (status in
 
 func (p *Page) travel(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
 	p.update(func(state *State) { state.Travels++ })
+	p.context.Network.AwaitCopies(ctx)
 	before := p.context.Network.Last()
 	response, err := Await(ctx, p, move)
 	if parsed, invalid := url.Parse(destination); invalid == nil && parsed.User != nil {

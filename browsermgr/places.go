@@ -151,8 +151,10 @@ func (c *Context) sleep(heir *Context) {
 		if err := errors.Join(s.checkpointAll(ctx), c.persist()); err != nil {
 			c.manager.log.Warn("a context sleeps with its last checkpoint", zap.String("context", c.Name), zap.Error(err))
 		}
+		c.recordings.finishAll(ctx, "the context went to sleep")
 		s.close(ctx, errAsleep)
 	}
+	c.Network.Shed()
 	c.manager.freePlace(c, heir)
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -30,7 +30,9 @@ type record struct {
 	// ProxyLogin is set if the proxy had credentials, which are never stored.
 	ProxyLogin bool `json:"proxy_login,omitempty"`
 	// Incomplete is set if some storage was left out for its size.
-	Incomplete bool `json:"incomplete,omitempty"`
+	Incomplete bool   `json:"incomplete,omitempty"`
+	Rules      []Rule `json:"routes,omitempty"`
+	HadMocks   bool   `json:"had_mocks,omitempty"`
 }
 
 type tabRecord struct {
@@ -69,7 +71,7 @@ func (c *Context) outline() (r record, tabs []*Tab, fingerprint string) {
 	c.mu.Unlock()
 	r.Options.StorageState = nil
 	r.Options.Proxy, r.ProxyLogin = r.Options.Proxy.withoutCredentials()
-	revision := c.jar.Revision()
+	revision := c.jar.Revision() + c.rules.currentRevision()
 	for _, tab := range tabs {
 		revision += tab.storage.Revision()
 	}
@@ -89,7 +91,7 @@ func (c *Context) persist() error {
 	if fingerprint == p.saved {
 		return nil
 	}
-	r.State = c.jar.State()
+	r.State, r.Rules, r.HadMocks = c.jar.State(), c.Rules(), c.HadMocks()
 	for i, tab := range tabs {
 		r.Tabs[i].SessionStorage = tab.storage.Items()
 	}
@@ -158,6 +160,7 @@ func (c *Context) adopt(r record) error {
 		c.notify(lostForSize, checkpoint.MaxIndexedDBBytes>>20)
 	}
 	c.refs.resume(r.LastRef)
+	c.resumeRules(r.Rules, r.HadMocks)
 	given := c.Options()
 	if r.ProxyLogin && given.Proxy == nil {
 		c.notify("The credentials of the context's proxy are never saved. Close it, and give options.proxy again with the profile in context.create.")

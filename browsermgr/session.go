@@ -26,6 +26,9 @@ type session struct {
 	cookieTurn, leftTurn, deepTurn *queue
 	// unreported is set once local storage may have changed with no event: in a frame of another origin, or in a flood of writes.
 	unreported atomic.Bool
+	// interceptTurn guards intercepting, which is set while requests pass by the context's rules.
+	interceptTurn sync.Mutex
+	intercepting  bool
 
 	mu    sync.Mutex
 	pages map[playwright.Page]*Page
@@ -74,6 +77,9 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 // equip gives a new Playwright context all that each of ours has.
 func (s *session) equip(raw playwright.BrowserContext) error {
 	s.listen(raw)
+	if err := s.intercept(raw); err != nil {
+		return err
+	}
 	return raw.AddInitScript(playwright.Script{Content: &pagejs.Prelude})
 }
 

@@ -1,6 +1,8 @@
 package capture
 
 import (
+	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -33,30 +35,49 @@ type Exchange struct {
 	Cause error
 	// Ended is zero while the request is in flight.
 	Started, Ended time.Time
+	// Size is the length of the response's body, or -1 while that is not known.
+	Size int
+	// Mocked is set if a route answered in the server's place.
+	Mocked bool
+
+	detail *detail
 }
 
 // Network is the log of one context's requests. It is safe for concurrent use.
 type Network struct {
+	Sockets *Sockets
+
 	mu       sync.Mutex
 	log      *ring.Ring[*Exchange]
 	inFlight map[playwright.Request]*Exchange
+	// cleared is the last request that Clear hid. Actions still settle on hidden ones.
+	cleared int
+	// detailed holds the exchanges that have their headers and bodies, oldest first, and detailBytes what those weigh.
+	detailed    []*Exchange
+	detailBytes int
+	copier      *copier
 }
 
 // NewNetwork returns an empty log.
 func NewNetwork() *Network {
-	return &Network{log: ring.New[*Exchange](maxExchanges, maxNetworkBytes), inFlight: map[playwright.Request]*Exchange{}}
+	return &Network{
+		Sockets: newSockets(), log: ring.New[*Exchange](maxExchanges, maxNetworkBytes),
+		inFlight: map[playwright.Request]*Exchange{}, copier: newCopier(),
+	}
 }
 
 // Started records a new request.
 func (n *Network) Started(tab string, navigation bool, request playwright.Request) {
 	exchange := &Exchange{
 		Tab: tab, Method: request.Method(), URL: text.Clip(request.URL(), maxURLChars),
-		Type: request.ResourceType(), Navigation: navigation, Started: time.Now(),
+		Type: request.ResourceType(), Navigation: navigation, Started: time.Now(), Size: -1, detail: newDetail(request),
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	exchange.Seq = n.log.Add(exchange, len(exchange.URL))
 	n.inFlight[request] = exchange
+	n.detailed = append(n.detailed, exchange)
+	n.reweigh(exchange)
 	if len(n.inFlight) > 2*maxExchanges {
 		n.abandon(func(old *Exchange) bool { return old.Seq <= exchange.Seq-maxExchanges })
 	}
@@ -68,7 +89,24 @@ func (n *Network) Answered(response playwright.Response) {
 	defer n.mu.Unlock()
 	if exchange := n.inFlight[response.Request()]; exchange != nil {
 		exchange.Status = response.Status()
-		exchange.Stream = text.Wildcard("text/event-stream*", response.Headers()["content-type"])
+		headers := response.Headers()
+		exchange.Stream = text.Wildcard("text/event-stream*", headers["content-type"])
+		if size, err := strconv.Atoi(headers["content-length"]); err == nil && size >= 0 {
+			exchange.Size = size
+		}
+		if d := exchange.detail; d != nil {
+			d.response, d.Response.Headers = response, headers
+			n.reweigh(exchange)
+		}
+	}
+}
+
+// Mocked records that a route answers a request.
+func (n *Network) Mocked(request playwright.Request) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if exchange := n.inFlight[request]; exchange != nil {
+		exchange.Mocked = true
 	}
 }
 
@@ -84,6 +122,7 @@ func (n *Network) Ended(request playwright.Request, cause error) {
 		} else if failure := request.Failure(); failure != nil {
 			exchange.Failure = failure.Error()
 		}
+		n.copyLater(exchange)
 	}
 }
 
@@ -92,6 +131,24 @@ func (n *Network) TabGone(tab string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.abandon(func(exchange *Exchange) bool { return exchange.Tab == tab })
+	for _, exchange := range n.detailed {
+		if exchange.Tab == tab && exchange.detail != nil {
+			exchange.detail.request, exchange.detail.response = nil, nil
+		}
+	}
+	n.Sockets.closeBefore(tab, time.Now())
+}
+
+// DocumentParsed ends the sockets of the tab's earlier documents, which the browser does not report.
+func (n *Network) DocumentParsed(tab string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, exchange := range slices.Backward(n.detailed) {
+		if exchange.Navigation && exchange.Tab == tab {
+			n.Sockets.closeBefore(tab, exchange.Started)
+			return
+		}
+	}
 }
 
 func (n *Network) abandon(matches func(*Exchange) bool) {
@@ -116,6 +173,30 @@ func (n *Network) Since(seq int) []Exchange {
 		exchanges[i] = *entry.Value
 	}
 	return exchanges
+}
+
+// Listed is Since without what Clear hid. dropped counts the requests after seq that were lost to the bounds.
+func (n *Network) Listed(seq int) (exchanges []Exchange, dropped int) {
+	n.mu.Lock()
+	seq = max(seq, n.cleared)
+	n.mu.Unlock()
+	if exchanges = n.Since(seq); len(exchanges) > 0 {
+		dropped = exchanges[0].Seq - seq - 1
+	}
+	return exchanges, dropped
+}
+
+// Clear hides every request so far, frees their headers and bodies, and returns how many there were.
+func (n *Network) Clear() int {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	count := len(n.log.Since(n.cleared))
+	n.cleared = n.log.Last()
+	for _, exchange := range n.detailed {
+		exchange.detail = nil
+	}
+	n.detailed, n.detailBytes = nil, 0
+	return count
 }
 
 // Fetching reports whether a script of the tab waits for an answer.

@@ -72,6 +72,18 @@ func (r *Ring[T]) Dropped() int {
 	return r.dropped
 }
 
+// ClearThrough forgets the entries up to seq, and the count of those dropped before them.
+func (r *Ring[T]) ClearThrough(seq int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.dropped = 0
+	for len(r.entries) > 0 && r.entries[0].Seq <= seq {
+		r.bytes -= r.entries[0].size
+		r.entries[0] = Entry[T]{}
+		r.entries = r.entries[1:]
+	}
+}
+
 // Clear forgets every entry; numbering goes on.
 func (r *Ring[T]) Clear() {
 	r.mu.Lock()

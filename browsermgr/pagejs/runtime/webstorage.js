@@ -1,4 +1,4 @@
-// Web storage, for checkpoints.
+// Web storage, for checkpoints and the storage methods.
 
 /** @type {(storage: Storage) => Record<string, string | null>} An item may be named length or getItem, so none is read as a property. */
 const storedItems = (storage) => Object.fromEntries(Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? '').map((name) => [name, storage.getItem(name)]));
@@ -15,4 +15,44 @@ commands.webStorage = () => {
 /** @param {Record<string, string>} items */
 commands.restoreSession = (items) => {
   for (const [name, value] of Object.entries(items)) sessionStorage.setItem(name, value);
+};
+
+/**
+ * @param {string} area
+ * @returns {Storage}
+ */
+function storageArea(area) {
+  try {
+    return area === 'session' ? sessionStorage : localStorage;
+  } catch {
+    throw new Refusal('unsupported', 'this page has no web storage', 'Go to a page of the site first.');
+  }
+}
+
+/** @param {{area: string}} args */
+commands.readStorage = ({ area }) => ({ origin: location.origin, items: storedItems(storageArea(area)) });
+
+/** @param {{area: string, items: [string, string][]}} args All of the items are stored, or none. */
+commands.writeStorage = ({ area, items }) => {
+  const storage = storageArea(area);
+  const before = items.map(([name]) => ({ name, value: storage.getItem(name) }));
+  try {
+    for (const [name, value] of items) storage.setItem(name, value);
+  } catch {
+    for (const { name } of before) storage.removeItem(name);
+    for (const { name, value } of before) if (value !== null) storage.setItem(name, value);
+    throw new Refusal('too_large', 'the items do not fit the storage quota of the origin, so none was stored', 'Store less, or make room with storage.clear.');
+  }
+};
+
+/**
+ * @param {{area: string, keys: string[] | null}} args
+ * @returns {number} How many items were removed.
+ */
+commands.clearStorage = ({ area, keys }) => {
+  const storage = storageArea(area);
+  const before = storage.length;
+  if (!keys) storage.clear();
+  for (const name of keys ?? []) storage.removeItem(name);
+  return before - storage.length;
 };

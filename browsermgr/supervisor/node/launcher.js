@@ -6,6 +6,7 @@ const childProcess = require('node:child_process');
 const path = require('node:path');
 const { report, spawnWatched } = require('./children.js');
 const { loadBundle, saveCode } = require('./codecache.js');
+const { reportHandshakes } = require('./handshake.js');
 const { claimEarly, startEarly } = require('./headstart.js');
 const { settings } = require('./settings.js');
 const { takeUserAgentFromHeaders } = require('./useragent.js');
@@ -41,6 +42,7 @@ function runDriver() {
   const core = path.join(driver, 'lib', 'coreBundle.js');
   loadBundle(core);
   takeUserAgentFromHeaders(require(core).server.BrowserContext.prototype);
+  reportHandshakes(require(core));
   setTimeout(saveCode, SAVE_CODE_AFTER_MS).unref();
   require(path.join(driver, 'cli.js'));
 }

@@ -184,6 +184,7 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 			return err
 		}
 	}
+	defer s.Context.TraceCall(ctx, s.Call.Method.Name)()
 	return work()
 }
 

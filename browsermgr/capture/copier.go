@@ -1,0 +1,207 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+	"golang.org/x/time/rate"
+
+	"browserd/internal/bell"
+	"browserd/internal/fault"
+)
+
+const (
+	// Bodies share one pipe with every context's calls, so a context copies only so many, and so much, a second.
+	// The rest stay in the browser, to be read on demand.
+	copiesPerSecond, maxCopies = 100, 300
+	copiedBytesPerSecond       = 4 << 20
+	parallelCopies             = 16
+
+	copyPatience    = 10 * time.Second
+	headersPatience = time.Second
+	// leavingPatience is how long a navigation waits for the bodies that it would take away.
+	leavingPatience = 250 * time.Millisecond
+)
+
+// copier paces the copying of API calls' bodies out of the browser, which drops them with their page.
+type copier struct {
+	copies, bytes *rate.Limiter
+	running       chan struct{}
+	pending       atomic.Int32
+	finished      bell.Bell
+}
+
+func newCopier() *copier {
+	return &copier{
+		copies: rate.NewLimiter(copiesPerSecond, maxCopies), bytes: rate.NewLimiter(copiedBytesPerSecond, maxDetailBytes),
+		running: make(chan struct{}, parallelCopies),
+	}
+}
+
+// copyLater must be called with the lock held.
+func (n *Network) copyLater(exchange *Exchange) {
+	c, d := n.copier, exchange.detail
+	if d == nil || !exchange.callsAPI() || c.pending.Load() >= maxCopies || !c.copies.Allow() {
+		return
+	}
+	if exchange.Method != http.MethodGet {
+		n.readHeaders(exchange) // Only they tell whether the request's body is whole.
+	}
+	if exchange.bodyless() || exchange.unreadable() != "" || exchange.Size > maxBodyBytes {
+		return
+	}
+	request, response, size, done := d.request, d.response, exchange.Size, make(chan struct{})
+	d.bodyRead = done
+	c.pending.Add(1)
+	go func() {
+		defer c.finished.Ring()
+		defer c.pending.Add(-1)
+		defer close(done)
+		c.running <- struct{}{}
+		defer func() { <-c.running }()
+		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
+		defer cancel()
+		if size < 0 {
+			if sizes, err := ask(ctx, request.Sizes); err != nil || sizes.ResponseBodySize > maxBodyBytes {
+				return
+			}
+		}
+		if c.bytes.Tokens() > 0 {
+			body, _ := n.readBody(ctx, exchange, response)
+			c.bytes.ReserveN(time.Now(), min(len(body), maxDetailBytes))
+		}
+	}()
+}
+
+// AwaitCopies gives the bodies that are being copied a moment to arrive. Call it before leaving a page.
+func (n *Network) AwaitCopies(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, leavingPatience)
+	defer cancel()
+	n.copier.finished.Until(ctx, func() bool { return n.copier.pending.Load() == 0 })
+}
+
+// readBody asks the browser for a response's body, and keeps it if it is small enough.
+func (n *Network) readBody(ctx context.Context, exchange *Exchange, response playwright.Response) (body []byte, ok bool) {
+	body, err := ask(ctx, response.Body)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if err != nil || len(body) == 0 && exchange.Size > 0 { // Playwright gives nothing for what the browser did not keep.
+		return nil, false
+	}
+	exchange.Size = len(body)
+	if d := exchange.detail; d != nil && len(body) <= maxBodyBytes {
+		d.Response.Body, d.Response.Missing, d.hasBody = body, "", true
+		n.reweigh(exchange)
+	}
+	return body, true
+}
+
+// readHeaders begins, once, to read the headers as they were on the wire. It must be called with the lock held.
+func (n *Network) readHeaders(exchange *Exchange) {
+	d := exchange.detail
+	if d.headersRead != nil || d.request == nil || d.response == nil {
+		return
+	}
+	request, response, done := d.request, d.response, make(chan struct{})
+	d.headersRead = done
+	go func() {
+		defer close(done)
+		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
+		defer cancel()
+		sent, err := ask(ctx, request.AllHeaders)
+		if err != nil {
+			return
+		}
+		received, err := ask(ctx, response.AllHeaders)
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if d.Request.Headers = sent; err == nil {
+			d.Response.Headers, d.AsSent = received, true
+		}
+		n.reweigh(exchange)
+	}()
+}
+
+// Get returns a request with its headers and bodies, and asks the browser for those that were not copied.
+func (n *Network) Get(ctx context.Context, seq int) (Exchange, Detail, error) {
+	n.mu.Lock()
+	exchange, held := n.log.Get(seq)
+	if !held || exchange.detail == nil {
+		defer n.mu.Unlock()
+		return Exchange{}, Detail{}, n.notHeld(seq)
+	}
+	d := exchange.detail
+	n.readHeaders(exchange)
+	reads := []chan struct{}{d.headersRead, d.bodyRead}
+	n.mu.Unlock()
+
+	brief, cancel := context.WithTimeout(ctx, headersPatience)
+	defer cancel()
+	for _, done := range reads {
+		if done != nil {
+			select {
+			case <-done:
+			case <-brief.Done():
+			}
+		}
+	}
+
+	n.mu.Lock()
+	found, response := d.Detail, d.response
+	wanted := !d.hasBody && !exchange.bodyless()
+	if wanted {
+		found.Response.Missing = exchange.unreadable()
+	}
+	n.mu.Unlock()
+	if wanted && found.Response.Missing == "" {
+		patient, cancel := context.WithTimeout(ctx, copyPatience)
+		defer cancel()
+		var ok bool
+		if found.Response.Body, ok = n.readBody(patient, exchange, response); !ok {
+			found.Response.Missing = leftBehind
+		}
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	found.Request = found.checkedRequest(exchange.Method)
+	return *exchange, found, ctx.Err()
+}
+
+func (n *Network) notHeld(seq int) error {
+	switch {
+	case seq < 1 || seq > n.log.Last():
+		return fault.Params(`parameter "request_id" names no request of this context`).WithHint("Take an id from network.list.")
+	case seq <= n.cleared:
+		return fault.Params(`parameter "request_id" names a request that was cleared`).WithHint("Have the page make it again.")
+	}
+	return fault.Params(`parameter "request_id" names a request whose headers and bodies were dropped, to make room or when the context slept`).
+		WithHint("Have the page make it again.")
+}
+
+// ask runs a Playwright call apart, since it may never return.
+func ask[T any](ctx context.Context, call func() (T, error)) (none T, err error) {
+	type answer struct {
+		value T
+		err   error
+	}
+	answered := make(chan answer, 1)
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				answered <- answer{err: fmt.Errorf("panic: %v", cause)}
+			}
+		}()
+		value, err := call()
+		answered <- answer{value, err}
+	}()
+	select {
+	case got := <-answered:
+		return got.value, got.err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

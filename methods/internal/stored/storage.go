@@ -1,0 +1,92 @@
+package stored
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/budget"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+type area struct {
+	Area string `json:"area" enum:"local,session" default:"local"`
+}
+
+type selection struct {
+	area
+	Keys []string `json:"keys" doc:"Only these items. Default: all."`
+}
+
+func getStorage(env *scope.Env) *registry.Method {
+	type query struct {
+		selection
+		Reveal bool `json:"reveal,omitempty" doc:"Give the values."`
+	}
+	type params struct {
+		query
+		budget.Params
+	}
+	type position struct {
+		query
+		Skip uint `json:"skip"`
+	}
+	type result struct {
+		Origin string            `json:"origin"`
+		Items  map[string]string `json:"items"`
+		budget.Cut
+	}
+	spec := registry.Spec{Name: "storage.get", Effect: registry.ReadOnly, Summary: "Read the local or session storage of the tab's origin."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+		at, held := position{query: p.query}, result{}
+		if err := budget.Resume(p.Params, &at); err != nil {
+			return held, err
+		}
+		if err := s.Page.Main().Call(ctx, "readStorage", at.area, &held); err != nil {
+			return held, err
+		}
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(held.Items)), func(name string) bool { return at.Keys != nil && !slices.Contains(at.Keys, name) })
+		names = names[min(at.Skip, uint(len(names))):]
+		got := result{Origin: held.Origin, Items: map[string]string{}}
+		for _, item := range budget.Fit(s, p.Params, names, func(name string) [2]string { return [2]string{name, shownValue(s, held.Items[name], at.Reveal)} }) {
+			got.Items[item[0]] = item[1]
+		}
+		if shown := len(got.Items); shown < len(names) {
+			at.Skip += uint(shown)
+			got.Cut = budget.Rest(at, len(names)-shown, "items")
+		}
+		return got, nil
+	})
+}
+
+func setStorage(env *scope.Env) *registry.Method {
+	type params struct {
+		area
+		Items map[string]registry.Text `json:"items" required:"true" doc:"Names and their values. Other items stay."`
+	}
+	type result struct {
+		Stored int `json:"stored"`
+	}
+	spec := registry.Spec{Name: "storage.set", Summary: "Write to the local or session storage of the tab's origin.", Details: "All of the items are stored, or none."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+		pairs := [][2]string{} // As an object, a name such as __proto__ would be special.
+		for name, value := range p.Items {
+			if value == text.Mask {
+				return result{}, fault.Params(`the value of item %q is the mask`, name).WithHint("Get the items with reveal.")
+			}
+			pairs = append(pairs, [2]string{name, string(value)})
+		}
+		return result{len(pairs)}, s.Page.Main().Call(ctx, "writeStorage", map[string]any{"area": p.Area, "items": pairs}, nil)
+	})
+}
+
+func clearStorage(env *scope.Env) *registry.Method {
+	spec := registry.Spec{Name: "storage.clear", Summary: "Remove items from the local or session storage of the tab's origin."}
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p selection) (done clearance, err error) {
+		err = s.Page.Main().Call(ctx, "clearStorage", p, &done.Cleared)
+		return done, err
+	})
+}
