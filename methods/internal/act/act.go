@@ -158,7 +158,7 @@ func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
 			return err
 		}
 		if slices.Contains(a.Config.HumanOnly, kind) {
-			return fault.New(fault.NeedsHuman, "this is a %s control, which only a person may use", kind).
+			return fault.New(fault.NeedsHuman, "only a person may use this control (%s)", kind).
 				WithHint("Hand over with human.request. The human_only setting lists the kinds.").With("control", kind)
 		}
 	}
