@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -76,7 +77,9 @@ func TestFirefox(t *testing.T) {
 		testkit.Contains(t, client.Call("element.click", P{"target": "a"}).JSON("changes"), "new_tabs", "/done")
 	})
 	run("frames", "/framed", func(t *testing.T, client *testkit.Client) {
-		testkit.Contains(t, client.Call("page.snapshot", nil).Str("snapshot"), `button "Inner" @e`)
+		testkit.Eventually(t, "the frame, whose process has to start, in the snapshot", func() bool {
+			return strings.Contains(client.Call("page.snapshot", nil).Str("snapshot"), `button "Inner" @e`)
+		})
 		client.Call("element.fill", P{"target": "Code", "by": "label", "value": "42"})
 		testkit.Contains(t, client.Call("element.click", P{"target": "Inner", "by": "text"}).Str("changes.diff"), "Got 42")
 		client.Call("frame.use", P{"frame": "pay"})

@@ -90,11 +90,13 @@ func (env *Env) PlainContextName(call *registry.Call) string {
 
 // InContext runs work on a context, which is created or woken for it.
 func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name string, work func(*Scope) (R, error)) (result R, err error) {
+	if config.ValidName.MatchString(name) {
+		call.SetContextUsed(name) // A call that fails to wake its context belongs in that context's log too.
+	}
 	c, err := env.Manager.Acquire(ctx, call.Caller.Owner, name)
 	if err != nil {
 		return result, err
 	}
-	call.SetContextUsed(name)
 	defer c.Release()
 	defer passNotices(call, c)
 	if err := YieldToPerson(call, c); err != nil {
