@@ -69,6 +69,10 @@ type Config struct {
 	WorkspaceDir string   `koanf:"workspace_dir"`
 	AllowedRoots []string `koanf:"allowed_roots"`
 
+	MaxFileBytes  int64  `koanf:"max_file_bytes" min:"1"`
+	MaxStoreBytes int64  `koanf:"max_store_bytes" min:"1"`
+	FileTTL       Millis `koanf:"file_ttl"`
+
 	// Stdio is set when the service speaks MCP on standard input and output.
 	Stdio bool `koanf:"-"`
 	// File is the file that the settings were read from, if any.
@@ -116,6 +120,8 @@ func Default() Config {
 		FindTimeout: 5000, SettleTimeout: 2000, MaxChars: 12_000,
 		HumanOnly: []string{"captcha", "otp", "payment", "biometric", "identity"},
 		StateDir:  defaultStateDir(), FileMode: "guarded",
+
+		MaxFileBytes: 512 << 20, MaxStoreBytes: 4 << 30, FileTTL: 86_400_000,
 	}
 }
 

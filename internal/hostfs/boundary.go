@@ -7,15 +7,14 @@
 package hostfs
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"browserd/config"
 	"browserd/internal/fault"
+	"browserd/internal/ownerdir"
 )
 
 const maxPathBytes = 4096
@@ -149,20 +148,12 @@ func (b *Boundary) advice(owner string) string {
 	return fmt.Sprintf("Use a path inside %s, or have the folder added to allowed_roots.", strings.Join(own, " or "))
 }
 
-var plainOwner = regexp.MustCompile(`^[a-z0-9_][a-z0-9_-]{0,63}$`)
-
 // folderOf names an owner's folder in each root; it is empty where all share the root.
-// Only lower-case names stand as they are, since a file system may ignore case.
 func (b *Boundary) folderOf(owner string) string {
-	switch {
-	case !b.perOwner:
+	if !b.perOwner {
 		return ""
-	case plainOwner.MatchString(owner):
-		return owner
-	default:
-		sum := sha256.Sum256([]byte(owner))
-		return fmt.Sprintf("owner+%x", sum[:16])
 	}
+	return ownerdir.Name(owner)
 }
 
 // isProtected compares names without regard to case, for files yet to be made on

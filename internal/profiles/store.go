@@ -2,9 +2,7 @@
 package profiles
 
 import (
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"browserd/internal/fault"
+	"browserd/internal/ownerdir"
 )
 
 const suffix = ".profile"
@@ -38,17 +37,11 @@ func New(stateDir, key string) *Store {
 }
 
 var (
-	plainOwner = regexp.MustCompile(`^[a-z0-9_][a-z0-9_-]{0,63}$`)
-	capitals   = regexp.MustCompile(`[A-Z]`)
-	marked     = regexp.MustCompile(`\+[a-z]`)
+	capitals = regexp.MustCompile(`[A-Z]`)
+	marked   = regexp.MustCompile(`\+[a-z]`)
 )
 
-func (s *Store) folder(owner string) string {
-	if !plainOwner.MatchString(owner) {
-		owner = fmt.Sprintf("+%x", sha256.Sum256([]byte(owner)))
-	}
-	return filepath.Join(s.dir, owner)
-}
+func (s *Store) folder(owner string) string { return filepath.Join(s.dir, ownerdir.Name(owner)) }
 
 // path writes each capital as + and its small letter, since some file systems ignore case.
 func (s *Store) path(owner, name, ending string) string {

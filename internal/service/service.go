@@ -12,6 +12,7 @@ import (
 	"browserd/config"
 	"browserd/internal/admission"
 	"browserd/internal/fault"
+	"browserd/internal/filestore"
 	"browserd/internal/hostfs"
 	"browserd/internal/metrics"
 	"browserd/internal/secrets"
@@ -31,7 +32,7 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 	for _, secret := range cfg.Secrets {
 		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
 	}
-	env := &methods.Env{Config: cfg, Secrets: secrets.New(cfg.Secrets), Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg)}
+	env := &methods.Env{Config: cfg, Secrets: secrets.New(cfg.Secrets), Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg), Files: filestore.New(cfg)}
 	env.LiveView = func() (string, error) {
 		return "", fault.New(fault.Unsupported, "there is no live view here").WithHint("Run browserd as a service.")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/config"
+	"browserd/internal/filestore"
 	"browserd/internal/hostfs"
 	"browserd/internal/secrets"
 	"browserd/methods/registry"
@@ -18,6 +19,7 @@ type Env struct {
 	Config  config.Config
 	Manager *browsermgr.Manager
 	Host    *hostfs.Boundary
+	Files   *filestore.Store
 	Secrets *secrets.Vault
 	// LiveView returns the address that the live view is under, and opens it if need be.
 	LiveView func() (string, error)

@@ -1,0 +1,139 @@
+// Package filestore keeps each owner's files under state_dir, within a quota and for a limited time.
+//
+// The disk is the only index, so processes that share a state_dir share the files. An owner's
+// folder holds a file's content as ID, its name as ID.name and any text made from it as ID.text.
+// Names come from pages and callers, and are data: only an ID becomes a path.
+package filestore
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"browserd/config"
+	"browserd/internal/fault"
+	"browserd/internal/ownerdir"
+	"browserd/internal/text"
+)
+
+const (
+	nameSuffix = ".name"
+	textSuffix = ".text"
+)
+
+var validID = regexp.MustCompile(`^file_[a-z2-7]{16}$`)
+
+// File describes a stored file.
+type File struct {
+	ID   string `json:"file_id"`
+	Name string `json:"name"`
+	Size int64  `json:"size"`
+	// Stored is when it was put in the store.
+	Stored time.Time `json:"-"`
+}
+
+// Store is the files under one state_dir. It is safe for concurrent use.
+type Store struct {
+	dir           string
+	maxFileBytes  int64
+	maxStoreBytes int64
+	ttl           time.Duration
+}
+
+// New returns the store that cfg describes, and touches nothing.
+func New(cfg config.Config) *Store {
+	return &Store{
+		dir:          filepath.Join(cfg.StateDir, "files"),
+		maxFileBytes: cfg.MaxFileBytes, maxStoreBytes: cfg.MaxStoreBytes, ttl: cfg.FileTTL.Duration(),
+	}
+}
+
+func (s *Store) folder(owner string) string { return filepath.Join(s.dir, ownerdir.Name(owner)) }
+
+func (s *Store) expired(stored time.Time) bool { return s.ttl > 0 && time.Since(stored) > s.ttl }
+
+// Stat describes one of the owner's files.
+func (s *Store) Stat(owner, id string) (File, error) {
+	if !validID.MatchString(id) {
+		return File{}, unknown(id)
+	}
+	path := filepath.Join(s.folder(owner), id)
+	info, err := os.Stat(path)
+	if err != nil {
+		return File{}, unreadable(id, err)
+	}
+	if s.expired(info.ModTime()) {
+		return File{}, unknown(id)
+	}
+	name, err := os.ReadFile(path + nameSuffix)
+	if err != nil {
+		return File{}, unreadable(id, err)
+	}
+	return File{ID: id, Name: string(name), Size: info.Size(), Stored: info.ModTime()}, nil
+}
+
+// Open returns the content of one of the owner's files, for the caller to close.
+func (s *Store) Open(owner, id string) (*os.File, File, error) {
+	file, err := s.Stat(owner, id)
+	if err != nil {
+		return nil, File{}, err
+	}
+	content, err := os.Open(filepath.Join(s.folder(owner), id))
+	if err != nil {
+		return nil, File{}, unreadable(id, err)
+	}
+	return content, file, nil
+}
+
+// List returns the owner's files, the newest first.
+func (s *Store) List(owner string) []File {
+	entries, _ := os.ReadDir(s.folder(owner)) // An owner without a folder has no files.
+	files := []File{}
+	for _, entry := range entries {
+		if file, err := s.Stat(owner, entry.Name()); err == nil {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return cmp.Or(b.Stored.Compare(a.Stored), strings.Compare(a.ID, b.ID)) })
+	return files
+}
+
+// Delete removes one of the owner's files and returns what it was.
+func (s *Store) Delete(owner, id string) (File, error) {
+	file, err := s.Stat(owner, id)
+	if err != nil {
+		return File{}, err
+	}
+	if err := remove(s.folder(owner), id); err != nil {
+		return File{}, unreadable(id, err)
+	}
+	return file, nil
+}
+
+func remove(folder, id string) error {
+	path := filepath.Join(folder, id)
+	if err := os.Remove(path); err != nil {
+		return err
+	}
+	_ = os.Remove(path + nameSuffix)
+	_ = os.Remove(path + textSuffix)
+	return nil
+}
+
+func unknown(id string) error {
+	return fault.New(fault.NoFile, "there is no file %q; it may have expired or been deleted", text.Clip(id, 60)).
+		WithHint("Use a file_id from file.put, file.list or a download's changes.")
+}
+
+func unreadable(id string, err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return unknown(id)
+	}
+	return diskError(err)
+}
