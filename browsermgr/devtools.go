@@ -55,6 +55,9 @@ func (d *devtools) attach() error {
 	session.On("event", guarded(d.page.context, d.onEvent))
 	// A page with a dialog or a busy script answers late, but commands keep their order.
 	go func() { _, _ = session.Send("Page.enable", nil) }()
+	go func() {
+		_, _ = session.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": pagejs.Preload, "worldName": worldName})
+	}()
 	enabled := make(chan struct{})
 	go func() {
 		defer close(enabled)
@@ -107,6 +110,7 @@ func (d *devtools) onEvent(event map[string]any) {
 		case "Page.frameNavigated":
 			if frame, _ := params["frame"].(map[string]any); frame["id"] == d.topID {
 				state.Navigating, state.Parsed, state.Loaded = false, false, false
+				d.page.main.navigated.Store(true)
 			}
 		case "Page.domContentEventFired":
 			state.Parsed = true

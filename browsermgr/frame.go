@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -38,6 +39,8 @@ type Frame struct {
 	page *Page
 	// owner is the iframe element. The top frame has none.
 	owner *Node
+	// navigated is set when the frame is known to have a new document, which saves asking the old one.
+	navigated atomic.Bool
 
 	mu sync.Mutex
 	// document is the token of the runtime that was last seen in the frame.
@@ -89,13 +92,16 @@ func (f *Frame) Call(ctx context.Context, command string, args, out any) error {
 // Query is Call for a command that returns element ids. It returns the document
 // that they belong to, as a Node without an ID.
 func (f *Frame) Query(ctx context.Context, command string, args, out any) (Node, error) {
-	document := f.Document()
+	document, setup := f.Document(), pagejs.NoSetup
+	if f.navigated.Swap(false) || document == "" {
+		document, setup = "", pagejs.FromPreload
+	}
 	for range maxReinstalls {
-		reply, err := f.invoke(ctx, document, document == "", command, 0, args, out)
+		reply, err := f.invoke(ctx, document, setup, command, 0, args, out)
 		if !errors.Is(err, errNoWorld) {
 			return Node{Frame: f, Document: reply}, err
 		}
-		document = ""
+		document, setup = "", min(setup+1, pagejs.FromSource)
 	}
 	if f.owner != nil {
 		return Node{}, staleDocument()
@@ -108,7 +114,7 @@ func (n Node) With(id int) Node { return Node{n.Frame, n.Document, id} }
 
 // Call runs a command of the page runtime on the element. It fails with stale_ref if the element or its document has gone.
 func (n Node) Call(ctx context.Context, command string, args, out any) error {
-	_, err := n.Frame.invoke(ctx, n.Document, false, command, n.ID, args, out)
+	_, err := n.Frame.invoke(ctx, n.Document, pagejs.NoSetup, command, n.ID, args, out)
 	if errors.Is(err, errNoWorld) {
 		return staleDocument()
 	}
@@ -120,12 +126,13 @@ func staleDocument() error {
 }
 
 // invoke returns the token of the document that answered.
-func (f *Frame) invoke(ctx context.Context, document string, install bool, command string, id int, args, out any) (string, error) {
+func (f *Frame) invoke(ctx context.Context, document string, setup pagejs.Setup, command string, id int, args, out any) (string, error) {
+	install := setup != pagejs.NoSetup
 	request, err := text.JSON(map[string]any{"document": document, "command": command, "id": id, "args": args})
 	if err != nil {
 		return "", err
 	}
-	encoded, err := f.page.engine.run(ctx, f, pagejs.Invocation(request, install, f.page.session.options.ScriptsEnabled()), install)
+	encoded, err := f.page.engine.run(ctx, f, pagejs.Invocation(request, setup, f.page.session.options.ScriptsEnabled()), install)
 	if err != nil {
 		return "", err
 	}

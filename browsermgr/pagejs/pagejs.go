@@ -58,13 +58,31 @@ func bundle() string {
 	return "((scripts) => {'use strict';\n" + strings.Join(parts, ";\n") + ";\nreturn createRuntime(scripts);})"
 }
 
-// Invocation returns an expression that hands a request to the runtime. It gives
-// the reply, or "" if the runtime is missing and install is not set.
-func Invocation(request json.RawMessage, install, scriptsEnabled bool) string {
-	if install {
-		return fmt.Sprintf("(globalThis.__browserdRuntime ??= %s(%t)).call(%s)", runtime, scriptsEnabled, quote(string(request)))
+// Preload puts the runtime's source into a world ahead of need. The browser compiles it
+// once for all documents, where an Invocation that carries it is parsed each time.
+var Preload = "globalThis.__browserdSource = " + runtime
+
+// Setup says what an Invocation does in a document that has no runtime yet.
+type Setup int
+
+// The first gives up, and so does the second where there is no preloaded source.
+const (
+	NoSetup Setup = iota
+	FromPreload
+	FromSource
+)
+
+// Invocation returns an expression that hands a request to the runtime. It gives the reply, or "" if there is no runtime.
+func Invocation(request json.RawMessage, setup Setup, scriptsEnabled bool) string {
+	instance := "globalThis.__browserdRuntime"
+	switch setup {
+	case FromPreload:
+		instance = fmt.Sprintf("(%s ??= globalThis.__browserdSource?.(%t))", instance, scriptsEnabled)
+	case FromSource:
+		instance = fmt.Sprintf("(%s ??= %s(%t))", instance, runtime, scriptsEnabled)
+	case NoSetup:
 	}
-	return fmt.Sprintf(`globalThis.__browserdRuntime?.call(%s) ?? ""`, quote(string(request)))
+	return fmt.Sprintf(`%s?.call(%s) ?? ""`, instance, quote(string(request)))
 }
 
 // Element returns an expression for an element of the runtime, or for the document if id is 0.

@@ -129,6 +129,9 @@ function servesField(element) {
   return element.id !== '' && [...root.querySelectorAll(`[aria-labelledby~="${CSS.escape(element.id)}"]`)].some(isField);
 }
 
+/** @type {(element: Element) => boolean} Whether the element is a list that listens on behalf of its items, as a sortable one does. */
+const delegatesToItems = (element) => listening.has(element) && element.matches('ul, ol') && !roleOf(element).includes('box') && !showsPointer(element);
+
 /**
  * @param {Element} element
  * @returns {string} "clickable" or "draggable" for an element that acts as a control without saying so, else "".
@@ -139,7 +142,8 @@ function informalRole(element) {
   const { cursor } = styleOf(element);
   if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
   const points = showsPointer(element);
-  const handled = listening.has(element) || element.hasAttribute('onclick');
+  if (!points && delegatesToItems(element)) return '';
+  const handled = listening.has(element) || element.hasAttribute('onclick') || (element.parentElement !== null && delegatesToItems(element.parentElement));
   if (!points && !handled) return '';
   if (element.localName.includes('-') && element.shadowRoot?.querySelector(NATIVE_CONTROLS)) return '';
   if (servesField(element)) return '';
