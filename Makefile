@@ -5,7 +5,7 @@ PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-browsers browsers bench-sight lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-browsers browsers bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -28,6 +28,10 @@ test-browsers: race-binary browser browsers
 bench-sight: build browser apps
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 7x -timeout 30m $(TESTFLAGS) ./bench/sight
+
+bench-capture: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/capture
 
 lint: lint-go lint-js
 

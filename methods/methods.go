@@ -14,8 +14,10 @@ import (
 	"browserd/methods/internal/puppeteer"
 	"browserd/methods/internal/scope"
 	"browserd/methods/internal/steps"
+	"browserd/methods/internal/stored"
 	"browserd/methods/internal/system"
 	"browserd/methods/internal/tabs"
+	"browserd/methods/internal/traffic"
 	"browserd/methods/internal/wait"
 	"browserd/methods/registry"
 )
@@ -36,6 +38,8 @@ func All(env *Env) []*registry.Method {
 		steps.Methods(env),
 		contexts.Methods(env),
 		human.Methods(env),
+		stored.Methods(env),
+		traffic.Methods(env),
 		system.Methods(env),
 		puppeteer.Methods(env),
 	)

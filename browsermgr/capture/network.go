@@ -35,6 +35,8 @@ type Exchange struct {
 	Cause error
 	// Ended is zero while the request is in flight.
 	Started, Ended time.Time
+	// Took is by the browser's clock where it tells, since events may be late.
+	Took time.Duration
 	// Size is the length of the response's body, or -1 while that is not known.
 	Size int
 	// Mocked is set if a route answered in the server's place.
@@ -116,7 +118,10 @@ func (n *Network) Ended(request playwright.Request, cause error) {
 	defer n.mu.Unlock()
 	if exchange := n.inFlight[request]; exchange != nil {
 		delete(n.inFlight, request)
-		exchange.Ended = time.Now()
+		exchange.Ended, exchange.Took = time.Now(), time.Since(exchange.Started)
+		if ms := request.Timing().ResponseEnd; ms > 0 {
+			exchange.Took = time.Duration(ms * float64(time.Millisecond))
+		}
 		if exchange.Cause = cause; cause != nil {
 			exchange.Failure = egress.Describe(cause)
 		} else if failure := request.Failure(); failure != nil {
@@ -154,7 +159,7 @@ func (n *Network) DocumentParsed(tab string) {
 func (n *Network) abandon(matches func(*Exchange) bool) {
 	for request, exchange := range n.inFlight {
 		if matches(exchange) {
-			exchange.Ended, exchange.Failure = time.Now(), "net::ERR_ABORTED"
+			exchange.Ended, exchange.Took, exchange.Failure = time.Now(), time.Since(exchange.Started), "net::ERR_ABORTED"
 			delete(n.inFlight, request)
 		}
 	}

@@ -61,12 +61,22 @@ func (m *Masker) Text(s string) string {
 	if m.Reveal {
 		return s
 	}
-	masked := token.ReplaceAllString(s, "${1}"+text.Mask)
-	masked = userInfo.ReplaceAllString(masked, "${1}"+text.Mask+"${2}")
-	masked = maskPairs(queryPair, masked, Parameter)
-	for _, pattern := range []*regexp.Regexp{jsonPair, htmlField} {
-		masked = maskPairs(pattern, masked, func(name, _ string) bool { return Name(name) })
+	masked := userInfo.ReplaceAllString(s, "${1}"+text.Mask+"${2}")
+	// A pattern with no fixed beginning is slow on a large body, so it is run only where it can match.
+	if strings.Contains(s, "Bearer ") || strings.Contains(s, "eyJ") {
+		masked = token.ReplaceAllString(masked, "${1}"+text.Mask)
 	}
+	if strings.Contains(s, "=") {
+		masked = maskPairs(queryPair, masked, Parameter)
+	}
+	judged := map[string]bool{} // The rows of a list repeat their names.
+	byName := func(name, _ string) bool {
+		if _, known := judged[name]; !known {
+			judged[name] = Name(name)
+		}
+		return judged[name]
+	}
+	masked = maskPairs(htmlField, maskPairs(jsonPair, masked, byName), byName)
 	return m.choose(s, masked)
 }
 

@@ -1,0 +1,276 @@
+package traffic
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"browserd/internal/fault"
+	"browserd/methods/internal/httpcall"
+	"browserd/methods/internal/redact"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+const (
+	defaultResponseBytes = 1 << 20
+	maxInlineBytes       = 16 << 20
+)
+
+// delivery is the parameters that http.request and network.replay share.
+type delivery struct {
+	AllowCrossOrigin bool  `json:"allow_cross_origin" doc:"Let the request and its redirects leave the tab's host and port."`
+	MaxResponseBytes int64 `json:"max_response_bytes" min:"0" max:"1099511627776" doc:"Reading stops here. Default: 1 MiB, over MCP the max_chars setting, and with save no limit. At most 16 MiB without save."`
+	Save             bool  `json:"save" doc:"Stream the body into the file store."`
+	Reveal           bool  `json:"reveal" doc:"Do not mask credentials in the result's url and headers."`
+}
+
+type reply struct {
+	Status  int               `json:"status"`
+	URL     string            `json:"url"`
+	Headers map[string]string `json:"headers"`
+	content
+	FileID         string   `json:"file_id,omitempty"`
+	Name           string   `json:"name,omitempty"`
+	Size           int64    `json:"size"`
+	Truncated      bool     `json:"truncated"`
+	OmittedHeaders []string `json:"omitted_headers,omitempty"`
+}
+
+func request(env *scope.Env) *registry.Method {
+	type params struct {
+		URL    string `json:"url" required:"true" doc:"It may be relative to the tab's address."`
+		Method string `json:"method" doc:"Default: GET, or POST with a body."`
+		payload
+		Form json.RawMessage `json:"form" doc:"The body as form fields, in order: a list of [name, value], in which names may repeat, or an object."`
+		delivery
+	}
+	spec := registry.Spec{Name: "http.request", Summary: "Send an HTTP request with the context's cookies, user agent and proxy.",
+		Details: "Redirects are followed, and cookies that are set flow back. Any status is a result. `size` counts the bytes that were read."}
+	return onTabAddress(env, spec, func(ctx context.Context, s *scope.Scope, home *url.URL, p params) (reply, error) {
+		header, body, err := p.read()
+		if err != nil {
+			return reply{}, err
+		}
+		hasBody := p.JSON != nil || p.Body != nil || p.BodyBase64 != nil
+		if err := atMostOne("json, form, body and body_base64", hasBody, p.Form != nil); err != nil {
+			return reply{}, err
+		}
+		switch {
+		case p.Form != nil:
+			if body, err = encodeForm(p.Form); err != nil {
+				return reply{}, err
+			}
+			defaultType(header, "application/x-www-form-urlencoded")
+		case p.Body != nil:
+			defaultType(header, "text/plain;charset=UTF-8")
+		}
+		method := http.MethodGet
+		if hasBody || p.Form != nil {
+			method = http.MethodPost
+		}
+		address, err := home.Parse(strings.TrimSpace(p.URL))
+		if err != nil {
+			return reply{}, fault.Params(`parameter "url" is not an address`)
+		}
+		return p.deliver(ctx, s, httpcall.Request{Method: strings.ToUpper(cmp.Or(p.Method, method)), URL: address, Header: header, Body: body, Home: home}, httpcall.OwnHeader)
+	})
+}
+
+func replay(env *scope.Env) *registry.Method {
+	type params struct {
+		ID      registry.Text `json:"request_id" required:"true" doc:"From network.list."`
+		Confirm bool          `json:"confirm_side_effects" doc:"Needed for any method but GET, HEAD and OPTIONS."`
+		delivery
+	}
+	spec := registry.Spec{Name: "network.replay", Summary: "Send a captured request again, with the context's present cookies.",
+		Details: "It goes as by `http.request`. `omitted_headers` names the captured headers that were not copied."}
+	return onTabAddress(env, spec, func(ctx context.Context, s *scope.Scope, home *url.URL, p params) (reply, error) {
+		e, detail, err := s.Context.Network.Get(ctx, seqOf(requestPrefix, p.ID))
+		if err != nil {
+			return reply{}, err
+		}
+		s.Call.SetSource(scope.Origin(e.URL))
+		if why := detail.Request.Missing; why != "" {
+			return reply{}, fault.New(fault.Unsupported, "the capture of the request's body is incomplete: %s", why).WithHint("Send it with http.request and a body of your own.")
+		}
+		if !p.Confirm && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) {
+			return reply{}, fault.New(fault.ConfirmRequired, "sending this %s again may repeat what it did", e.Method).WithHint("Call again with confirm_side_effects if that is wanted.")
+		}
+		address, err := url.Parse(detail.WholeURL)
+		if err != nil {
+			return reply{}, fault.New(fault.Unsupported, "the request's address is not a valid one").WithHint("Send it with http.request, correctly escaped.")
+		}
+		header := http.Header{}
+		for name, value := range detail.Request.Headers {
+			header.Set(name, value)
+		}
+		return p.deliver(ctx, s, httpcall.Request{Method: e.Method, URL: address, Header: header, Body: detail.Request.Body, Home: home}, func(name string) bool {
+			// The validators are those of the browser's cache, and would bring an empty answer.
+			return httpcall.OwnHeader(name) || name == "Cookie" || e.Method == http.MethodGet && (name == "If-None-Match" || name == "If-Modified-Since")
+		})
+	})
+}
+
+// onTabAddress defines a method that needs only the address of its tab, so that it works beside a busy page.
+func onTabAddress[P any](env *scope.Env, spec registry.Spec, handler func(context.Context, *scope.Scope, *url.URL, P) (reply, error)) *registry.Method {
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p P) (reply, error) {
+		return scope.InContext(ctx, env, call, scope.ContextName(call), func(s *scope.Scope) (reply, error) {
+			tab, err := s.Context.Tab(ctx, call.Tab)
+			if err != nil {
+				return reply{}, err
+			}
+			address, _ := tab.Place()
+			address, _, _ = strings.Cut(address, "#")
+			home, err := url.Parse(address)
+			if err != nil { // Browsers allow a stray % in a path.
+				home, err = url.Parse(strings.ReplaceAll(address, "%", "%25"))
+			}
+			if err != nil {
+				home = &url.URL{}
+			}
+			home.User = nil
+			return handler(ctx, s, home, p)
+		})
+	})
+}
+
+// deliver sends a request without the headers that omit picks, and reads the response.
+func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.Request, omit func(header string) bool) (got reply, err error) {
+	limit := d.MaxResponseBytes
+	switch {
+	case request.Method == http.MethodConnect || request.Method == http.MethodTrace:
+		return got, fault.Params(`parameter "method" may not be CONNECT or TRACE`)
+	case d.Save:
+		limit = cmp.Or(limit, 1<<62)
+	case limit > maxInlineBytes:
+		return got, fault.Params(`parameter "max_response_bytes" may be at most %d without save`, maxInlineBytes)
+	case s.Call.Caller.ToolProfile != "":
+		limit = cmp.Or(limit, int64(s.Config.MaxChars))
+	default:
+		limit = cmp.Or(limit, defaultResponseBytes)
+	}
+	for name := range request.Header {
+		if omit(name) {
+			delete(request.Header, name)
+			got.OmittedHeaders = append(got.OmittedHeaders, strings.ToLower(name))
+		}
+	}
+	slices.Sort(got.OmittedHeaders)
+	request.Roam = d.AllowCrossOrigin
+	s.Call.SetSource(scope.Origin(request.URL.String()))
+	response, err := httpcall.Send(ctx, s.Context, request)
+	if err != nil {
+		return got, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	s.Call.SetSource(scope.Origin(response.Request.URL.String()))
+	mask := &redact.Masker{Reveal: d.Reveal}
+	defer tellOfMasks(s, mask)
+	got.Status, got.URL, got.Headers = response.StatusCode, mask.Text(response.Request.URL.String()), mask.Headers(flatten(response.Header))
+	if err := d.receive(s, response, limit, &got); err != nil {
+		return got, httpcall.Failure(ctx, err)
+	}
+	if got.Truncated {
+		s.Call.Notice("Reading stopped at %d bytes. Raise max_response_bytes, or set save alone to store all of the body.", limit)
+	}
+	return got, nil
+}
+
+func (d delivery) receive(s *scope.Scope, response *http.Response, limit int64, got *reply) error {
+	body := io.LimitReader(response.Body, limit)
+	goesOn := func() bool {
+		_, err := io.ReadFull(response.Body, make([]byte, 1))
+		return err != io.EOF
+	}
+	if d.Save {
+		file, err := s.Files.Put(s.Context.Owner, fileName(response.Request.URL, response.Header.Get("Content-Disposition")), body)
+		got.FileID, got.Name, got.Size, got.Truncated = file.ID, file.Name, file.Size, err == nil && goesOn()
+		return err
+	}
+	data, err := io.ReadAll(body)
+	if err != nil {
+		return err
+	}
+	got.Size, got.Truncated = int64(len(data)), goesOn()
+	if decoded, ok := decode(response.Header.Get("Content-Type"), data, got.Truncated); ok {
+		got.Body = &decoded
+	} else {
+		got.BodyBase64 = base64.StdEncoding.EncodeToString(data)
+	}
+	return nil
+}
+
+// flatten gives headers the form that captured ones have.
+func flatten(header http.Header) map[string]string {
+	flat := map[string]string{}
+	for name, values := range header {
+		separator := ", "
+		if name == "Set-Cookie" {
+			separator = "\n"
+		}
+		flat[strings.ToLower(name)] = strings.Join(values, separator)
+	}
+	return flat
+}
+
+var errBadForm = fault.Params(`parameter "form" must be a list of [name, value] or of {name, value}, or an object; a value is text, a number, a boolean or a list of them`)
+
+// encodeForm keeps the order of the fields, and the spelling of numbers.
+func encodeForm(form json.RawMessage) ([]byte, error) {
+	var spelled string
+	if json.Unmarshal(form, &spelled) == nil {
+		form = []byte(strings.TrimSpace(spelled))
+	}
+	decoder := json.NewDecoder(bytes.NewReader(form))
+	opening, _ := decoder.Token()
+	if !json.Valid(form) || opening != json.Delim('{') && opening != json.Delim('[') {
+		return nil, errBadForm
+	}
+	var pairs []string
+	for decoder.More() {
+		name, value, ok := nextField(decoder, opening == json.Delim('{'))
+		values := []json.RawMessage{value}
+		if !ok || value[0] == '[' && json.Unmarshal(bytes.Clone(value), &values) != nil {
+			return nil, errBadForm
+		}
+		for _, value := range values {
+			if strings.ContainsRune("[{n", rune(value[0])) {
+				return nil, errBadForm
+			}
+			plain := string(value)
+			_ = json.Unmarshal(value, &plain) // A number or a boolean stays as it is.
+			pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(plain))
+		}
+	}
+	return []byte(strings.Join(pairs, "&")), nil
+}
+
+// nextField reads a member of an object or an item of a list, from valid JSON.
+func nextField(decoder *json.Decoder, inObject bool) (name string, value json.RawMessage, ok bool) {
+	if inObject {
+		key, _ := decoder.Token()
+		name, _ = key.(string)
+	}
+	if err := decoder.Decode(&value); err != nil || inObject {
+		return name, value, err == nil
+	}
+	var pair []json.RawMessage
+	if json.Unmarshal(value, &pair) == nil && len(pair) == 2 {
+		err := json.Unmarshal(pair[0], &name)
+		return name, pair[1], err == nil
+	}
+	var field struct {
+		Name  string
+		Value json.RawMessage
+	}
+	err := json.Unmarshal(value, &field)
+	return field.Name, field.Value, err == nil && field.Name != "" && field.Value != nil
+}
