@@ -65,9 +65,6 @@ func (s *session) proxyOption() *playwright.Proxy {
 	if s.gateway == nil {
 		return s.directProxy()
 	}
-	if s.context.manager.cfg.BrowserRemote {
-		return s.remoteProxyOption()
-	}
 	option := &playwright.Proxy{Server: s.gateway.URL()}
 	if s.browser.Chromium {
 		option.Bypass = new("<-loopback>")
@@ -78,23 +75,6 @@ func (s *session) proxyOption() *playwright.Proxy {
 // directProxy hands the proxy, if there is one, to a browser that has no gateway.
 func (s *session) directProxy() *playwright.Proxy {
 	route, _ := s.context.Route()
-	proxy, bypass := route.Shared, &s.context.manager.cfg.Proxy.Bypass
-	if route.Own != nil {
-		proxy, bypass = route.Own, s.options.Proxy.Bypass
-	}
-	if proxy == nil {
-		return nil
-	}
-	option := &playwright.Proxy{Server: proxy.Server(), Bypass: bypass}
-	if username, password := proxy.Credentials(); username != "" {
-		option.Username, option.Password = &username, &password
-	}
-	return option
-}
-
-// remoteProxyOption is for a browser that cannot reach the gateway. It is given the proxy, if there is one, to use by itself.
-func (s *session) remoteProxyOption() *playwright.Proxy {
-	route, _ := s.context.Route() // The gateway was opened with it.
 	proxy, bypass := route.Shared, &s.context.manager.cfg.Proxy.Bypass
 	if route.Own != nil {
 		proxy, bypass = route.Own, s.options.Proxy.Bypass

@@ -98,7 +98,7 @@ func newPage(s *session, raw playwright.Page) *Page {
 			} else {
 				p.storage.missed.Store(true)
 			}
-			p.update(func(state *State) { state.URL, state.Commits = url, state.Commits+1 })
+			p.update(func(state *State) { state.URL, state.Title, state.Commits = url, "", state.Commits+1 })
 			p.arrived(url)
 			p.resumeStorageEvents()
 		} else if origin := originOf(url); origin != "" && origin != originOf(p.State().URL) {

@@ -3,7 +3,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,9 +29,6 @@ func (c *Config) checkBrowser() error {
 		return errors.New("each entry of firefox_prefs must be name=value")
 	}
 	if c.BrowserEndpoint == "" {
-		if c.BrowserRemote {
-			return errors.New("browser_remote needs browser_endpoint")
-		}
 		return nil
 	}
 	parsed, err := url.Parse(c.BrowserEndpoint)
@@ -43,15 +39,6 @@ func (c *Config) checkBrowser() error {
 		return errors.New("browser_endpoint names a running browser and browser_channel one to launch; set only one of them")
 	case c.EndpointIsCDP() && c.BrowserType != "chromium":
 		return errors.New("browser_endpoint is a CDP address, which needs browser_type chromium")
-	case !c.BrowserRemote && !isLoopback(parsed.Hostname()):
-		return errors.New("browser_endpoint is on another machine, where the network rules cannot guard its pages; set browser_remote to accept that")
-	case c.BrowserRemote && (len(c.Network.AllowHosts)+len(c.Network.DenyHosts) > 0 || !c.Network.AllowPrivate):
-		return errors.New("with browser_remote the network.* keys cannot be enforced; remove them, and restrict the browser's own machine")
 	}
 	return nil
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }

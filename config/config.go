@@ -24,7 +24,6 @@ type Config struct {
 	BrowserPath     string   `koanf:"browser_path"`
 	BrowserChannel  string   `koanf:"browser_channel" enum:"chromium,chrome,chrome-beta,chrome-dev,chrome-canary,msedge,msedge-beta,msedge-dev,msedge-canary,moz-firefox,moz-firefox-beta,moz-firefox-nightly"`
 	BrowserEndpoint string   `koanf:"browser_endpoint"`
-	BrowserRemote   bool     `koanf:"browser_remote"`
 	FirefoxPrefs    []string `koanf:"firefox_prefs"`
 	DefaultTimeout  Millis   `koanf:"default_timeout" min:"1"`
 	UserAgent       string   `koanf:"user_agent"`

@@ -66,7 +66,7 @@ func TestAttachOverCDP(t *testing.T) {
 
 func TestRemoteBrowserConnectsByItself(t *testing.T) {
 	port, _ := debuggable(t, "0", "about:blank")
-	service := testkit.Start(t, testkit.Config("browser_endpoint", "http://127.0.0.1:"+port), testkit.Config("browser_remote", true))
+	service := testkit.Start(t, testkit.Config("browser_endpoint", "http://127.0.0.1:"+port))
 	// The browser's own resolver maps this address to the site's. Nothing listens at it.
 	site := testkit.Site(t, map[string]string{"/": "<title>Direct</title>"})
 	address := strings.Replace(site.URL, "127.0.0.1", "127.0.0.2", 1)
@@ -122,8 +122,7 @@ func TestBrowserKeysThatDisagree(t *testing.T) {
 		"must be an http":                 {testkit.Config("browser_endpoint", "127.0.0.1:1")},
 		"set only one":                    {testkit.Config("browser_endpoint", "ws://127.0.0.1:1"), testkit.Config("browser_channel", "chrome")},
 		"is a CDP address":                {testkit.Config("browser_endpoint", "cdp+ws://127.0.0.1:1"), testkit.Args("--browser", "webkit")},
-		"set browser_remote":              {testkit.Config("browser_endpoint", "http://0.0.0.0:1")},
-		"cannot be enforced":              {testkit.Config("browser_endpoint", "http://127.0.0.1:1"), testkit.Config("browser_remote", true), testkit.Config("network.allow_private", false)},
+		"cannot be enforced":              {testkit.Config("browser_endpoint", "http://127.0.0.1:1"), testkit.Config("network.allow_private", false)},
 		"name=value":                      {testkit.Config("firefox_prefs", []string{"a.b"})},
 	} {
 		output, err := testkit.Command(t, options...).CombinedOutput()

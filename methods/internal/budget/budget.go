@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -79,10 +80,8 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 // Next returns the part of an earlier text that a cursor points at, and that
 // text's label. A cursor can be used again and gives the same part.
 func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, label string, err error) {
-	id, position, _ := strings.Cut(p.Cursor, ".")
-	offset, err := strconv.Atoi(position)
-	whole := browsermgr.Kept[shelf](s.Page).get(id)
-	if whole == nil || whole.list != nil || err != nil || offset < 0 || offset > len(whole.Content) {
+	whole, offset := browsermgr.Kept[shelf](s.Page).at(p.Cursor)
+	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
 		return "", Cut{}, "", badCursor()
 	}
 	limit := p.Limit(s.Env)
@@ -133,11 +132,19 @@ func (s *shelf) put(whole *Text) {
 	}
 }
 
-func (s *shelf) get(id string) *Text {
+// startsCharacter reports whether a part of the text may begin at offset.
+func (t *Text) startsCharacter(offset int) bool {
+	return offset == len(t.Content) || offset < len(t.Content) && utf8.RuneStart(t.Content[offset])
+}
+
+// at returns what a cursor points into, or nil, and an offset that is not negative.
+func (s *shelf) at(cursor string) (*Text, int) {
+	id, position, _ := strings.Cut(cursor, ".")
+	offset, err := strconv.Atoi(position)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if i := slices.IndexFunc(s.texts, func(kept *Text) bool { return kept.id == id }); i >= 0 {
-		return s.texts[i]
+	if i := slices.IndexFunc(s.texts, func(kept *Text) bool { return kept.id == id }); i >= 0 && err == nil && offset >= 0 {
+		return s.texts[i], offset
 	}
-	return nil
+	return nil, 0
 }

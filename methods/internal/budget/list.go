@@ -2,8 +2,6 @@ package budget
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -55,14 +53,12 @@ func NextItems[T any](s *scope.Scope, p Params) ([]T, Cut, error) {
 }
 
 func listAt[T any](s *scope.Scope, cursor string) (*Text, *List[T], int) {
-	id, position, _ := strings.Cut(cursor, ".")
-	offset, err := strconv.Atoi(position)
-	kept := browsermgr.Kept[shelf](s.Page).get(id)
-	if kept == nil || err != nil {
+	kept, offset := browsermgr.Kept[shelf](s.Page).at(cursor)
+	if kept == nil {
 		return nil, nil, 0
 	}
 	list, ok := kept.list.(*List[T])
-	if !ok || offset < 0 || offset >= len(list.Items) {
+	if !ok || offset >= len(list.Items) {
 		return nil, nil, 0
 	}
 	return kept, list, offset
