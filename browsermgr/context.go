@@ -162,7 +162,7 @@ func (c *Context) liveSession(ctx context.Context) (*session, error) {
 	if s := c.currentSession(); s != nil {
 		return s, nil
 	}
-	if err := c.prepare(); err != nil {
+	if err := c.prepare(ctx); err != nil {
 		return nil, err
 	}
 	if err := c.manager.takePlace(ctx, c); err != nil {
@@ -192,7 +192,7 @@ func (c *Context) liveSession(ctx context.Context) (*session, error) {
 }
 
 // prepare fills a new context from its storage_state or its profile: the one asked for, the one that it had before a restart, or default_profile.
-func (c *Context) prepare() error {
+func (c *Context) prepare(ctx context.Context) error {
 	if c.prepared {
 		return nil
 	}
@@ -210,6 +210,9 @@ func (c *Context) prepare() error {
 		}
 	}
 	if profile != "" {
+		if err := c.manager.reclaim(ctx, c.Owner, c.Name, profile); err != nil {
+			return err
+		}
 		if err := c.loadProfile(profile); err != nil {
 			return err
 		}

@@ -243,6 +243,9 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 		if CheckName("context", name) != nil || m.profiles.Bound(owner, name) == "" {
 			return err
 		}
+		if err := m.reclaim(ctx, owner, name, m.profiles.Bound(owner, name)); err != nil {
+			return err
+		}
 		m.profiles.Unbind(owner, name) // It has not been used since the service started.
 		return nil
 	}

@@ -179,6 +179,7 @@ func (m *Manager) tend() {
 			return
 		case <-ticker.C:
 		}
+		m.cedeMoved()
 		for _, c := range m.all() {
 			switch live := c.Live(); {
 			case live && idle > 0 && c.markDrowsy(idle):

@@ -20,6 +20,8 @@ type Caller struct {
 	Owner string
 	// Context is the context named by the Browser-Context header or the URL.
 	Context string
+	// Affinity is the key by which a load balancer routed the request, or "".
+	Affinity string
 	// ToolProfile limits the methods that may be called. It is set over MCP only.
 	ToolProfile string
 	RequestID   string

@@ -95,6 +95,7 @@ func listingOf(env *scope.Env, owner string) listing {
 func list(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "context.list", Reach: registry.OnService, Effect: registry.ReadOnly, Summary: "List your contexts."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, _ registry.None) (listing, error) {
+		scope.NoteOneReplica(call)
 		return listingOf(env, call.Caller.Owner), nil
 	})
 }
@@ -111,13 +112,14 @@ func closeContext(env *scope.Env) *registry.Method {
 		Summary: "Close a context and its tabs when the job is done.", Details: "`contexts` lists those that are left."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
 		owner, closed := call.Caller.Owner, []string{}
+		scope.NoteOneReplica(call)
 		if !p.All {
 			name := scope.ContextName(call)
 			err := env.CloseContext(ctx, call, name)
 			return result{[]string{name}, listingOf(env, owner)}, err
 		}
 		for _, c := range env.Manager.Contexts(owner) {
-			if env.CloseContext(ctx, call, c.Name) == nil {
+			if env.CloseHere(ctx, call, c.Name) == nil {
 				closed = append(closed, c.Name)
 			}
 		}

@@ -37,7 +37,7 @@ func switchContext(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "puppeteer.switch_context", Reach: registry.OnService, Effect: registry.Additive,
 		Summary: "Choose the context of later puppeteer calls that name none."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p contextID) (result, error) {
-		return result{success, p.ContextID}, env.Manager.Switch(call.Caller.Owner, p.ContextID)
+		return result{success, p.ContextID}, env.Switch(call, p.ContextID)
 	})
 }
 

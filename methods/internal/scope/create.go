@@ -2,7 +2,6 @@ package scope
 
 import (
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"io"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"browserd/browsermgr"
+	"browserd/internal/affinity"
 	"browserd/internal/fault"
 	"browserd/methods/registry"
 )
@@ -20,9 +20,12 @@ const maxStorageStateBytes = 64 << 20
 // CreateContext makes a context, under a random name if it is given none, and returns the name.
 func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name string, options browsermgr.Options, profile string) (string, error) {
 	if name == "" {
-		name = "context_" + strings.ToLower(rand.Text()[:16])
+		name = affinity.NewName(call.Caller.Affinity)
 	}
-	var err error
+	ctx, err := checkRoute(ctx, call, name)
+	if err != nil {
+		return "", err
+	}
 	if options.StorageState, err = env.storageState(call.Caller.Owner, options.StorageState); err != nil {
 		return "", err
 	}

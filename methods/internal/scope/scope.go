@@ -95,6 +95,9 @@ func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name s
 	if config.ValidName.MatchString(name) {
 		call.SetContextUsed(name) // A call that fails to wake its context belongs in that context's log too.
 	}
+	if ctx, err = checkRoute(ctx, call, name); err != nil {
+		return result, err
+	}
 	c, err := env.Manager.Acquire(ctx, call.Caller.Owner, name)
 	if err != nil {
 		return result, err
@@ -117,6 +120,15 @@ func YieldToPerson(call *registry.Call, c *browsermgr.Context) error {
 
 // CloseContext closes one of the caller's contexts, unless a person has control of it.
 func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name string) error {
+	ctx, err := checkRoute(ctx, call, name)
+	if err != nil {
+		return err
+	}
+	return env.CloseHere(ctx, call, name)
+}
+
+// CloseHere is CloseContext for a context that this replica has listed, whatever the call was routed by.
+func (env *Env) CloseHere(ctx context.Context, call *registry.Call, name string) error {
 	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil && c.Controlled() != nil {
 		return YieldToPerson(call, c)
 	}

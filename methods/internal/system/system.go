@@ -27,7 +27,11 @@ func cancel() *registry.Method {
 	spec := registry.Spec{Name: "operation.cancel", Reach: registry.OnService, Effect: registry.Additive,
 		Summary: "Stop one of your running calls.", Details: "`cancelled` is false if no such call is running."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
-		return result{call.Registry.Cancel(call.Caller.Owner, p.OperationID)}, nil
+		cancelled := call.Registry.Cancel(call.Caller.Owner, p.OperationID)
+		if !cancelled {
+			scope.NoteOneReplica(call)
+		}
+		return result{cancelled}, nil
 	})
 }
 
@@ -56,6 +60,7 @@ func status(env *scope.Env) *registry.Method {
 		Summary: "Report the version, the browser, the tool profile, and the limits with their use."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
 		cfg, supervisor, usage := env.Config, env.Manager.Supervisor(), env.Manager.Usage()
+		scope.NoteOneReplica(call)
 		tools := call.Registry.Methods(cfg.ToolProfile)
 		report := result{
 			Version: version.Number, ToolProfile: cfg.ToolProfile, ToolCount: len(tools), Secrets: env.Secrets.Names(call.Caller.Owner),

@@ -12,6 +12,7 @@ import (
 	"go.uber.org/zap"
 
 	"browserd/config"
+	"browserd/internal/affinity"
 	"browserd/internal/version"
 	"browserd/methods/registry"
 	"browserd/server/internal/wire"
@@ -89,6 +90,7 @@ func (f *Front) callerOf(ctx context.Context, request *sdk.CallToolRequest) regi
 	caller.ToolProfile, caller.RequestID = f.profile, wire.NewRequestID()
 	if extra := request.Extra; extra != nil && extra.Header != nil {
 		caller.Context, caller.RequestID = extra.Header.Get(wire.ContextHeader), extra.Header.Get(wire.RequestIDHeader)
+		caller.Affinity = affinity.From(extra.Header)
 	}
 	return caller
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/sourcegraph/jsonrpc2"
 
+	"browserd/internal/affinity"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/registry"
@@ -52,6 +53,7 @@ func CallerOf(r *http.Request) registry.Caller {
 	return registry.Caller{
 		Owner:     owner,
 		Context:   cmp.Or(r.Header.Get(ContextHeader), r.URL.Query().Get("context")),
+		Affinity:  affinity.From(r.Header),
 		RequestID: r.Header.Get(RequestIDHeader),
 	}
 }
