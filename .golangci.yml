@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [apps, browsers]
+  build-tags: [apps, browsers, scaleout]
 
 linters:
   default: standard

@@ -3,9 +3,11 @@
 #   make test PKG=./config TESTFLAGS='-run Load -v'
 PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
+KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
+SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-browsers browsers bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -25,6 +27,11 @@ test-browsers: race-binary browser browsers
 	"$(RACE_BINARY)" install
 	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers
 
+# Three services and sixty contexts are too slow under the race detector.
+test-scaleout: build browser balancer
+	bin/browserd install
+	PATH="$(SCALEOUT_PATH)" TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -count=1 -tags scaleout $(TESTFLAGS) ./e2e/scaleout
+
 bench-sight: build browser apps
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 7x -timeout 30m $(TESTFLAGS) ./bench/sight
@@ -36,7 +43,7 @@ bench-capture: build browser
 lint: lint-go lint-js
 
 lint-go:
-	go vet -tags apps,browsers ./...
+	go vet -tags apps,browsers,scaleout ./...
 	go tool -modfile=tools/go.mod golangci-lint run
 
 lint-js: tools/node_modules/.package-lock.json
@@ -74,6 +81,12 @@ apps: testdata/widgets/node_modules/.package-lock.json
 browsers:
 	@command -v firefox-esr >/dev/null && command -v chromium >/dev/null && command -v Xvfb >/dev/null || \
 		tools/apt-install firefox-esr chromium xvfb
+
+balancer:
+	@PATH="$(SCALEOUT_PATH)" command -v haproxy >/dev/null || tools/apt-install haproxy
+	@PATH="$(SCALEOUT_PATH)" command -v kustomize >/dev/null || if command -v micromamba >/dev/null; \
+		then micromamba create --yes --quiet --prefix "$(KUSTOMIZE_DIR)" --channel conda-forge kustomize; \
+		else GOBIN="$(KUSTOMIZE_DIR)/bin" go install sigs.k8s.io/kustomize/kustomize/v5@v5.8.1; fi
 
 # The race detector needs a C compiler, and the tests of shutdown need ps.
 compiler:
