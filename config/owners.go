@@ -85,6 +85,8 @@ func (c *Config) checkOwners() error {
 		switch {
 		case strings.TrimSpace(owner) == "" || strings.HasPrefix(owner, "oauth:"):
 			return errors.New(`auth.tokens has an owner whose name is empty or begins with "oauth:"`)
+		case owner == "local" && c.Auth.Token != "":
+			return errors.New(`auth.tokens has an owner named "local", who is the owner of auth.token too`)
 		case token == "":
 			return fmt.Errorf("auth.tokens: the token of %q is empty", owner)
 		case holders[token] != "":

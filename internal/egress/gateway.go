@@ -52,8 +52,8 @@ func (r Route) Listen() (*Gateway, error) {
 	g := &Gateway{route: r, listener: netutil.LimitListener(listener, maxConnections), failures: map[string]error{}}
 	g.stop = sync.OnceFunc(func() {
 		cancel()
-		release()
 		_ = g.listener.Close()
+		release()
 	})
 	go g.accept(ctx)
 	return g, nil
@@ -95,12 +95,14 @@ func (g *Gateway) serve(ctx context.Context, client net.Conn) {
 	if err == nil && !h.proxy.speaksHTTP() {
 		server, err = g.route.open(ctx, h)
 	}
-	if g.note(h, err); err != nil {
+	if err != nil {
+		g.note(h, err)
 		_, _ = client.Write([]byte{5, failed, 0, 1, 0, 0, 0, 0, 0, 0})
 		return
 	}
 	_, _ = client.Write([]byte{5, succeeded, 0, 1, 0, 0, 0, 0, 0, 0})
 	if server != nil {
+		g.note(h, nil)
 		pipe(client, client, server)
 	} else if err := g.serveThroughHTTP(ctx, client, h); err != nil {
 		g.note(h, err)
@@ -134,11 +136,15 @@ func readSOCKSRequest(client io.ReadWriter) (host string, port int, err error) {
 		host = netip.AddrFrom16([16]byte(read(16))).String()
 	}
 	port = int(binary.BigEndian.Uint16(read(2)))
-	if err == nil && (head[1] != connect || host == "" || strings.ContainsFunc(host, func(r rune) bool { return r <= ' ' || strings.ContainsRune("/@?#", r) })) {
+	host = strings.Trim(host, "[]")
+	if err == nil && (head[1] != connect || host == "" || strings.ContainsFunc(host, isForeignToHosts)) {
 		err = errors.ErrUnsupported
 	}
-	return strings.Trim(host, "[]"), port, err
+	return host, port, err
 }
+
+// isForeignToHosts tells the characters by which a proxy could read another host than the one that was judged.
+func isForeignToHosts(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune(`/\@?#%[]`, r) }
 
 // pipe copies both ways until either side ends. from is what is read of the client.
 func pipe(client net.Conn, from io.Reader, server net.Conn) {
@@ -168,6 +174,7 @@ func (g *Gateway) serveThroughHTTP(ctx context.Context, client net.Conn, h hop) 
 		if err != nil {
 			return err
 		}
+		g.note(h, nil)
 		if request != nil {
 			_ = request.Write(server) // A failure shows as the end of the stream.
 		}
@@ -178,6 +185,7 @@ func (g *Gateway) serveThroughHTTP(ctx context.Context, client net.Conn, h hop) 
 	if err != nil {
 		return err
 	}
+	g.note(h, nil)
 	rewritten, sink := io.Pipe()
 	defer func() { _ = rewritten.Close() }()
 	go func() {

@@ -51,8 +51,9 @@ type Policy struct {
 
 // Protect keeps pages from a port that the service itself listens on, until release is called.
 func (p *Policy) Protect(port int) (release func()) {
-	p.ownPorts.Store(port, true)
-	return func() { p.ownPorts.Delete(port) }
+	holder := new(int) // The port may have a new listener by the time that the old one lets go.
+	p.ownPorts.Store(port, holder)
+	return func() { p.ownPorts.CompareAndDelete(port, holder) }
 }
 
 // Refusals counts the connections and navigations refused so far.
@@ -67,10 +68,14 @@ func (p *Policy) CheckURL(address string) error {
 	return p.Check(parsed.Hostname(), PortOf(parsed), netip.Addr{})
 }
 
-// PortOf returns the port that a URL leads to.
+// PortOf returns the port that a URL leads to, or 0 if there can be no such port.
 func PortOf(address *url.URL) int {
-	if port, err := strconv.Atoi(address.Port()); err == nil {
-		return port
+	if address.Port() != "" {
+		port, err := strconv.ParseUint(address.Port(), 10, 16)
+		if err != nil {
+			return 0
+		}
+		return int(port)
 	}
 	if address.Scheme == "https" || address.Scheme == "wss" {
 		return 443

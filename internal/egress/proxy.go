@@ -42,7 +42,7 @@ func ParseProxy(server, bypass, username, password string) (*Proxy, error) {
 		server = "http://" + server
 	}
 	parsed, err := url.Parse(server)
-	if err != nil || parsed.Hostname() == "" || !slices.Contains([]string{"http", "https", "socks4", "socks5", "socks5h"}, parsed.Scheme) {
+	if err != nil || parsed.Hostname() == "" || PortOf(parsed) == 0 || !slices.Contains([]string{"http", "https", "socks4", "socks5", "socks5h"}, parsed.Scheme) {
 		return nil, errors.New("server must be an http, https, socks4 or socks5 address, such as http://proxy.example.com:3128")
 	}
 	p := &Proxy{scheme: strings.TrimSuffix(parsed.Scheme, "h"), host: parsed.Hostname(), port: PortOf(parsed), user: parsed.User}
@@ -51,6 +51,9 @@ func ParseProxy(server, bypass, username, password string) (*Proxy, error) {
 	}
 	if username != "" {
 		p.user = url.UserPassword(username, password)
+	}
+	if strings.ContainsRune(p.user.Username(), 0) { // In SOCKS4 what follows would be read as the destination.
+		return nil, errors.New("server has a user name with a NUL character")
 	}
 	entries := strings.FieldsFunc(bypass, func(r rune) bool { return r == ',' || r == ';' || r == ' ' })
 	entries = slices.DeleteFunc(entries, func(entry string) bool { return entry == "<-loopback>" }) // Loopback is proxied anyway.

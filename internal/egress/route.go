@@ -1,6 +1,7 @@
 package egress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net"
@@ -8,11 +9,13 @@ import (
 	"net/netip"
 	"net/url"
 	"strconv"
+	"strings"
 	"syscall"
 	"time"
 
 	"browserd/internal/fault"
 	"browserd/internal/hostrule"
+	"browserd/internal/text"
 )
 
 const dialTimeout = 30 * time.Second
@@ -35,7 +38,13 @@ func (h hop) target() string { return net.JoinHostPort(h.host, strconv.Itoa(h.po
 
 // plan applies the policy as far as it can be before a connection is made.
 func (r Route) plan(ctx context.Context, host string, port int) (hop, error) {
+	if literal, ok := hostrule.Address(host); ok {
+		host = literal.String() // What is dialled is what was judged.
+	}
 	h := hop{host: host, port: port}
+	if port == 0 {
+		return h, fault.Params("the port of %s is not one from 1 to 65535", text.Clip(host, 100))
+	}
 	if err := r.Policy.Check(host, port, netip.Addr{}); err != nil {
 		return h, err
 	}
@@ -101,7 +110,7 @@ func dialDirect(ctx context.Context, policy *Policy, host string, port int) (net
 		if refusal, ok := errors.AsType[*fault.Error](err); ok && first == nil {
 			return nil, refusal // The other loopback address must not lead round it.
 		}
-		first = errors.Join(first, err)
+		first = cmp.Or(first, err)
 	}
 	return nil, first
 }
@@ -140,6 +149,9 @@ func (r Route) Transport() *http.Transport {
 	return &http.Transport{
 		ForceAttemptHTTP2: true, DisableKeepAlives: true,
 		Proxy: func(request *http.Request) (*url.URL, error) {
+			if host := hostrule.Name(request.URL.Hostname()); strings.HasSuffix(host, ".proxy.invalid") {
+				return nil, &net.DNSError{Name: host, Err: "no such host", IsNotFound: true}
+			}
 			h, err := r.plan(request.Context(), request.URL.Hostname(), PortOf(request.URL))
 			if err != nil || request.URL.Scheme != "http" || !h.proxy.speaksHTTP() {
 				return nil, err

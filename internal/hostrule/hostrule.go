@@ -2,6 +2,7 @@
 package hostrule
 
 import (
+	"encoding/binary"
 	"fmt"
 	"net"
 	"net/netip"
@@ -14,7 +15,14 @@ import (
 	"browserd/internal/text"
 )
 
-var globPattern = regexp.MustCompile(`^[a-z0-9*_][a-z0-9*._-]*$`)
+var (
+	globPattern = regexp.MustCompile(`^[a-z0-9*_][a-z0-9*._-]*$`)
+	// addressGlob is a glob such as 10.1.*, which must not match the name 10.1.example.com.
+	addressGlob = regexp.MustCompile(`^[0-9][0-9.]*\*[0-9*.]*$`)
+	number      = regexp.MustCompile(`^(0x[0-9a-f]+|[0-9]+)$`)
+	// names folds case and width as browsers do, and lets * and _ pass.
+	names = idna.New(idna.MapForLookup(), idna.StrictDomainName(false), idna.ValidateLabels(false), idna.CheckHyphens(false))
+)
 
 // Rule is a glob of names, or a range of addresses, on one port or on all.
 type Rule struct {
@@ -22,6 +30,8 @@ type Rule struct {
 	glob    string
 	prefix  netip.Prefix
 	port    int
+	// addressesOnly is set for an addressGlob.
+	addressesOnly bool
 }
 
 // List is any number of rules.
@@ -59,22 +69,45 @@ func parse(entry string) (rule Rule, ok bool) {
 		return rule, true
 	}
 	rule.glob = Name(entry)
+	rule.addressesOnly = addressGlob.MatchString(rule.glob)
 	return rule, globPattern.MatchString(rule.glob)
 }
 
 // Name returns a host name in the one form that rules are matched in.
 func Name(host string) string {
-	host = strings.TrimSuffix(strings.ToLower(host), ".")
-	if ascii, err := idna.ToASCII(host); err == nil {
-		return ascii
+	if ascii, err := names.ToASCII(host); err == nil {
+		host = ascii
 	}
-	return host
+	return strings.TrimRight(strings.ToLower(host), ".")
 }
 
-// Address reads a host that is an IP address. An IPv4 address inside an IPv6 one counts as itself.
+// Address reads a host that is an IP address, however it is spelled. An IPv4 address inside an IPv6 one counts as itself.
 func Address(host string) (netip.Addr, bool) {
-	address, err := netip.ParseAddr(strings.TrimSuffix(strings.TrimPrefix(host, "["), "]"))
-	return address.Unmap().WithZone(""), err == nil
+	if address, err := netip.ParseAddr(strings.TrimSuffix(strings.TrimPrefix(host, "["), "]")); err == nil {
+		return address.Unmap().WithZone(""), true
+	}
+	return looseIPv4(Name(host))
+}
+
+// looseIPv4 reads the forms that browsers and many proxies take for an address: 127.1, 0x7f.0.0.1, 0177.0.0.1, 2130706433.
+func looseIPv4(name string) (netip.Addr, bool) {
+	parts := strings.Split(name, ".")
+	if len(parts) > 4 {
+		return netip.Addr{}, false
+	}
+	var whole uint64
+	for i, part := range parts {
+		bits := 8
+		if i == len(parts)-1 {
+			bits = 32 - 8*i // The last number fills what is left.
+		}
+		value, err := strconv.ParseUint(part, 0, bits)
+		if err != nil || !number.MatchString(part) {
+			return netip.Addr{}, false
+		}
+		whole = whole<<bits | value
+	}
+	return netip.AddrFrom4([4]byte(binary.BigEndian.AppendUint64(nil, whole)[4:])), true
 }
 
 func (r Rule) String() string { return r.spelled }
@@ -83,11 +116,13 @@ func (r Rule) String() string { return r.spelled }
 // address is where the host leads, if that is known.
 func (l List) Match(host string, port int, address netip.Addr) (Rule, bool) {
 	name := Name(host)
-	if literal, ok := Address(host); ok {
+	literal, isLiteral := Address(host)
+	if isLiteral {
 		address, name = literal, literal.String()
 	}
 	for _, rule := range l {
-		if (rule.port == 0 || rule.port == port) && (rule.prefix.Contains(address) || rule.glob != "" && text.Wildcard(rule.glob, name)) {
+		byName := rule.glob != "" && (isLiteral || !rule.addressesOnly) && text.Wildcard(rule.glob, name)
+		if (rule.port == 0 || rule.port == port) && (byName || rule.prefix.Contains(address)) {
 			return rule, true
 		}
 	}

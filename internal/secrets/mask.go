@@ -4,14 +4,11 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"html"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf16"
-
-	"golang.org/x/text/unicode/norm"
 
 	"browserd/internal/text"
 )
@@ -19,37 +16,67 @@ import (
 // Everyone stands for all owners, as in the log. It is no owner's name.
 const Everyone = ""
 
-// spellingsOf allows each character its own encoding, since encoders disagree on which ones to escape.
-func spellingsOf(value string) *regexp.Regexp {
-	var forms []string
-	for _, form := range slices.Compact([]string{value, norm.NFC.String(value)}) {
+const (
+	// escape is a backslash, which JSON and Markdown may have doubled and a URL encoded.
+	escape    = `(?:\\|(?i:%(?:25)?5c))`
+	ampersand = `(?:&|\\+u0026)`
+	// minFormBytes keeps a value that is mostly white space from masking ordinary text.
+	minFormBytes = 4
+	// minEncodedBytes is the size from which a base64 member is taken for a file or an image.
+	minEncodedBytes = 256
+)
+
+var (
+	plainRun     = regexp.MustCompile(`[A-Za-z0-9]+`)
+	encodedKey   = regexp.MustCompile(`"(image_|body_)?base64":$`)
+	otherEscapes = map[rune][]string{
+		' ': {`\+`, `(?i:%2b)`, ampersand + `nbsp;`}, '\u00a0': {ampersand + `nbsp;`},
+		'"': {ampersand + `quot;`}, '\'': {ampersand + `apos;`}, '&': {ampersand + `amp;`}, '<': {ampersand + `lt;`}, '>': {ampersand + `gt;`},
+		'\n': {escape + `+n`, `(?i:%0d%0a)`, "\r\n", " "}, '\t': {escape + `+t`, " "}, '\r': {escape + `+r`}, '\b': {escape + `+b`}, '\f': {escape + `+f`},
+	}
+)
+
+// spelling matches one form of a value, however each of its characters is encoded: encoders disagree on which ones to escape.
+type spelling struct {
+	pattern *regexp.Regexp
+	// anchor is in every match, and far quicker to look for.
+	anchor string
+}
+
+// spellingsOf covers the value as it is, and as results show it once they have tidied it.
+func spellingsOf(value string) (spellings []spelling) {
+	for _, form := range slices.Compact([]string{value, text.Clean(value), text.Line(value)}) {
+		if form != value && len(form) < minFormBytes {
+			continue
+		}
 		var pattern strings.Builder
 		for _, r := range form {
 			pattern.WriteString("(?:" + strings.Join(encodingsOf(r), "|") + ")")
 		}
-		forms = append(forms, pattern.String())
+		anchor := slices.MaxFunc(append(plainRun.FindAllString(form, -1), ""), func(a, b string) int { return len(a) - len(b) })
+		spellings = append(spellings, spelling{regexp.MustCompile(pattern.String()), anchor})
 	}
-	return regexp.MustCompile(strings.Join(forms, "|"))
+	return spellings
 }
 
 func encodingsOf(r rune) []string {
 	plain := string(r)
-	if r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+	if plainRun.MatchString(plain) {
 		return []string{plain}
 	}
-	var percent, escaped strings.Builder
+	var percent, units strings.Builder
 	for _, b := range []byte(plain) {
 		fmt.Fprintf(&percent, "%%(?:25)?%02x", b)
 	}
 	for _, unit := range utf16.Encode([]rune{r}) {
-		fmt.Fprintf(&escaped, `\\+u%04x`, unit)
+		fmt.Fprintf(&units, `%s+u%04x`, escape, unit)
 	}
-	encodings := []string{"(?i:" + percent.String() + ")", "(?i:" + escaped.String() + ")", fmt.Sprintf("&#%d;|(?i:&#x%x;)", r, r), regexp.QuoteMeta(html.EscapeString(plain))}
-	encodings = append(encodings, map[rune][]string{
-		' ': {`\+`, `&nbsp;`}, '"': {`&quot;`}, '\n': {`\\+n`, `(?i:%0d%0a)`, " "}, '\t': {`\\+t`, " "}, '\r': {`\\+r`},
-	}[r]...)
+	encodings := []string{"(?i:" + percent.String() + ")", "(?i:" + units.String() + ")", fmt.Sprintf("%s#(?:0*%d|(?i:x0*%x));", ampersand, r, r)}
+	if r > unicode.MaxASCII && r <= unicode.MaxLatin1 { // As the form of a page without a charset sends it.
+		encodings = append(encodings, fmt.Sprintf("(?i:%%%02x)", r))
+	}
 	// JSON and Markdown put backslashes before punctuation, and may be nested in each other or in a URL.
-	return append(encodings, `(?:\\|(?i:%5c))*(?:`+regexp.QuoteMeta(plain)+"|(?i:"+percent.String()+"))")
+	return slices.Concat(encodings, otherEscapes[r], []string{escape + `*(?:` + regexp.QuoteMeta(plain) + "|(?i:" + percent.String() + "))"})
 }
 
 // of returns the secrets that are masked for an owner. Those of others are not, or the mask would confirm a guess at them.
@@ -63,14 +90,49 @@ func (v *Vault) of(owner string) []secret {
 // Mask puts each of the owner's secrets in text back to its placeholder.
 func (v *Vault) Mask(owner, text string) string { return mask(v.of(owner), text) }
 
+// mask never looks inside a placeholder, so that masking twice changes nothing.
 func mask(secrets []secret, text string) string {
-	for _, s := range secrets {
-		text = s.spellings.ReplaceAllLiteralString(text, "{{secret:"+s.name+"}}")
+	if !strings.Contains(text, "{{secret:") {
+		return maskBetween(secrets, text)
+	}
+	var masked strings.Builder
+	done := 0
+	for _, at := range placeholder.FindAllStringIndex(text, -1) {
+		if mention := text[at[0]:at[1]]; slices.ContainsFunc(secrets, func(s secret) bool { return s.placeholder() == mention }) {
+			masked.WriteString(maskBetween(secrets, text[done:at[0]]) + mention)
+			done = at[1]
+		}
+	}
+	return masked.String() + maskBetween(secrets, text[done:])
+}
+
+func maskBetween(secrets []secret, text string) string {
+	for i, s := range secrets {
+		for _, form := range s.spellings {
+			if !strings.Contains(text, form.anchor) {
+				continue
+			}
+			if parts := form.pattern.Split(text, -1); len(parts) > 1 {
+				for j, part := range parts {
+					parts[j] = maskBetween(secrets[i:], part)
+				}
+				return strings.Join(parts, s.placeholder())
+			}
+		}
 	}
 	return text
 }
 
-// MaskJSON is Mask for each string of a JSON text, which stays valid. Images are passed over.
+// MaskBytes is Mask for content that need not be text.
+func (v *Vault) MaskBytes(owner string, content []byte) []byte {
+	if len(v.of(owner)) == 0 {
+		return content
+	}
+	return []byte(v.Mask(owner, string(content)))
+}
+
+// MaskJSON is Mask for each string of a JSON text, which stays valid. Images and files in base64 are passed
+// over, as a chance match would spoil them.
 func (v *Vault) MaskJSON(owner string, encoded []byte) []byte {
 	secrets := v.of(owner)
 	if len(secrets) == 0 {
@@ -92,7 +154,8 @@ func (v *Vault) MaskJSON(owner string, encoded []byte) []byte {
 		masked = append(masked, encoded[:start]...)
 		literal := encoded[start:end]
 		var content string
-		if !bytes.HasSuffix(masked, []byte(`"image_base64":`)) && json.Unmarshal(literal, &content) == nil {
+		encodedFile := len(literal) >= minEncodedBytes && encodedKey.Match(masked[max(len(masked)-len(`"image_base64":`), 0):])
+		if !encodedFile && json.Unmarshal(literal, &content) == nil {
 			if changed := mask(secrets, content); changed != content {
 				literal, _ = text.JSON(changed)
 			}

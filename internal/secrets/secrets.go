@@ -21,9 +21,10 @@ type secret struct {
 	name, value string
 	hosts       hostrule.List
 	owners      []string
-	// spellings matches the value however each of its characters is encoded.
-	spellings *regexp.Regexp
+	spellings   []spelling
 }
+
+func (s secret) placeholder() string { return "{{secret:" + s.name + "}}" }
 
 // Vault holds the secrets. It is safe for concurrent use.
 type Vault struct {

@@ -11,7 +11,7 @@ import (
 func (a *Action) unveil(ctx context.Context, field browsermgr.Node, text string) (string, error) {
 	options := a.Context.Options()
 	// In such a context the caller could pose as the secret's host.
-	if options.Proxy != nil || options.IgnoreHTTPSErrors != nil && *options.IgnoreHTTPSErrors {
+	if a.Context.HadMocks() || options.Proxy != nil || options.IgnoreHTTPSErrors != nil && *options.IgnoreHTTPSErrors {
 		return "", fault.New(fault.Forbidden, "secrets are refused in a context that has had mocks, a proxy of its own or ignore_https_errors").
 			WithHint("Use a new, plain context.")
 	}

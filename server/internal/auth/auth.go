@@ -72,7 +72,7 @@ func (g *Gate) Owner(ctx context.Context, token string) (string, error) {
 		g.refused(metrics.Unauthenticated)
 	}
 	if errors.Is(err, errIssuerDown) {
-		g.log.Error("OAuth discovery failed", zap.Error(err))
+		g.log.Error("the OAuth issuer cannot be reached", zap.Error(err))
 		return "", errIssuerDown
 	}
 	return owner, err

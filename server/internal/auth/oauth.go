@@ -8,11 +8,12 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
+	"golang.org/x/sync/singleflight"
 	"golang.org/x/time/rate"
 
 	"browserd/config"
@@ -23,6 +24,7 @@ const MetadataPath = "/.well-known/oauth-protected-resource"
 
 const (
 	issuerTimeout = 10 * time.Second
+	keysLast      = time.Hour
 	// A token with an unknown key makes go-oidc fetch the keys again, so anyone could flood the issuer but for this.
 	issuerRate, issuerBurst = 2, 20
 )
@@ -41,9 +43,15 @@ type resourceServer struct {
 	base, mcpPath string
 	client        *http.Client
 
-	// mu is held during discovery, which waits for the first token so that the service starts without its issuer.
-	mu       sync.Mutex
+	// Discovery waits for the first token, so that the service starts without its issuer.
+	discovery singleflight.Group
+	known     atomic.Pointer[issuerKeys]
+}
+
+// issuerKeys is a verifier and when to replace it, since it would trust a withdrawn key for ever.
+type issuerKeys struct {
 	verifier *oidc.IDTokenVerifier
+	stale    time.Time
 }
 
 type throttled struct{ limiter *rate.Limiter }
@@ -63,17 +71,26 @@ func newResourceServer(cfg config.Config) *resourceServer {
 	return &resourceServer{OAuth: cfg.Auth.OAuth, base: cfg.BaseURL(), mcpPath: cfg.MCPPath, client: client}
 }
 
+// discover asks the issuer once for all who wait. If it is down, the keys that are known serve on.
 func (s *resourceServer) discover(ctx context.Context) (*oidc.IDTokenVerifier, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.verifier == nil {
-		provider, err := oidc.NewProvider(oidc.ClientContext(ctx, s.client), s.Issuer)
-		if err != nil {
-			return nil, errors.Join(errIssuerDown, err)
-		}
-		s.verifier = provider.Verifier(&oidc.Config{SkipClientIDCheck: true}) // There are several audiences, which subject checks.
+	known := s.known.Load()
+	if known != nil && time.Now().Before(known.stale) {
+		return known.verifier, nil
 	}
-	return s.verifier, nil
+	_, err, _ := s.discovery.Do("", func() (any, error) {
+		provider, err := oidc.NewProvider(oidc.ClientContext(context.WithoutCancel(ctx), s.client), s.Issuer)
+		switch {
+		case err == nil: // There are several audiences, which subject checks.
+			s.known.Store(&issuerKeys{provider.Verifier(&oidc.Config{SkipClientIDCheck: true}), time.Now().Add(keysLast)})
+		case known != nil:
+			s.known.Store(&issuerKeys{known.verifier, time.Now().Add(time.Minute)})
+		}
+		return nil, err
+	})
+	if known = s.known.Load(); known == nil {
+		return nil, errors.Join(errIssuerDown, err)
+	}
+	return known.verifier, nil
 }
 
 // subject returns whom a token was issued to.
@@ -88,6 +105,10 @@ func (s *resourceServer) subject(ctx context.Context, raw string) (string, error
 	token, err := verifier.Verify(ctx, raw)
 	if _, expired := errors.AsType[*oidc.TokenExpiredError](err); expired {
 		return "", errExpired
+	}
+	// go-oidc passes this on as text only. The token may be good, so its holder must not be told to drop it.
+	if err != nil && strings.HasPrefix(err.Error(), "failed to verify signature: fetching keys") {
+		return "", errors.Join(errIssuerDown, err)
 	}
 	var claims struct{ Scope, Scp any }
 	if err != nil || token.Subject == "" || token.Claims(&claims) != nil {
