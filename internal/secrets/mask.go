@@ -28,7 +28,7 @@ const (
 
 var (
 	plainRun     = regexp.MustCompile(`[A-Za-z0-9]+`)
-	encodedKey   = regexp.MustCompile(`"(image_|body_)?base64":$`)
+	encodedKey   = regexp.MustCompile(`"(image_|body_|data_)?base64":$`)
 	otherEscapes = map[rune][]string{
 		' ': {`\+`, `(?i:%2b)`, ampersand + `nbsp;`}, '\u00a0': {ampersand + `nbsp;`},
 		'"': {ampersand + `quot;`}, '\'': {ampersand + `apos;`}, '&': {ampersand + `amp;`}, '<': {ampersand + `lt;`}, '>': {ampersand + `gt;`},
@@ -129,6 +129,29 @@ func (v *Vault) MaskBytes(owner string, content []byte) []byte {
 		return content
 	}
 	return []byte(v.Mask(owner, string(content)))
+}
+
+// Reach returns how many bytes past a cut PastSecret needs to see. It is 0 for an owner without secrets.
+func (v *Vault) Reach(owner string) int {
+	if secrets := v.of(owner); len(secrets) > 0 {
+		return len(secrets[0].value) * len(`\u0026quot;`)
+	}
+	return 0
+}
+
+// PastSecret moves a cut that falls within one of the owner's secrets to its end.
+func (v *Vault) PastSecret(owner string, content []byte, cut int) int {
+	from := max(cut-v.Reach(owner), 0)
+	for _, s := range v.of(owner) {
+		for _, form := range s.spellings {
+			for _, at := range form.pattern.FindAllIndex(content[from:], -1) {
+				if from+at[0] < cut {
+					cut = max(cut, from+at[1])
+				}
+			}
+		}
+	}
+	return cut
 }
 
 // MaskJSON is Mask for each string of a JSON text, which stays valid. Images and files in base64 are passed

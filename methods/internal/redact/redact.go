@@ -43,7 +43,19 @@ func Parameter(name, value string) bool {
 }
 
 // Masker masks unless Reveal is set, and notes whether it has.
-type Masker struct{ Reveal, Masked bool }
+type Masker struct {
+	Reveal, Masked bool
+	// Secrets, if set, masks configured secrets. It comes first, as a mask or a cut could leave half of one.
+	Secrets func(string) string
+}
+
+// Raw masks configured secrets alone, in what need not be text.
+func (m *Masker) Raw(s string) string {
+	if m.Secrets == nil {
+		return s
+	}
+	return m.Secrets(s)
+}
 
 func (m *Masker) choose(whole, masked string) string {
 	if m.Reveal {
@@ -58,7 +70,7 @@ func (m *Masker) Value(value string) string { return m.choose(value, text.Mask) 
 
 // Text masks the credentials in an address, or in a text that may hold addresses, JSON or HTML.
 func (m *Masker) Text(s string) string {
-	if m.Reveal {
+	if s = m.Raw(s); m.Reveal {
 		return s
 	}
 	masked := userInfo.ReplaceAllString(s, "${1}"+text.Mask+"${2}")
@@ -82,6 +94,7 @@ func (m *Masker) Text(s string) string {
 
 // Body masks the credentials in a body of a content type.
 func (m *Masker) Body(contentType, body string) string {
+	body = m.Raw(body)
 	switch contentType = strings.ToLower(contentType); {
 	case m.Reveal:
 		return body
@@ -96,6 +109,7 @@ func (m *Masker) Body(contentType, body string) string {
 
 // Header masks a header's value. Cookies keep their names and attributes.
 func (m *Masker) Header(name, value string) string {
+	value = m.Raw(value)
 	switch name = strings.ToLower(name); {
 	case name == "proxy-authorization": // Only a remote browser sends one, and it is not the caller's to reveal.
 		return text.Mask

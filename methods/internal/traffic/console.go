@@ -8,7 +8,6 @@ import (
 	"browserd/browsermgr/capture"
 	"browserd/internal/ring"
 	"browserd/methods/internal/budget"
-	"browserd/methods/internal/redact"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -50,7 +49,7 @@ func listConsole(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("console")
-		mask := &redact.Masker{Reveal: q.Reveal}
+		mask := maskerOf(s, q.Reveal)
 		defer tellOfMasks(s, mask)
 		type entry = ring.Entry[capture.Message]
 		listed, entries := result{Last: log.Last()}, log.Since(q.Since)

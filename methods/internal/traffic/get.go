@@ -46,7 +46,7 @@ func spell(captured capture.Side, mask *redact.Masker) spelling {
 	if strings.HasPrefix(contentType, "multipart/") {
 		decoded = mask.Body(contentType, string(captured.Body))
 	} else {
-		decoded = string(captured.Body)
+		decoded = mask.Raw(string(captured.Body))
 	}
 	return spelling{base64.StdEncoding.EncodeToString([]byte(decoded)), true}
 }
@@ -104,7 +104,7 @@ func getRequest(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource(scope.Origin(e.URL))
-		mask := &redact.Masker{Reveal: at.Reveal}
+		mask := maskerOf(s, at.Reveal)
 		defer tellOfMasks(s, mask)
 		address := mask.Text(detail.WholeURL)
 		got := result{exchange: exchangeOf(e, text.Clip(address, maxListedURLChars))}

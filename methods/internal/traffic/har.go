@@ -1,6 +1,7 @@
 package traffic
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"io"
 	"strings"
@@ -91,14 +92,28 @@ func maskEntry(entry object, mask *redact.Masker) {
 		// Masking by name would break the code of a script, and find nothing in base64.
 		if contentType, _ := body["mimeType"].(string); body["encoding"] == nil && !strings.Contains(contentType, "javascript") && !strings.Contains(contentType, "css") {
 			rewrite(body, "text", func(whole string) string { return mask.Body(contentType, whole) })
+		} else if body["encoding"] == "base64" {
+			maskEncoded(body, "text", mask)
 		}
 	}
 	if form, _ := posted["text"].(string); strings.Contains(form, text.Mask) {
 		posted["params"] = []any{} // They say the same again, unmasked.
 	}
 	for _, frame := range objects(entry["_webSocketMessages"]) {
-		rewrite(frame, "data", mask.Text)
+		if rewrite(frame, "data", mask.Text); frame["opcode"] == json.Number("2") {
+			maskEncoded(frame, "data", mask)
+		}
 	}
+}
+
+func maskEncoded(parent object, key string, mask *redact.Masker) {
+	rewrite(parent, key, func(encoded string) string {
+		data, err := base64.StdEncoding.DecodeString(encoded)
+		if err != nil {
+			return encoded
+		}
+		return base64.StdEncoding.EncodeToString([]byte(mask.Raw(string(data))))
+	})
 }
 
 func member(parent object, key string) object {

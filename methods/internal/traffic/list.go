@@ -12,7 +12,6 @@ import (
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
-	"browserd/methods/internal/redact"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -128,7 +127,7 @@ func listRequests(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("network")
-		mask := &redact.Masker{Reveal: q.Reveal}
+		mask := maskerOf(s, q.Reveal)
 		defer tellOfMasks(s, mask)
 		last := s.Context.Network.Last()
 		exchanges, dropped := s.Context.Network.Listed(q.Since)

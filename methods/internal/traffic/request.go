@@ -14,7 +14,6 @@ import (
 
 	"browserd/internal/fault"
 	"browserd/methods/internal/httpcall"
-	"browserd/methods/internal/redact"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -172,7 +171,7 @@ func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.
 	}
 	defer func() { _ = response.Body.Close() }()
 	s.Call.SetSource(scope.Origin(response.Request.URL.String()))
-	mask := &redact.Masker{Reveal: d.Reveal}
+	mask := maskerOf(s, d.Reveal)
 	defer tellOfMasks(s, mask)
 	got.Status, got.URL, got.Headers = response.StatusCode, mask.Text(response.Request.URL.String()), mask.Headers(flatten(response.Header))
 	if err := d.receive(s, response, limit, &got); err != nil {
@@ -199,11 +198,15 @@ func (d delivery) receive(s *scope.Scope, response *http.Response, limit int64, 
 	if err != nil {
 		return err
 	}
-	got.Size, got.Truncated = int64(len(data)), goesOn()
+	// A secret that the cut has halved would not be recognised, so the cut goes after it.
+	beyond, err := io.ReadAll(io.LimitReader(response.Body, int64(s.Secrets.Reach(s.Context.Owner))))
+	whole := slices.Concat(data, beyond)
+	data = whole[:s.Secrets.PastSecret(s.Context.Owner, whole, len(data))]
+	got.Size, got.Truncated = int64(len(data)), err != nil || len(data) < len(whole) || goesOn()
 	if decoded, ok := decode(response.Header.Get("Content-Type"), data, got.Truncated); ok {
 		got.Body = &decoded
 	} else {
-		got.BodyBase64 = base64.StdEncoding.EncodeToString(data)
+		got.BodyBase64 = base64.StdEncoding.EncodeToString(s.Secrets.MaskBytes(s.Context.Owner, data))
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ func listSockets(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("network")
-		mask := &redact.Masker{Reveal: q.Reveal}
+		mask := maskerOf(s, q.Reveal)
 		defer tellOfMasks(s, mask)
 		listed, sockets := result{Last: q.Since}, s.Context.Network.Sockets.Since(q.Since)
 		if len(sockets) > 0 {
@@ -101,7 +101,7 @@ func frameOf(captured capture.Frame, mask *redact.Masker) frame {
 	if decoded, ok := decode("", captured.Data, shown.Truncated); ok {
 		shown.Data = new(mask.Text(decoded))
 	} else {
-		shown.DataBase64 = base64.StdEncoding.EncodeToString(captured.Data)
+		shown.DataBase64 = base64.StdEncoding.EncodeToString([]byte(mask.Raw(string(captured.Data))))
 	}
 	return shown
 }
@@ -141,7 +141,7 @@ func getSocket(env *scope.Env) *registry.Method {
 			return result{}, fault.Params(`parameter "socket_id" names no socket in this context's log`).WithHint("Take an id from websocket.list.")
 		}
 		s.Call.SetSource(scope.Origin(socket.URL))
-		mask := &redact.Masker{Reveal: q.Reveal}
+		mask := maskerOf(s, q.Reveal)
 		defer tellOfMasks(s, mask)
 		got := result{socketSummary: summaryOfSocket(socket, mask), Last: socket.Sent + socket.Received}
 		if got.Dropped = max(got.Last-q.Since-len(frames), 0); q.Since == 0 {

@@ -9,7 +9,6 @@ import (
 	"browserd/browsermgr"
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
-	"browserd/methods/internal/redact"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -51,7 +50,7 @@ func stopTrace(env *scope.Env) *registry.Method {
 		default:
 			stopped.Kind = running[0]
 		}
-		mask := &redact.Masker{Reveal: p.Reveal}
+		mask := maskerOf(s, p.Reveal)
 		defer tellOfMasks(s, mask)
 		err := s.Context.StopRecording(ctx, stopped.Kind, func(file *os.File) (err error) {
 			name, recorded := s.Context.Name+"-trace.zip", io.Reader(file)
@@ -60,7 +59,7 @@ func stopTrace(env *scope.Env) *registry.Method {
 				if err != nil {
 					return err
 				}
-				name, recorded = s.Context.Name+".har", bytes.NewReader(har)
+				name, recorded = s.Context.Name+".har", bytes.NewReader(s.Secrets.MaskJSON(s.Context.Owner, har))
 			} else {
 				s.Call.Notice("The trace holds cookies, typed text and bodies as they were. Share it with care.")
 			}

@@ -63,3 +63,8 @@ func atMostOne(names string, given ...bool) error {
 	}
 	return nil
 }
+
+// maskerOf masks credentials unless they are to be revealed, and the caller's secrets in any case.
+func maskerOf(s *scope.Scope, reveal bool) *redact.Masker {
+	return &redact.Masker{Reveal: reveal, Secrets: func(whole string) string { return s.Secrets.Mask(s.Context.Owner, whole) }}
+}

@@ -107,7 +107,7 @@ func (s *resourceServer) subject(ctx context.Context, raw string) (string, error
 		return "", errExpired
 	}
 	// go-oidc passes this on as text only. The token may be good, so its holder must not be told to drop it.
-	if err != nil && strings.HasPrefix(err.Error(), "failed to verify signature: fetching keys") {
+	if err != nil && strings.Contains(err.Error(), "signature: fetching keys") {
 		return "", errors.Join(errIssuerDown, err)
 	}
 	var claims struct{ Scope, Scp any }
