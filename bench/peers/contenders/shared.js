@@ -1,0 +1,38 @@
+// What the contenders have in common.
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+
+/**
+ * How an agent does each piece of work with one server's tools. A function
+ * gives the text that the agent was shown last. Where several ways are listed,
+ * each is measured and the best counts.
+ *
+ * @typedef {object} Tools
+ * @property {Array<(url: string) => Promise<string>>} open
+ * @property {() => Promise<string>} snapshot
+ * @property {() => Promise<string>} [wholeSnapshot] For a server whose snapshot is cut to a budget.
+ * @property {(snapshot: string, control: Control) => string} target
+ * @property {Array<(target: string, awaited: string) => Promise<string>>} click
+ * @property {(target: string, value: string) => Promise<string>} fill
+ * @property {(fields: Field[], button: string) => Promise<string>} submit Fills and clicks, without a batch tool.
+ * @property {(url: string, fields: Field[], button: string, awaited: string) => Promise<string>} [batch] Takes CSS.
+ * @property {(expression: string) => Promise<string>} evaluate
+ * @property {() => Promise<{image?: string}>} screenshot
+ *
+ * @typedef {{role: string, name: string}} Control
+ * @typedef {{target: string, value: string}} Field
+ */
+
+export const BROWSER = "chromium-headless-shell";
+
+export const browserPath = execFileSync("which", [BROWSER], { encoding: "utf8" }).trim();
+
+export const installed = (path) => fileURLToPath(new URL(`../node_modules/${path}`, import.meta.url));
+
+/** Makes a `target` function from the pattern of a ref on a control's snapshot line. */
+export const refMatching = (pattern) => (snapshot, { role, name }) => {
+  const line = snapshot.split("\n").find((text) => text.includes(`${role} "${name}`));
+  const ref = pattern.exec(line ?? "")?.[1];
+  if (!ref) throw new Error(`no ref for ${role} "${name}" in: ${snapshot.slice(0, 300)}`);
+  return ref;
+};
