@@ -1,5 +1,6 @@
 # Each target installs what it lacks. Go and Node 20.19 or later must be there.
 #   make run ARGS='--port 9000'
+#   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
 PKG ?= ./...
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
@@ -7,7 +8,7 @@ KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -31,6 +32,17 @@ test-browsers: race-binary browser browsers
 test-scaleout: build browser balancer
 	bin/browserd install
 	PATH="$(SCALEOUT_PATH)" TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -count=1 -tags scaleout $(TESTFLAGS) ./e2e/scaleout
+
+# browserd beside its peers; ARGS=--help lists the options.
+bench: build browser bench/peers/node_modules/.package-lock.json
+	bin/browserd install
+	node bench/peers/main.js $(ARGS)
+
+bench-go: bench-sight bench-capture bench-liveview
+
+bench-liveview: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . $(TESTFLAGS) ./bench/liveview
 
 bench-sight: build browser apps
 	bin/browserd install

@@ -1,8 +1,9 @@
 // browserd by itself, over /jsonrpc: the front end's cost, and how costs grow.
 import assert from "node:assert/strict";
+import net from "node:net";
 import { mustShow } from "./agent.js";
 import { browserd } from "./contenders/browserd.js";
-import { connection, jsonRpc } from "./mcp.js";
+import { jsonRpc } from "./mcp.js";
 import { Process } from "./process.js";
 import { figure, median, percentile, printTable, verdict } from "./report.js";
 import { newId, proof } from "./site.js";
@@ -33,19 +34,44 @@ async function timed(work, check) {
   return ms;
 }
 
+/**
+ * Returns a function that sends one fixed request on a kept-alive socket and
+ * gives the whole response. Node's HTTP client would cost more than the server.
+ */
+function repeatedRequest(origin, line, body = "") {
+  const { host, hostname, port } = new URL(origin);
+  const request = Buffer.from(`${line} HTTP/1.1\r\nHost: ${host}\r\nContent-Length: ${body.length}\r\n\r\n${body}`);
+  const socket = net.connect({ host: hostname, port, noDelay: true }).setEncoding("latin1");
+  const chunks = socket[Symbol.asyncIterator]();
+  return async function send() {
+    socket.write(request);
+    for (let response = ""; ; ) {
+      const { value, done } = await chunks.next();
+      assert.ok(!done, "the service closed the connection");
+      response += value;
+      const headEnd = response.indexOf("\r\n\r\n");
+      if (headEnd < 0) continue;
+      const length = /^content-length: (\d+)/im.exec(response)?.[1];
+      assert.ok(length, "the response has no Content-Length");
+      if (response.length >= headEnd + 4 + Number(length)) return response;
+    }
+  };
+}
+
 export async function measureFrontEnd({ rounds }) {
-  const { origin, call } = await startUnlimited();
-  const health = connection(`${origin}/health`);
+  const { origin } = await startUnlimited();
+  const askStatus = repeatedRequest(origin, "POST /jsonrpc", JSON.stringify({ jsonrpc: "2.0", id: 1, method: "server.status" }));
+  const askHealth = repeatedRequest(origin, "GET /health");
   const count = rounds * 300;
   const status = [];
   const floor = [];
   for (let i = 0; i < 2 * count; i++) {
-    status.push(await timed(() => call("server.status"), ({ version }) => assert.ok(version)));
-    floor.push(await timed(() => health("GET"), ({ body }) => mustShow(body, '"ok"')));
+    status.push(await timed(askStatus, (response) => mustShow(response, '"version"')));
+    floor.push(await timed(askHealth, (response) => mustShow(response, '"ok"')));
   }
   const spread = (times) => [median(times.slice(count)), percentile(times.slice(count), 0.99)];
   printTable(
-    `Round trips on a kept-alive connection, the Node client's time included: ${figure(count)} each, after as many to warm up.`,
+    `Round trips on a kept-alive socket: ${figure(count)} each, after as many to warm up.`,
     ["Request", "p50 (ms)", "p99 (ms)", "Target"],
     [
       ["`server.status` over /jsonrpc", ...spread(status).map(figure), verdict(spread(status)[0], FRONT_END_TARGET_MS)[1]],

@@ -67,12 +67,12 @@ export function stdioClient(server) {
   });
 }
 
-/** Returns a function that makes requests to url on a kept-alive connection. */
-export function connection(url) {
+/** Returns a function that posts to url on a kept-alive connection. */
+function connection(url) {
   const agent = new http.Agent({ keepAlive: true });
-  return (method, headers, message) =>
+  return (headers, message) =>
     new Promise((resolve, reject) => {
-      const request = http.request(url, { method, agent, headers }, (response) => {
+      const request = http.request(url, { method: "POST", agent, headers }, (response) => {
         let body = "";
         response.setEncoding("utf8").on("data", (chunk) => (body += chunk));
         response.on("error", reject);
@@ -81,7 +81,7 @@ export function connection(url) {
           else resolve({ headers: response.headers, body });
         });
       });
-      request.on("error", reject).end(message && JSON.stringify(message));
+      request.on("error", reject).end(JSON.stringify(message));
     });
 }
 
@@ -89,7 +89,7 @@ export function httpClient(url) {
   const exchange = connection(url);
   const headers = { "content-type": "application/json", accept: "application/json, text/event-stream" };
   return new Client(async (message) => {
-    const response = await exchange("POST", headers, message);
+    const response = await exchange(headers, message);
     headers["mcp-protocol-version"] = PROTOCOL;
     if (response.headers["mcp-session-id"]) headers["mcp-session-id"] = response.headers["mcp-session-id"];
     if (message.id === undefined) return undefined;
@@ -103,7 +103,7 @@ export function httpClient(url) {
 export function jsonRpc(origin) {
   const exchange = connection(`${origin}/jsonrpc`);
   return async (method, params) => {
-    const reply = JSON.parse((await exchange("POST", {}, { jsonrpc: "2.0", id: 1, method, params })).body);
+    const reply = JSON.parse((await exchange({}, { jsonrpc: "2.0", id: 1, method, params })).body);
     if (reply.error) throw new Error(`${method}: ${reply.error.message}`);
     return reply.result;
   };

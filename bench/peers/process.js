@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { reportFailure } from "./report.js";
 
 const GRACE_MS = 10_000;
 const LOG_CHARS = 4000;
@@ -61,7 +62,7 @@ export class Process {
   }
 
   async #stop() {
-    await this.beforeStop();
+    await this.beforeStop().catch((error) => reportFailure("stopping a server", error));
     this.child.stdin.end();
     this.child.kill("SIGTERM");
     const timer = setTimeout(() => this.child.kill("SIGKILL"), GRACE_MS);

@@ -16,11 +16,11 @@ export const proof = (id) => `p${createHash("sha256").update(id).digest("hex").s
 
 const repeat = (count, item) => Array.from({ length: count }, (_, i) => item(i + 1)).join("");
 
-const row = (n, note) => `<tr><td>Order ${n}</td><td>Customer ${n % 97}</td><td>${note}</td><td><a href="/order/${n}">View</a></td></tr>`;
+const row = (n, note) => `<tr><td>Order ${n}</td><td>Customer ${n % 97}</td><td>${note}</td><td>${n % 50}.00</td></tr>`;
 
 /** The first row shows the proof of id, and the last one that of `${id}end`. */
 const table = (id, rows) =>
-  `<table><tr><th>Order</th><th>Customer</th><th>Note</th><th>Details</th></tr>${repeat(rows, (n) =>
+  `<table><tr><th>Order</th><th>Customer</th><th>Note</th><th>Total</th></tr>${repeat(rows, (n) =>
     row(n, { 1: proof(id), [rows]: proof(`${id}end`) }[n] ?? "Paid"),
   )}</table>`;
 
@@ -32,7 +32,7 @@ const orders = (id, title) =>
     title,
     `<nav>${repeat(20, (n) => `<a href="/section/${n}">Section ${n}</a> `)}</nav>
 <label>Comment <input id="comment"></label> <button id="save">Save</button> <p id="result" role="status"></p>
-<div id="orders">${table(id, 20).replaceAll(/<\/?a\b[^>]*>/g, "")}</div>
+<div id="orders">${table(id, 20)}</div>
 <script>
 const get = async (path) => (await fetch(path)).text();
 const pageProof = "${proof(`${id}script`)}";
