@@ -8,7 +8,7 @@ KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-capture lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -38,7 +38,7 @@ bench: build browser bench/peers/node_modules/.package-lock.json
 	bin/browserd install
 	node bench/peers/main.js $(ARGS)
 
-bench-go: bench-sight bench-capture bench-liveview
+bench-go: bench-sight bench-capture bench-gateway bench-liveview
 
 bench-liveview: build browser
 	bin/browserd install
@@ -47,6 +47,10 @@ bench-liveview: build browser
 bench-sight: build browser apps
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 7x -timeout 30m $(TESTFLAGS) ./bench/sight
+
+bench-gateway: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 21x $(TESTFLAGS) ./bench/gateway
 
 bench-capture: build browser
 	bin/browserd install
