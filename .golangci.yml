@@ -2,7 +2,7 @@ version: "2"
 
 run:
   allow-parallel-runners: true
-  build-tags: [apps, browsers, scaleout]
+  build-tags: [apps, browsers, scaleout, soak]
 
 linters:
   default: standard

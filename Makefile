@@ -56,10 +56,15 @@ bench-capture: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/capture
 
+.PHONY: soak soak-short
+soak soak-short: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -tags soak -count=1 -v -timeout 45m ./e2e/lasting -run Soak $(if $(filter soak-short,$@),-short) $(TESTFLAGS)
+
 lint: lint-go lint-js
 
 lint-go:
-	go vet -tags apps,browsers,scaleout ./...
+	go vet -tags apps,browsers,scaleout,soak ./...
 	go tool -modfile=tools/go.mod golangci-lint run
 
 lint-js: tools/node_modules/.package-lock.json

@@ -7,6 +7,7 @@ const path = require('node:path');
 const { report, spawnWatched } = require('./children.js');
 const { loadBundle, saveCode } = require('./codecache.js');
 const { reportHandshakes } = require('./handshake.js');
+const { collectSooner } = require('./garbage.js');
 const { claimEarly, startEarly } = require('./headstart.js');
 const { settings } = require('./settings.js');
 const { takeUserAgentFromHeaders } = require('./useragent.js');
@@ -43,6 +44,7 @@ function runDriver() {
   loadBundle(core);
   takeUserAgentFromHeaders(require(core).server.BrowserContext.prototype);
   reportHandshakes(require(core));
+  collectSooner();
   setTimeout(saveCode, SAVE_CODE_AFTER_MS).unref();
   require(path.join(driver, 'cli.js'));
 }
