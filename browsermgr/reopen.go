@@ -140,6 +140,9 @@ func (t *Tab) failedToReload(ctx context.Context, page *Page, cause error) error
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 50*time.Millisecond)
 	defer cancel()
 	page.close(closing, cause)
+	if fault.Is(cause, fault.Timeout) {
+		return fault.New(fault.Timeout, "tab %s had to be loaded again, and had not loaded at the time-out", t.ID).WithHint("Call again with a longer timeout, or go elsewhere with page.goto.")
+	}
 	if fault.Is(cause, fault.NavigationFailed, fault.Forbidden) {
 		failure := fault.From(cause)
 		return fault.New(failure.Kind, "tab %s had to be loaded again, but %s", t.ID, failure.Message).WithHint("Call again to retry, or go elsewhere with page.goto.")
