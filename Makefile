@@ -8,7 +8,7 @@ KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -26,7 +26,7 @@ test-apps: race-binary browser apps
 
 test-browsers: race-binary browser browsers
 	"$(RACE_BINARY)" install
-	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers
+	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers ./e2e/files
 
 # Three services and sixty contexts are too slow under the race detector.
 test-scaleout: build browser balancer
@@ -38,7 +38,7 @@ bench: build browser bench/peers/node_modules/.package-lock.json
 	bin/browserd install
 	node bench/peers/main.js $(ARGS)
 
-bench-go: bench-sight bench-capture bench-gateway bench-liveview
+bench-go: bench-sight bench-files bench-capture bench-gateway bench-liveview
 
 bench-liveview: build browser
 	bin/browserd install
@@ -51,6 +51,10 @@ bench-sight: build browser apps
 bench-gateway: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 21x $(TESTFLAGS) ./bench/gateway
+
+bench-files: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/files
 
 bench-capture: build browser
 	bin/browserd install

@@ -25,6 +25,7 @@ type Context struct {
 	Console     capture.Console
 	Network     *capture.Network
 	Calls       *ring.Ring[LoggedCall]
+	Downloads   Downloads
 	// Changed is rung when anything about the context's tabs, pages, requests or calls changes.
 	Changed bell.Bell
 

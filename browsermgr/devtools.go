@@ -105,7 +105,10 @@ func (d *devtools) onEvent(event map[string]any) {
 			state.Navigating = state.Navigating || top && params["disposition"] == "currentTab"
 		case "Page.frameStartedNavigating":
 			state.Navigating = state.Navigating || top
-		case "Page.frameStoppedLoading", "Page.navigatedWithinDocument", "Page.downloadWillBegin":
+		case "Page.downloadWillBegin":
+			state.DownloadSigns++
+			state.Navigating = state.Navigating && !top
+		case "Page.frameStoppedLoading", "Page.navigatedWithinDocument":
 			state.Navigating = state.Navigating && !top
 		case "Page.frameNavigated":
 			if frame, _ := params["frame"].(map[string]any); frame["id"] == d.topID {

@@ -40,6 +40,8 @@ func (s *session) listen(raw playwright.BrowserContext) {
 	}))
 	raw.OnRequest(guarded(c, s.onRequest))
 	raw.OnResponse(guarded(c, c.Network.Answered))
+	raw.OnResponse(guarded(c, s.notePDF))
+	raw.OnDownload(guarded(c, s.onDownload))
 	raw.OnRequestFinished(guarded(c, func(request playwright.Request) { c.Network.Ended(request, nil) }))
 	raw.OnRequestFailed(guarded(c, func(request playwright.Request) { c.Network.Ended(request, s.connectionFailure(request)) }))
 }
@@ -57,6 +59,7 @@ func (s *session) onPage(raw playwright.Page) {
 	s.mu.Unlock()
 	if !mayBeOurs {
 		s.context.adoptPopup(page)
+		page.saveIfPDF(page.State().URL)
 	}
 }
 

@@ -30,6 +30,8 @@ type engine interface {
 	run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error)
 	// runInPage calls a function in the page's own world, with node, if it has an ID, as its argument.
 	runInPage(ctx context.Context, node Node, function string, readonly bool) (string, error)
+	// setFiles puts files of this host into a file input.
+	setFiles(ctx context.Context, node Node, paths []string) error
 	// locate points child at the frame inside the iframe element that owns it.
 	locate(ctx context.Context, child *Frame) error
 }

@@ -23,6 +23,8 @@ import (
 	"browserd/internal/bell"
 	"browserd/internal/egress"
 	"browserd/internal/fault"
+	"browserd/internal/filestore"
+	"browserd/internal/hostfs"
 	"browserd/internal/profiles"
 )
 
@@ -46,6 +48,8 @@ type Manager struct {
 	route         egress.Route
 	supervisor    *supervisor.Supervisor
 	profiles      *profiles.Store
+	files         *filestore.Store
+	host          *hostfs.Boundary
 	placesChanged bell.Bell
 	closing       chan struct{}
 
@@ -63,9 +67,11 @@ type Manager struct {
 func New(cfg config.Config, log *zap.Logger) *Manager {
 	m := &Manager{
 		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
+		files: filestore.New(cfg), host: hostfs.New(cfg),
 		contexts: map[contextKey]*Context{}, switched: map[string]string{}, places: map[*Context]bool{}, waiting: map[string]int{},
 	}
 	go m.tend()
+	go m.sweepFiles()
 	return m
 }
 

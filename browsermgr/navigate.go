@@ -37,6 +37,11 @@ func (c *Context) ResolveURL(address string) (string, error) {
 	switch scheme = strings.ToLower(scheme); {
 	case scheme == "http" || scheme == "https":
 		return address, c.manager.Policy().CheckURL(address)
+	case scheme == "file" && c.manager.cfg.AllowFileURLs:
+		return address, c.checkFileURL(address)
+	case scheme == "file":
+		return "", fault.New(fault.Forbidden, `parameter "url" has the scheme file:, but only http, https and about:blank may be navigated to`).
+			WithHint("Serve the page over http, or have allow_file_urls set.")
 	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
 		return address, nil
 	}
@@ -106,13 +111,15 @@ func (p *Page) History(ctx context.Context, action, waitUntil string) (status in
 func (p *Page) travel(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
 	p.update(func(state *State) { state.Travels++ })
 	p.context.Network.AwaitCopies(ctx)
-	before := p.context.Network.Last()
+	before, downloads, signs := p.context.Network.Last(), p.context.Downloads.Last(), p.State().DownloadSigns
 	response, err := Await(ctx, p, move)
 	if parsed, invalid := url.Parse(destination); invalid == nil && parsed.User != nil {
 		destination = parsed.Redacted()
 	}
 	destination = text.Clip(destination, 200)
 	switch {
+	case Refused(err) && mentions(err, "Download is starting"), (err == nil || Refused(err)) && p.State().DownloadSigns > signs:
+		return p.awaitDownload(ctx, downloads, before)
 	case err == nil && response != nil:
 		return response.Status(), nil
 	case errors.Is(err, context.DeadlineExceeded):

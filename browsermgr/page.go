@@ -60,6 +60,8 @@ type State struct {
 	Parsed, Loaded bool
 	// WindowsOpened counts the pop-ups asked for, which is known before they appear as tabs.
 	WindowsOpened int
+	// DownloadSigns counts the signs that a download is about to be reported.
+	DownloadSigns int
 }
 
 // newPage runs on the event goroutine.
@@ -100,6 +102,7 @@ func newPage(s *session, raw playwright.Page) *Page {
 			}
 			p.update(func(state *State) { state.URL, state.Title, state.Commits = url, "", state.Commits+1 })
 			p.arrived(url)
+			p.saveIfPDF(url)
 			p.resumeStorageEvents()
 		} else if origin := originOf(url); origin != "" && origin != originOf(p.State().URL) {
 			s.unreported.Store(true)

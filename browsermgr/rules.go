@@ -145,12 +145,12 @@ func (c *Context) inBrowser(ctx context.Context, call func(*session) error) erro
 	return err
 }
 
-// intercept has requests pass by the rules only while there are any, since that costs a round trip each and the HTTP cache.
+// intercept has requests pass by the rules only while there are any or file URLs are allowed, since that costs a round trip each and the HTTP cache.
 // Patterns are matched here and not in the driver, where one that backtracks would stall every context.
 func (s *session) intercept(raw playwright.BrowserContext) (err error) {
 	s.interceptTurn.Lock()
 	defer s.interceptTurn.Unlock()
-	wanted := len(s.context.Rules()) > 0
+	wanted := len(s.context.Rules()) > 0 || s.context.manager.cfg.AllowFileURLs
 	switch {
 	case wanted == s.intercepting:
 	case wanted:
@@ -168,6 +168,8 @@ func (s *session) intercept(raw playwright.BrowserContext) (err error) {
 func (s *session) onRoute(route playwright.Route) {
 	request := route.Request()
 	switch rule, found := s.context.rules.take(request.Method(), request.URL()); {
+	case !found && strings.HasPrefix(request.URL(), "file:"):
+		s.serveFile(route)
 	case !found:
 		_ = route.Fallback()
 	case rule.Block:

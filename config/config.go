@@ -64,9 +64,10 @@ type Config struct {
 	AllowJavaScript bool              `koanf:"allow_javascript"`
 	Secrets         map[string]Secret `koanf:"secrets" example:"{\"NAME\": {\"env\": \"VARIABLE\", \"hosts\": [\"example.com\"]}}"`
 
-	FileMode     string   `koanf:"file_mode" enum:"guarded,strict,open"`
-	WorkspaceDir string   `koanf:"workspace_dir"`
-	AllowedRoots []string `koanf:"allowed_roots"`
+	FileMode      string   `koanf:"file_mode" enum:"guarded,strict,open"`
+	WorkspaceDir  string   `koanf:"workspace_dir"`
+	AllowedRoots  []string `koanf:"allowed_roots"`
+	AllowFileURLs bool     `koanf:"allow_file_urls"`
 
 	MaxFileBytes  int64  `koanf:"max_file_bytes" min:"1"`
 	MaxStoreBytes int64  `koanf:"max_store_bytes" min:"1"`

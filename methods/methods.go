@@ -6,6 +6,7 @@ import (
 
 	"browserd/methods/internal/contexts"
 	"browserd/methods/internal/element"
+	"browserd/methods/internal/files"
 	"browserd/methods/internal/form"
 	"browserd/methods/internal/frame"
 	"browserd/methods/internal/human"
@@ -36,6 +37,7 @@ func All(env *Env) []*registry.Method {
 		tabs.Methods(env),
 		frame.Methods(env),
 		steps.Methods(env),
+		files.Methods(env),
 		contexts.Methods(env),
 		human.Methods(env),
 		stored.Methods(env),

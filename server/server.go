@@ -17,6 +17,7 @@ import (
 	"browserd/browsermgr"
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
+	"browserd/internal/filestore"
 	"browserd/internal/metrics"
 	"browserd/internal/secrets"
 	"browserd/methods/registry"
@@ -42,6 +43,7 @@ type Options struct {
 	Metrics  *metrics.Metrics
 	Manager  *browsermgr.Manager
 	Secrets  *secrets.Vault
+	Files    *filestore.Store
 	// Status must answer at once.
 	Status func() supervisor.Status
 }

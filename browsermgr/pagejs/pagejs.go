@@ -24,6 +24,9 @@ const (
 // Prelude runs in each document before the page's own scripts.
 var Prelude = source("prelude.js") + "(" + source("builtins.js") + "())"
 
+// Receipt and Drop are the functions of an upload that run in the page's own world.
+var Receipt, Drop = source("receipt.js"), source("drop.js")
+
 var (
 	runtime = bundle()
 	// builtins takes them as they are now in a document that the prelude did not reach.

@@ -52,6 +52,31 @@
       return internals;
     },
   });
+  // No tool can answer showOpenFilePicker, so while an upload is armed it opens the chooser of a plain input.
+  const page = /** @type {any} */ (globalThis);
+  /** @type {(file: File) => FileSystemFileHandle} */
+  const handleOf = (file) => Object.create(FileSystemFileHandle.prototype, Object.getOwnPropertyDescriptors({
+    kind: 'file',
+    name: file.name,
+    getFile: async () => file,
+    queryPermission: async () => 'granted',
+    requestPermission: async () => 'granted',
+    createWritable: () => Promise.reject(new DOMException('The file is read-only.', 'NotAllowedError')),
+    /** @param {unknown} other */
+    async isSameEntry(other) { return other === this; },
+  }));
+  if (page.showOpenFilePicker) {
+    page.showOpenFilePicker = new Proxy(page.showOpenFilePicker, {
+      apply(target, self, args) {
+        if (apply(dispatchEvent, globalThis, [new NativeEvent('browserd:picker', { cancelable: true })])) return apply(target, self, args);
+        const input = Object.assign(document.createElement('input'), { type: 'file', multiple: Boolean(args[0]?.multiple) });
+        return new Promise((resolve) => {
+          apply(addEventListener, input, ['change', () => resolve([...input.files ?? []].map(handleOf))]);
+          input.click();
+        });
+      },
+    });
+  }
   apply(addEventListener, globalThis, ['browserd:report', () => {
     const listeners = unreported;
     unreported = [];

@@ -22,6 +22,7 @@ type commands struct {
 	Serve       serveCommand       `cmd:"" default:"withargs" help:"Run the service. This is the default command."`
 	Browse      browseCommand      `cmd:"" help:"Open a page, act on it and print it, with no service."`
 	Call        callCommand        `cmd:"" help:"Call a method of a running service."`
+	Grant       grantCommand       `cmd:"" help:"Open a folder to host paths for a time."`
 	Doctor      doctorCommand      `cmd:"" help:"Check the whole set-up and say how to mend it."`
 	Version     versionCommand     `cmd:"" help:"Print the versions of browserd and its parts."`
 	Install     installCommand     `cmd:"" help:"Fetch the driver, and a browser if none is found."`

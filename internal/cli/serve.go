@@ -83,7 +83,7 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 	context.AfterFunc(ctx, func() { time.AfterFunc(closeAfter, cancel) })
 
 	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Metrics: running.Metrics,
-		Manager: running.Env.Manager, Secrets: running.Env.Secrets, Status: running.Status})
+		Manager: running.Env.Manager, Secrets: running.Env.Secrets, Files: running.Env.Files, Status: running.Status})
 	running.Env.LiveView = front.LiveView
 	if cfg.Stdio {
 		err = front.ServeStdio(ctx, os.Stdin, protocolOut)

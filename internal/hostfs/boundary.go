@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"browserd/config"
@@ -27,6 +28,8 @@ type Boundary struct {
 	workspace string
 	folders   []string
 	protected []string
+	// grants is the file that lists the roots which are open for a time.
+	grants string
 }
 
 // New returns the boundary that cfg describes. Beside the protected paths given,
@@ -36,6 +39,7 @@ func New(cfg config.Config, protected ...string) *Boundary {
 		anywhere:  cfg.FileMode == "open" && !cfg.SeveralOwners,
 		perOwner:  cfg.SeveralOwners,
 		workspace: workspaceOf(cfg),
+		grants:    filepath.Join(cfg.StateDir, grantsFile),
 	}
 	b.folders = absolute(append([]string{b.workspace}, cfg.AllowedRoots...)...)
 	if cfg.FileMode == "guarded" && !cfg.SeveralOwners {
@@ -68,9 +72,14 @@ func workspaceOf(cfg config.Config) string {
 	return current
 }
 
-// roots lists the folders that are open at this moment. Each call asks anew, so
-// a folder that is open only for a time belongs here too.
-func (b *Boundary) roots() []string { return b.folders }
+// roots lists the folders that are open at this moment. Each call reads the grants anew.
+func (b *Boundary) roots() []string {
+	roots := slices.Clone(b.folders)
+	for _, grant := range b.Grants() {
+		roots = append(roots, grant.Root)
+	}
+	return roots
+}
 
 // place is a path that has passed the rules.
 type place struct {
@@ -95,7 +104,8 @@ func (b *Boundary) locate(owner, path string, resolve func(string) string) (plac
 	if b.anywhere {
 		roots = []string{filepath.VolumeName(location) + string(filepath.Separator)}
 	}
-	refusal := fault.New(fault.Forbidden, "%s is outside the folders that host paths may use", path).WithHint("%s", b.advice(owner))
+	refusal := fault.New(fault.Forbidden, "%s is outside the folders that host paths may use", path).
+		WithHint("%s %s", b.advice(owner), b.grantAdvice(owner, location))
 	for _, root := range roots {
 		root = realPath(root)
 		own := filepath.Join(root, b.folderOf(owner))
@@ -110,7 +120,10 @@ func (b *Boundary) locate(owner, path string, resolve func(string) string) (plac
 			return place{path: path, root: root, names: names}, nil
 		}
 		refusal = fault.New(fault.Forbidden, "%s is a dot-file or lies in a dot-folder", path).
-			WithHint("Use names that do not begin with a dot, or have that folder added to allowed_roots.")
+			WithHint("Use names that do not begin with a dot.")
+		if !hasDotName(names[len(names)-1:]) {
+			refusal = refusal.WithHint("%s %s", refusal.Hint, b.grantAdvice(owner, location))
+		}
 	}
 	return place{}, refusal
 }

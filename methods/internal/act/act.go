@@ -31,6 +31,8 @@ type Action struct {
 	// frames are those that the action touched, and that must come to rest.
 	frames []*browsermgr.Frame
 	began  Mark
+	// downloadsAsked counts the downloads that the page has asked for, which may not have begun yet.
+	downloadsAsked int
 	// readBack is the last value that a field was seen to take.
 	readBack Holding
 	// underWay is set once the action may have touched the page.
@@ -119,7 +121,16 @@ func (a *Action) interrupted(err error) error {
 
 // On waits for the target and hands it to use, which is tried again while the element is covered, disabled or replaced.
 func (a *Action) On(ctx context.Context, target locate.Target, use func(browsermgr.Node) error) error {
-	return locate.Locator{Scope: a.Scope, Target: target, First: a.plain}.Use(ctx, func(node browsermgr.Node) error {
+	return a.on(ctx, locate.Locator{Scope: a.Scope, Target: target, First: a.plain}, use)
+}
+
+// OnEvenHidden is On for a target that need not be seen.
+func (a *Action) OnEvenHidden(ctx context.Context, target locate.Target, use func(browsermgr.Node) error) error {
+	return a.on(ctx, locate.Locator{Scope: a.Scope, Target: target, Hidden: true}, use)
+}
+
+func (a *Action) on(ctx context.Context, locator locate.Locator, use func(browsermgr.Node) error) error {
+	return locator.Use(ctx, func(node browsermgr.Node) error {
 		if err := a.Permit(ctx, node); err != nil {
 			return err
 		}

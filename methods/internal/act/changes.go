@@ -23,13 +23,14 @@ const (
 
 // Changes holds only what happened since the caller was last told.
 type Changes struct {
-	URL        string             `json:"url,omitempty"`
-	Title      string             `json:"title,omitempty"`
-	HTTPStatus int                `json:"http_status,omitempty"`
-	Dialog     *browsermgr.Dialog `json:"dialog,omitempty"`
-	NewTabs    []NewTab           `json:"new_tabs,omitempty"`
-	TabClosed  bool               `json:"tab_closed,omitempty"`
-	Errors     []string           `json:"errors,omitempty"`
+	URL        string                `json:"url,omitempty"`
+	Title      string                `json:"title,omitempty"`
+	HTTPStatus int                   `json:"http_status,omitempty"`
+	Dialog     *browsermgr.Dialog    `json:"dialog,omitempty"`
+	NewTabs    []NewTab              `json:"new_tabs,omitempty"`
+	Downloads  []browsermgr.Download `json:"downloads,omitempty"`
+	TabClosed  bool                  `json:"tab_closed,omitempty"`
+	Errors     []string              `json:"errors,omitempty"`
 	// Diff is the lines that differ, or a whole snapshot after a navigation.
 	Diff             string   `json:"diff,omitempty"`
 	SecurityControls []string `json:"security_controls,omitempty"`
@@ -132,6 +133,7 @@ func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
 
 func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 	c.Dialog = s.Page.Dialog()
+	c.addDownloads(s)
 	tabs, _ := s.Context.Tabs()
 	for _, tab := range tabs {
 		if page := tab.Current(); tab.Number > since.Tab && page != nil && page.Popup() && tab != s.Tab {

@@ -11,14 +11,14 @@ import (
 
 // Mark is a moment in a context's logs.
 type Mark struct {
-	Request, Message, Tab int
-	Time                  time.Time
-	state                 browsermgr.State
+	Request, Message, Tab, Download int
+	Time                            time.Time
+	state                           browsermgr.State
 }
 
 func markOf(page *browsermgr.Page) Mark {
 	c := page.Context()
-	return Mark{Request: c.Network.Last(), Message: c.Console.Last(), Tab: c.LastTab(), Time: time.Now(), state: page.State()}
+	return Mark{Request: c.Network.Last(), Message: c.Console.Last(), Tab: c.LastTab(), Download: c.Downloads.Last(), Time: time.Now(), state: page.State()}
 }
 
 // ledger is what a page's actions remember between calls.

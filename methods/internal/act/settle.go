@@ -35,6 +35,9 @@ func (a *Action) Settle(ctx context.Context) {
 			return
 		}
 	}
+	if begun, downloading := a.downloads(a.Page.State()); begun > 0 && downloading {
+		return // The report says so.
+	}
 	if ctx.Err() == nil && patience > 0 && a.Page.Blocked() == nil {
 		a.Call.Notice("The page was still loading or changing after %d ms. What follows comes with the next result; page.wait waits for it.", patience.Milliseconds())
 	}
@@ -51,8 +54,9 @@ type traffic struct {
 
 func (a *Action) traffic() traffic {
 	state, book := a.Page.State(), ledgerOf(a.Page)
-	popupDue := state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
-	now := traffic{busy: state.Navigating || popupDue || !state.Parsed && a.awaitsParsing, finished: state.Commits}
+	downloads, downloading := a.downloads(state)
+	popupDue := downloads == 0 && state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
+	now := traffic{busy: state.Navigating || popupDue || downloading || !state.Parsed && a.awaitsParsing, finished: state.Commits}
 	waitBriefly := func(since time.Time) {
 		if end := since.Add(sidePatience); time.Now().Before(end) {
 			now.busy, now.recheck = true, end
@@ -69,6 +73,8 @@ func (a *Action) traffic() traffic {
 			continue
 		}
 		switch {
+		case downloads == 0 && becameDownload(exchange):
+			waitBriefly(exchange.Ended)
 		case exchange.Navigation && !state.Parsed:
 			now.busy = true
 		case exchange.Navigation && !state.Loaded && !exchange.Ended.IsZero():
@@ -123,9 +129,12 @@ func (a *Action) calmFrame(ctx context.Context) bool {
 	calm := true
 	inner := slices.DeleteFunc(slices.Clone(a.frames), func(frame *browsermgr.Frame) bool { return frame.Owner() == nil })
 	for _, frame := range append(inner, a.Page.Main()) {
-		still := true // A frame that has gone has nothing more to do.
-		_ = frame.Call(staying, "settle", nil, &still)
-		calm = calm && still
+		rest := struct {
+			Calm      bool
+			Downloads int
+		}{Calm: true} // A frame that has gone has nothing more to do.
+		_ = frame.Call(staying, "rest", nil, &rest)
+		calm, a.downloadsAsked = calm && rest.Calm, a.downloadsAsked+rest.Downloads
 	}
 	return calm && staying.Err() == nil
 }

@@ -16,5 +16,6 @@ func Methods(env *scope.Env) []*registry.Method {
 		choose(env),
 		perform(env),
 		drag(env),
+		upload(env),
 	}
 }

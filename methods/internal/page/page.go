@@ -14,6 +14,7 @@ func Methods(env *scope.Env) []*registry.Method {
 		info(env),
 		snapshot(env),
 		screenshot(env),
+		pdf(env),
 		search(env),
 		read(env),
 		evaluate(env),

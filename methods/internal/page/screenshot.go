@@ -25,6 +25,7 @@ type screenshotParams struct {
 	Type      string `json:"type" enum:"png,jpeg" doc:"Default: as the name in path ends, else jpeg if quality is given, else png."`
 	Quality   *int   `json:"quality" min:"0" max:"100" doc:"For jpeg. Default 80."`
 	Annotate  bool   `json:"annotate" tip:"Draw refs" doc:"Draw each control's ref on the image, and list them in refs. The page is not touched."`
+	Save      bool   `json:"save" doc:"Put the image, at full size, in the file store."`
 	Path      string `json:"path" doc:"Write the image, at full size, to this file on the service's host."`
 	Overwrite bool   `json:"overwrite" doc:"Replace the file if it exists."`
 }
@@ -38,7 +39,7 @@ func (p screenshotParams) options() camera.Options {
 	default:
 		options.Type = "png"
 	}
-	if p.Path == "" {
+	if p.Path == "" && !p.Save {
 		options.MaxSide = camera.InlineSide
 	}
 	return options
@@ -63,6 +64,7 @@ func (p screenshotParams) take(ctx context.Context, s *scope.Scope) (picture cam
 func screenshot(env *scope.Env) *registry.Method {
 	type result struct {
 		Image    []byte  `json:"image_base64,omitempty"`
+		FileID   string  `json:"file_id,omitempty"`
 		FilePath string  `json:"file_path,omitempty"`
 		Width    int     `json:"width"`
 		Height   int     `json:"height"`
@@ -70,7 +72,7 @@ func screenshot(env *scope.Env) *registry.Method {
 		Refs     string  `json:"refs,omitempty"`
 	}
 	spec := registry.Spec{Name: "page.screenshot", Agent: true, Summary: "Get an image of the viewport, the full page or target.",
-		Details: "Without `path` the image is scaled to at most 2,000 px a side. With it, the limit is 128 million pixels. What is scrolled to show `target` is scrolled back."}
+		Details: "Without `save` or `path` the image is scaled to at most 2,000 px a side. With either, the limit is 128 million pixels. What is scrolled to show `target` is scrolled back."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p screenshotParams) (result, error) {
 		if p.Path != "" {
 			if err := s.Host.CheckWrite(s.Call.Caller.Owner, p.Path, p.Overwrite); err != nil {
@@ -82,6 +84,12 @@ func screenshot(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		shot := result{Width: picture.Width, Height: picture.Height, Scale: math.Round(picture.Scale*1e5) / 1e5, Refs: picture.Legend}
+		if p.Save {
+			file, err := s.Files.Put(s.Call.Caller.Owner, "screenshot."+p.options().Type, bytes.NewReader(picture.Image))
+			if shot.FileID = file.ID; err != nil || p.Path == "" {
+				return shot, err
+			}
+		}
 		if p.Path != "" {
 			shot.FilePath, err = s.Host.Write(s.Call.Caller.Owner, p.Path, p.Overwrite, bytes.NewReader(picture.Image))
 			return shot, err

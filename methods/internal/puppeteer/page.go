@@ -16,16 +16,21 @@ func navigate(env *scope.Env) *registry.Method {
 	}
 	type result struct {
 		done
-		URL        string `json:"url"`
-		HTTPStatus *int   `json:"http_status"`
+		URL        string               `json:"url"`
+		HTTPStatus *int                 `json:"http_status"`
+		Download   *browsermgr.Download `json:"download,omitempty" doc:"The stored file, if the URL was an attachment or a PDF."`
 	}
 	spec := registry.Spec{Name: "puppeteer.navigate", Effect: registry.Additive, Summary: "Go to a URL.",
 		Details: "`http_status` is null where no request was made."}
 	return scope.PlainLeaving(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
+		before := s.Context.Downloads.Last()
 		status, err := s.Page.Navigate(ctx, p.URL, p.WaitUntil)
 		arrived := result{done: success, URL: s.Page.State().URL}
 		if status != 0 {
 			arrived.HTTPStatus = &status
+		}
+		if err == nil {
+			arrived.Download, err = s.Page.FinishDownload(ctx, before)
 		}
 		return arrived, err
 	})

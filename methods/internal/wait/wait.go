@@ -25,6 +25,7 @@ type params struct {
 	LoadState string          `json:"load_state" enum:"load,domcontentloaded,networkidle"`
 	Request   string          `json:"request" tip:"URL part" doc:"A part or glob of the URL of a request."`
 	Response  string          `json:"response" tip:"URL part" doc:"The same, once the request is answered."`
+	Download  bool            `json:"download" doc:"The end of a download."`
 	Popup     bool            `json:"popup" doc:"A tab that a page opened."`
 	Script    string          `json:"script" tip:"JavaScript, until truthy" doc:"Run again and again until its value is truthy. With target, a function gets the element."`
 	Args      json.RawMessage `json:"args" listed:"false" doc:"JSON passed to the script."`
@@ -42,6 +43,9 @@ type match struct {
 	Status  int             `json:"status,omitempty"`
 	Tab     string          `json:"tab,omitempty"`
 	Value   json.RawMessage `json:"value,omitempty"`
+	FileID  string          `json:"file_id,omitempty"`
+	Name    string          `json:"name,omitempty"`
+	Size    *int64          `json:"size,omitempty"`
 	// request is the sequence number of the request that matched.
 	request int
 }
@@ -68,6 +72,7 @@ func (p params) condition() (condition, error) {
 		{"load_state", p.LoadState != "", p.loaded},
 		{"request", p.Request != "", p.exchange},
 		{"response", p.Response != "", p.exchange},
+		{"download", p.Download, download},
 		{"popup", p.Popup, popup},
 		{"script", p.Script != "", p.truthy},
 		{"ms", p.MS != nil, p.pause},
@@ -78,7 +83,7 @@ func (p params) condition() (condition, error) {
 	}
 	switch {
 	case len(chosen) != 1:
-		return condition{}, fault.Params("give exactly one of target, text, text_gone, url, load_state, request, response, popup, script, ms")
+		return condition{}, fault.Params("give exactly one of target, text, text_gone, url, load_state, request, response, download, popup, script, ms")
 	case chosen[0].name != "target" && (p.State != "" || p.Value != nil):
 		return condition{}, fault.Params(`"state" and "value" go with "target" alone`)
 	}

@@ -1,0 +1,90 @@
+// Files on their way into and out of the page.
+
+const MOST_NOTED_DOWNLOADS = 100;
+
+/** @type {number[]} When the page last asked for downloads. The browser reports one only once its server has answered. */
+let downloadsAsked = [];
+
+/** @type {any} */ (globalThis).navigation?.addEventListener('navigate', (/** @type {{downloadRequest: string | null}} */ event) => {
+  if (event.downloadRequest !== null) downloadsAsked = [...downloadsAsked.slice(1 - MOST_NOTED_DOWNLOADS), performance.now()];
+});
+
+/** @returns {Promise<{calm: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called. */
+commands.rest = async () => {
+  const calm = await commands.settle({}, undefined);
+  const downloads = downloadsAsked.filter((at) => at >= activity.began).length;
+  downloadsAsked = [];
+  return { calm, downloads };
+};
+
+commands.saveDocument = () => Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
+
+/** @type {(element: Element | null | undefined) => element is HTMLInputElement} */
+const isFileInput = (element) => element instanceof HTMLInputElement && element.type === 'file';
+
+/** @type {(input: HTMLInputElement) => {name: string, size: number, type: string}[]} */
+const filesIn = (input) => [...input.files ?? []].map(({ name, size, type }) => ({ name, size, type }));
+
+/** @type {{input: HTMLInputElement, given?: ReturnType<filesIn>} | undefined} */
+let upload;
+
+/**
+ * @param {Element} element
+ * @returns {HTMLInputElement | undefined} The file input that the element is, labels or holds.
+ */
+function fileInputOf(element) {
+  const labelled = [element, element.closest('label')?.control].find(isFileInput);
+  if (labelled) return labelled;
+  const inner = allElements(element).filter(isFileInput);
+  return inner.length === 1 ? inner[0] : undefined;
+}
+
+/**
+ * Begins to watch the element's file input, since many pages empty it as soon as they have its files.
+ * @param {{count: number}} args
+ * @param {Element} element
+ * @returns {number} The input's id, or 0 if there is none.
+ */
+commands.fileInput = ({ count }, element) => {
+  const input = fileInputOf(element);
+  if (!input) return 0;
+  if (isDisabled(input) || isDisabled(element)) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first.');
+  if (input.webkitdirectory) throw new Refusal('unsupported', `${labelFor(input)} takes a folder`, 'Only files can be uploaded.');
+  if (count > 1 && !input.multiple) throw new Refusal('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
+  watchPage(input);
+  const watched = { input, given: /** @type {ReturnType<filesIn> | undefined} */ (undefined) };
+  upload = watched;
+  input.addEventListener('input', () => { watched.given = filesIn(input); }, { capture: true, once: true });
+  return idOf(input);
+};
+
+commands.receipt = async () => {
+  const watched = upload;
+  upload = undefined;
+  await nextTask();
+  return watched && { given: watched.given ?? filesIn(watched.input), held: filesIn(watched.input) };
+};
+
+/** Until when the prelude's stand-in answers showOpenFilePicker. */
+let pickerArmedUntil = 0;
+
+addEventListener('browserd:picker', (event) => {
+  if (performance.now() < pickerArmedUntil) event.preventDefault();
+});
+
+/** @type {(args: {validFor: number}) => void} */
+commands.armPicker = ({ validFor }) => { pickerArmedUntil = performance.now() + validFor; };
+
+/**
+ * Adds a hidden input, through which the browser makes the File objects for a drop.
+ * @param {{name: string}} args
+ * @param {Element} element
+ * @returns {number}
+ */
+commands.carrier = ({ name }, element) => {
+  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, hidden: true, id: name });
+  for (const type of ['input', 'change']) input.addEventListener(type, (event) => event.stopPropagation());
+  document.documentElement.append(input);
+  watchPage(element);
+  return idOf(input);
+};

@@ -1,0 +1,172 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"browserd/internal/fault"
+	"browserd/internal/filestore"
+	"browserd/internal/pdftext"
+	"browserd/internal/text"
+	"browserd/methods/internal/budget"
+	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
+)
+
+// A cursor is one of these letters and an offset into the file's text or its bytes.
+const (
+	inText  = "t"
+	inBytes = "b"
+)
+
+const sniffBytes = 4096
+
+type readParams struct {
+	byID
+	budget.Params
+	Base64 bool `json:"base64" listed:"false" doc:"Give the bytes, even of a text or a PDF."`
+}
+
+type readResult struct {
+	Name    string  `json:"name"`
+	Size    int64   `json:"size"`
+	Content *string `json:"content,omitempty"`
+	Base64  []byte  `json:"base64,omitzero"`
+	budget.Cut
+}
+
+func read(env *scope.Env) *registry.Method {
+	spec := registry.Spec{Name: "file.read", Agent: true, Reach: registry.OnService, Effect: registry.ReadOnly,
+		Summary: "Read a download or other stored file: text, CSV or PDF.",
+		Details: "Text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Any other file comes as `base64`, in parts that can be joined as they are."}
+	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p readParams) (readResult, error) {
+		content, file, err := env.Files.Open(call.Caller.Owner, p.FileID)
+		if err != nil {
+			return readResult{}, err
+		}
+		defer func() { _ = content.Close() }()
+		call.SetSource(source)
+		head, err := readAt(content, 0, sniffBytes)
+		if err != nil {
+			return readResult{}, err
+		}
+		result, convert := readResult{Name: file.Name, Size: file.Size}, converter(ctx, content, file, head)
+		if convert == nil || p.Base64 || len(p.Cursor) > 0 && p.Cursor[:1] == inBytes {
+			err = result.fillBytes(content, p.Cursor, p.Limit(env))
+			return result, err
+		}
+		converted, err := env.Files.Text(call.Caller.Owner, file, convert)
+		if err != nil {
+			return readResult{}, err
+		}
+		defer func() { _ = converted.Close() }()
+		if sizeOf(converted) > 0 {
+			err = result.fillText(converted, p.Cursor, p.Limit(env))
+		} else {
+			err = result.fillText(content, p.Cursor, p.Limit(env))
+		}
+		return result, err
+	})
+}
+
+// converter returns what writes a file as UTF-8, or nil if it has no text. It writes nothing for a file that is UTF-8 already.
+func converter(ctx context.Context, content *os.File, file filestore.File, head []byte) func(io.Writer) error {
+	decode := func(out io.Writer, decoder transform.Transformer) error {
+		_, err := io.Copy(out, transform.NewReader(io.NewSectionReader(content, 0, file.Size), decoder))
+		return err
+	}
+	switch {
+	case bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("%PDF-")):
+		return func(out io.Writer) error { return pdftext.Write(ctx, out, content, file.Size) }
+	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
+		return func(out io.Writer) error {
+			return decode(out, unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder())
+		}
+	case bytes.ContainsFunc(head, func(r rune) bool { return r < '\b' || r > '\r' && r < 0x1a }):
+		return nil
+	}
+	return func(out io.Writer) error {
+		if err := decode(io.Discard, encoding.UTF8Validator); !errors.Is(err, encoding.ErrInvalidUTF8) {
+			return err
+		}
+		return decode(out, unicode.BOMOverride(charmap.Windows1252.NewDecoder()))
+	}
+}
+
+func (r *readResult) fillBytes(content *os.File, cursor string, limit int) error {
+	offset, err := offsetOf(cursor, inBytes, r.Size)
+	if err != nil {
+		return err
+	}
+	r.Base64, err = readAt(content, offset, max(limit/4, 1)*3)
+	r.Cut = cutAt(inBytes, offset+int64(len(r.Base64)), r.Size)
+	return err
+}
+
+func (r *readResult) fillText(content *os.File, cursor string, limit int) error {
+	size := sizeOf(content)
+	offset, err := offsetOf(cursor, inText, size)
+	if err != nil {
+		return err
+	}
+	window, err := readAt(content, offset, int(min(size-offset, int64(limit+2)*utf8.UTFMax)))
+	if err != nil {
+		return err
+	}
+	if len(window) > 0 && !utf8.RuneStart(window[0]) {
+		return badCursor()
+	}
+	if rest, marked := bytes.CutPrefix(window, []byte("\ufeff")); marked && offset == 0 {
+		window, offset = rest, int64(len(window)-len(rest))
+	}
+	part, _ := text.Page(string(window), limit)
+	r.Content, r.Cut = &part, cutAt(inText, offset+int64(len(part)), size)
+	return nil
+}
+
+func sizeOf(file *os.File) int64 {
+	size, _ := file.Seek(0, io.SeekEnd) // A regular file can always seek.
+	return size
+}
+
+func readAt(content *os.File, offset int64, count int) ([]byte, error) {
+	window := make([]byte, count)
+	count, err := content.ReadAt(window, offset)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return window[:count], err
+}
+
+func offsetOf(cursor, kind string, size int64) (int64, error) {
+	if cursor == "" {
+		return 0, nil
+	}
+	offset, err := strconv.ParseInt(cursor[1:], 10, 64)
+	if err != nil || cursor[:1] != kind || offset < 0 || offset > size {
+		return 0, badCursor()
+	}
+	return offset, nil
+}
+
+func badCursor() error {
+	return fault.Params(`parameter "cursor" is not one that this file gave`).WithHint("Copy it exactly from the result that was cut, or start again without it.")
+}
+
+func cutAt(kind string, offset, size int64) budget.Cut {
+	if offset >= size {
+		return budget.Cut{}
+	}
+	return budget.Cut{Truncated: true, Cursor: kind + strconv.FormatInt(offset, 10), Remaining: fmt.Sprintf("%d more bytes", size-offset)}
+}
