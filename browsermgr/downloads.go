@@ -121,6 +121,12 @@ func (s *session) onDownload(raw playwright.Download) {
 		d.opener = page.opener.TabID()
 	}
 	admitted, dropped := c.Downloads.begin(d)
+	s.downloadAt.Store(time.Now().UnixNano())
+	for _, other := range s.allPages() {
+		if other.Popup() {
+			other.closeIfSpent()
+		}
+	}
 	if dropped {
 		c.notify("The page made more than %d downloads; file.list has those that changes leave out.", maxDownloads)
 	}
@@ -135,6 +141,19 @@ func (s *session) onDownload(raw playwright.Download) {
 			_, _ = within(context.Background(), s.life, func() (struct{}, error) { return struct{}{}, errors.Join(raw.Cancel(), raw.Delete()) }, nil)
 		}
 	}()
+}
+
+// closeIfSpent closes a pop-up that was opened only to become a download, as a browser with windows does.
+// Such a page is reported with no address, just before or after its download.
+func (p *Page) closeIfSpent() bool {
+	if p.State().URL != "" || time.Since(time.Unix(0, p.session.downloadAt.Load())) > downloadPatience {
+		return false
+	}
+	if tab := p.tab.Load(); tab != nil {
+		tab.remove()
+	}
+	go p.close(context.Background(), fault.New(fault.NoPage, "the tab became a download and was closed").WithHint("file.list shows the file."))
+	return true
 }
 
 func downloadFailed(reason string) *fault.Error {

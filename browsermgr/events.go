@@ -57,7 +57,7 @@ func (s *session) onPage(raw playwright.Page) {
 		s.unclaimed = append(s.unclaimed, page)
 	}
 	s.mu.Unlock()
-	if !mayBeOurs {
+	if !mayBeOurs && !page.closeIfSpent() {
 		s.context.adoptPopup(page)
 		page.saveIfPDF(page.State().URL)
 	}

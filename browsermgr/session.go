@@ -26,6 +26,8 @@ type session struct {
 	cookieTurn, leftTurn, deepTurn *queue
 	// unreported is set once local storage may have changed with no event: in a frame of another origin, or in a flood of writes.
 	unreported atomic.Bool
+	// downloadAt is when the latest download began, in Unix nanoseconds.
+	downloadAt atomic.Int64
 	// lastPDF is the address of a PDF that a tab is about to arrive at or download.
 	lastPDF atomic.Pointer[string]
 	// interceptTurn guards intercepting, which is set while requests pass by the context's rules.

@@ -22,7 +22,7 @@ func downloadSite(t *testing.T) *testkit.Website {
 		"/": `<title>Reports</title><a id=link href=/rows>a</a> <a id=blank href=/rows target=_blank>b</a> <a id=named href=/slow download=rows.csv>c</a>
 			<a id=data href="data:text/csv,id,name%0A1,Ada%0A" download=rows.csv>d</a> <a id=held href=/held>e</a> <a id=broken href=/broken>f</a>
 			<a id=endless href=/endless target=_blank>g</a> <form method=post action=/rows><button id=form>h</button></form>
-			<button id=blob onclick="save(URL.createObjectURL(new Blob(['id,name\n1,Ada\n'])))">i</button> <button id=detached onclick="save('/slow')">j</button>
+			<button id=blob onclick="save(window.URL.createObjectURL(new Blob(['id,name\n1,Ada\n'])))">i</button> <button id=detached onclick="save('/slow')">j</button>
 			<button id=frame onclick="document.body.append(Object.assign(document.createElement('iframe'), {src: '/rows', hidden: true}))">k</button>
 			<script>const save = (href) => Object.assign(document.createElement('a'), {href, download: 'rows.csv'}).click()</script>`,
 		"/rows": func(w http.ResponseWriter, _ *http.Request) {

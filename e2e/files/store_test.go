@@ -172,7 +172,7 @@ func TestToolsAreSmall(t *testing.T) {
 			delete(limits, tool.Name)
 			tool.Annotations = nil
 			if encoded, _ := json.Marshal(tool); len(encoded)+len(`,"annotations":{"destructiveHint":true}`) > limit {
-				t.Errorf("%s is over %d bytes: %s", tool.Name, limit, encoded)
+				t.Errorf("%s is over %d bytes with its annotations: %d, %s", tool.Name, limit, len(encoded), encoded)
 			}
 		}
 	}
