@@ -48,7 +48,7 @@ func upload(env *scope.Env) *registry.Method {
 		Files []browsermgr.HeldFile `json:"files" doc:"The files as the page holds them."`
 		act.Result
 	}
-	spec := registry.Spec{Name: "element.upload", Agent: true, Summary: "Give files to a file input, upload button or drop zone.",
+	spec := registry.Spec{Name: "element.upload", Agent: true, Summary: "Give files to an input, button or drop zone.",
 		Details: "A file input that `target` is, labels or holds is set directly, even a hidden one. Anything else is clicked, and the chooser answered; if none opens, the files are dropped on it."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p uploadParams) (done result, err error) {
 		loan := s.Files.NewLoan(s.Call.Caller.Owner)

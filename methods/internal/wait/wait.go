@@ -112,7 +112,7 @@ func await(ctx context.Context, s *scope.Scope, p params) (done result, err erro
 	}
 	err = locate.Retry(ctx, 24*time.Hour, func() (err error) {
 		done.match, err = c.check(ctx, s)
-		if fault.Is(err, fault.NavigationFailed) {
+		if fault.Is(err, fault.NavigationFailed) && !p.Download {
 			return locate.Transient(err)
 		}
 		if blocked := s.Page.Blocked(); err != nil && blocked != nil {
