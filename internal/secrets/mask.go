@@ -154,6 +154,17 @@ func (v *Vault) PastSecret(owner string, content []byte, cut int) int {
 	return cut
 }
 
+// Blot overwrites the owner's secrets in content with stars, for where its length must not change.
+func (v *Vault) Blot(owner string, content []byte) {
+	for _, s := range v.of(owner) {
+		for _, form := range s.spellings {
+			for _, at := range form.pattern.FindAllIndex(content, -1) {
+				copy(content[at[0]:], strings.Repeat("*", at[1]-at[0]))
+			}
+		}
+	}
+}
+
 // MaskJSON is Mask for each string of a JSON text, which stays valid. Images and files in base64 are passed
 // over, as a chance match would spoil them.
 func (v *Vault) MaskJSON(owner string, encoded []byte) []byte {

@@ -18,6 +18,7 @@ import (
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
 	"browserd/internal/pdftext"
+	"browserd/internal/secrets"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
 	"browserd/methods/internal/scope"
@@ -63,7 +64,7 @@ func read(env *scope.Env) *registry.Method {
 		}
 		result, convert := readResult{Name: file.Name, Size: file.Size}, converter(ctx, content, file, head)
 		if convert == nil || p.Base64 || len(p.Cursor) > 0 && p.Cursor[:1] == inBytes {
-			err = result.fillBytes(content, p.Cursor, p.Limit(env))
+			err = result.fillBytes(env.Secrets, call, content, p.Cursor, p.Limit(env))
 			return result, err
 		}
 		converted, err := env.Files.Text(call.Caller.Owner, file, convert)
@@ -72,9 +73,9 @@ func read(env *scope.Env) *registry.Method {
 		}
 		defer func() { _ = converted.Close() }()
 		if sizeOf(converted) > 0 {
-			err = result.fillText(converted, p.Cursor, p.Limit(env))
+			err = result.fillText(env.Secrets, call.Caller.Owner, converted, p.Cursor, p.Limit(env))
 		} else {
-			err = result.fillText(content, p.Cursor, p.Limit(env))
+			err = result.fillText(env.Secrets, call.Caller.Owner, content, p.Cursor, p.Limit(env))
 		}
 		return result, err
 	})
@@ -104,23 +105,31 @@ func converter(ctx context.Context, content *os.File, file filestore.File, head 
 	}
 }
 
-func (r *readResult) fillBytes(content *os.File, cursor string, limit int) error {
+func (r *readResult) fillBytes(vault *secrets.Vault, call *registry.Call, content *os.File, cursor string, limit int) error {
 	offset, err := offsetOf(cursor, inBytes, r.Size)
 	if err != nil {
 		return err
 	}
-	r.Base64, err = readAt(content, offset, max(limit/4, 1)*3)
+	// The part is read with its surroundings, since a secret that a cut has halved would not be recognised.
+	count, reach := max(limit/4, 1)*3, vault.Reach(call.Caller.Owner)
+	before := int(min(offset, int64(reach)))
+	window, err := readAt(content, offset-int64(before), before+count+reach)
+	r.Base64 = window[min(before, len(window)):min(before+count, len(window))]
+	plain := bytes.Clone(r.Base64)
+	if vault.Blot(call.Caller.Owner, window); !bytes.Equal(plain, r.Base64) {
+		call.Notice("A secret in these bytes is overwritten with stars.")
+	}
 	r.Cut = cutAt(inBytes, offset+int64(len(r.Base64)), r.Size)
 	return err
 }
 
-func (r *readResult) fillText(content *os.File, cursor string, limit int) error {
+func (r *readResult) fillText(vault *secrets.Vault, owner string, content *os.File, cursor string, limit int) error {
 	size := sizeOf(content)
 	offset, err := offsetOf(cursor, inText, size)
 	if err != nil {
 		return err
 	}
-	window, err := readAt(content, offset, int(min(size-offset, int64(limit+2)*utf8.UTFMax)))
+	window, err := readAt(content, offset, int(min(size-offset, int64(limit+2)*utf8.UTFMax+int64(vault.Reach(owner)))))
 	if err != nil {
 		return err
 	}
@@ -131,6 +140,7 @@ func (r *readResult) fillText(content *os.File, cursor string, limit int) error 
 		window, offset = rest, int64(len(window)-len(rest))
 	}
 	part, _ := text.Page(string(window), limit)
+	part = string(window[:vault.PastSecret(owner, window, len(part))]) // Whole, it is masked with the result.
 	r.Content, r.Cut = &part, cutAt(inText, offset+int64(len(part)), size)
 	return nil
 }

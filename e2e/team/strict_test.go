@@ -1,0 +1,87 @@
+package team_test
+
+import (
+	"encoding/pem"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"browserd/internal/testkit"
+)
+
+// TestStrictService has an allow-list, an https proxy, no scripts and few places.
+func TestStrictService(t *testing.T) {
+	t.Parallel()
+	secure, roots := secureSite(t), filepath.Join(t.TempDir(), "roots.pem")
+	if err := os.WriteFile(roots, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: secure.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	proxy, asked := startProxy(t, "https", secure.TLS)
+	service := testkit.Start(t, tokens, testkit.Env("SSL_CERT_FILE", roots), testkit.Config("log_level", "DEBUG"),
+		testkit.Config("proxy.server", strings.Replace(proxy, "://", "://"+proxyUser+":"+proxyPassword+"@", 1)), testkit.Config("proxy.bypass", "direct.localhost"),
+		testkit.Config("network.allow_hosts", []string{"*.localhost"}), testkit.Config("allow_javascript", false),
+		testkit.Config("max_live_contexts", 2), testkit.Config("evict_after", 600_000))
+	target, seen := witness(t)
+
+	t.Run("the service's proxy and allow-list", func(t *testing.T) {
+		client := service.ClientAs(t, aliceToken)
+		testkit.Lacks(t, recordWhile(t, service, client, func() {
+			testkit.Equal(t, client.Call("page.goto", P{"url": named(target, "far")}).Str("title"), "Reached")
+			client.Call("http.request", P{"url": named(target, "api"), "allow_cross_origin": true})
+			client.Call("page.goto", P{"url": named(target, "direct")})
+		}), proxyUser, proxyPassword, proxyBasic)
+		for _, address := range []string{target, named(launchPad(t).URL, "pad") + "/go?to=" + target} {
+			testkit.Contains(t, client.Fail("page.goto", P{"url": address}, "forbidden").Message, "network.allow_hosts")
+		}
+		testkit.Contains(t, asked.String(), "far.localhost", "api.localhost")
+		testkit.Lacks(t, asked.String(), "direct", "127.0.0.1")
+		testkit.Lacks(t, seen.String(), "127.0.0.1", "Basic")
+	})
+
+	t.Run("no method runs a script", func(t *testing.T) {
+		const script = "document.title = 'ran'"
+		client, withScript := service.ClientAs(t, aliceToken), 0
+		client.Call("page.goto", P{"url": named(target, "far")})
+		refused := func(name string, params P) {
+			t.Helper()
+			client.Fail(name, params, "forbidden")
+			if name != "steps.run" {
+				testkit.Contains(t, outcome(client, "steps.run", P{"steps": []P{{"method": name, "params": params}}}), "forbidden")
+			}
+		}
+		for _, m := range methodsOf(client) {
+			if params := m.arguments(t, P{"script": script, "file_id": "x", "context_id": "x", "profile": "x", "operation_id": "x", "request_id": "x", "socket_id": "x"}); params["script"] != nil {
+				refused(m.Name, params)
+				withScript++
+			}
+		}
+		testkit.Equal(t, withScript, 3)
+		for _, address := range []string{"javascript:" + script, " Java\tScript:" + script, "data:text/html,<script>" + script + "</script>"} {
+			for _, name := range []string{"page.goto", "puppeteer.navigate", "tab.open", "human.request"} {
+				params := P{"url": address}
+				if name == "human.request" {
+					params["reason"] = "Look"
+				}
+				refused(name, params)
+			}
+		}
+		refused("network.route", P{"url": "*", "body": script})
+		refused("network.route", P{"url": "*", "status": 302, "headers": P{"Location": "/"}})
+		client.Call("network.route", P{"url": "/ads", "action": "block"})
+		testkit.Equal(t, client.Call("page.info", nil).Str("title"), "Reached")
+	})
+
+	t.Run("one owner cannot hold every place", func(t *testing.T) {
+		hog := service.ClientAs(t, aliceToken)
+		hog.In("a").Call("page.info", nil)
+		hog.In("b").Call("page.info", nil)
+		hog.In("c").Fail("page.info", P{"timeout": 300}, "busy")
+		other := service.ClientAs(t, bobToken)
+		other.Call("page.info", nil)
+		testkit.Equal(t, metric(t, other, "live_contexts"), 2)
+		hog.In("c").Fail("page.info", P{"timeout": 300}, "busy")
+		testkit.Equal(t, other.Call("context.list", nil).Str("contexts.0.state"), "live")
+		testkit.Equal(t, metric(t, other, "sleeping_contexts") > 0, true)
+	})
+}
