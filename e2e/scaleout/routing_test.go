@@ -151,3 +151,16 @@ func (f *fleet) liveView(t *testing.T) {
 		_ = socket.CloseNow()
 	}
 }
+
+func (f *fleet) files(t *testing.T) {
+	content := strings.Repeat("Larger than HAProxy's buffer. ", 20_000)
+	stored := f.client(t, f.on(t, 0, false)).HTTP(http.MethodPost, "/files?name=note.txt", content)
+	id := testkit.Parse(t, stored.Body).Str("file_id")
+	for replica := range f.replicas {
+		client := f.client(t, f.on(t, replica, false))
+		testkit.Equal(t, client.HTTP(http.MethodGet, "/files/"+id, "").Body == content, true)
+		testkit.Contains(t, client.MCP().Call("file_read", P{"file_id": id}), "Larger than HAProxy's buffer.")
+	}
+	f.client(t, f.on(t, 1, false)).Call("file.delete", P{"file_id": id})
+	f.client(t, f.on(t, 2, false)).Fail("file.read", P{"file_id": id}, "no_file")
+}

@@ -34,6 +34,7 @@ func TestScaleOut(t *testing.T) {
 	t.Run("switch_context", f.switchContext)
 	t.Run("sse", f.sse)
 	t.Run("cancelling", f.cancelling)
+	t.Run("files", f.files)
 	t.Run("live view", f.liveView)
 	t.Run("a replica stops and returns", f.stopAndReturn)
 	t.Run("a replica is killed", f.kill)
