@@ -1,6 +1,7 @@
 package team_test
 
 import (
+	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -54,9 +55,15 @@ func TestNoOwnerReachesAnother(t *testing.T) {
 
 	t.Run("methods", func(t *testing.T) {
 		prier := prier.For(t)
+		echo := testkit.Site(t, map[string]any{"/": func(w http.ResponseWriter, r *http.Request) { _ = r.Header.Write(w) }})
 		aimed := P{
 			"context": "work", "context_id": "work", "profile": "vault", "file_id": file, "file_ids": []string{file}, "operation_id": "job",
-			"request_id": request, "socket_id": socket, "reveal": true, "timeout": 1000,
+			"request_id": request, "socket_id": socket, "reveal": true,
+		}
+		// further holds what a method needs, beyond its required parameters, to get to work and to end soon.
+		further := map[string]P{
+			"page.search": {"text": "Private"}, "keyboard.press": {"key": "a"}, "mouse.act": {"x": 1, "y": 1}, "page.wait": {"ms": 1}, "human.wait": {"timeout": 300},
+			"file.put": {"name": "x", "base64": "eA=="}, "http.request": {"url": echo.URL, "allow_cross_origin": true},
 		}
 		testkit.Lacks(t, outcome(prier, "context.create", P{"context": "hinted", "site_hint": "127.0.0.1"})+outcome(prier.In("hinted"), "context.export", P{"reveal": true}), mark)
 		all := methodsOf(prier)
@@ -64,8 +71,10 @@ func TestNoOwnerReachesAnother(t *testing.T) {
 		first := slices.IndexFunc(all, func(m method) bool { return m.Name == "context.create" })
 		all[0], all[first] = all[first], all[0]
 		for _, m := range all {
-			got := outcome(prier, m.Name, m.arguments(t, aimed))
-			if strings.Contains(got, mark) || strings.Contains(got, `"kind":"internal`) || strings.Contains(got, "unknown parameter") {
+			params := m.arguments(t, aimed)
+			maps.Copy(params, further[m.Name])
+			got := outcome(prier, m.Name, params)
+			if strings.Contains(got, mark) || strings.Contains(got, `"kind":"internal`) || strings.Contains(got, "unknown parameter") || strings.HasPrefix(got, "give ") {
 				t.Errorf("%s gave %s", m.Name, got)
 			}
 		}
