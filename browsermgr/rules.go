@@ -99,6 +99,12 @@ func (c *Context) Rules() []Rule {
 	return slices.Clone(c.rules.rules)
 }
 
+// Intercepts reports whether the driver stops each of the context's requests before it leaves.
+func (c *Context) Intercepts() bool {
+	options := c.Options()
+	return len(c.Rules()) > 0 || options.HTTPCredentials != nil || c.manager.cfg.BrowserEndpoint != ""
+}
+
 // HadMocks reports whether the context or its profile has ever had a mock, which may have left a script behind on any origin.
 func (c *Context) HadMocks() bool {
 	c.rules.mu.Lock()

@@ -9,9 +9,12 @@ let downloadsAsked = [];
   if (event.downloadRequest !== null) downloadsAsked = [...downloadsAsked.slice(1 - MOST_NOTED_DOWNLOADS), performance.now()];
 });
 
-/** @returns {Promise<{calm: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called. */
-commands.rest = async () => {
-  const calm = await commands.settle({}, undefined);
+/**
+ * @param {object} args As for settle.
+ * @returns {Promise<{calm: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called.
+ */
+commands.rest = async (args) => {
+  const calm = await commands.settle(args, undefined);
   const downloads = downloadsAsked.filter((at) => at >= activity.began).length;
   downloadsAsked = [];
   return { calm, downloads };

@@ -106,11 +106,21 @@ function isNewMotion(animation) {
 
 commands.watch = () => watchPage();
 
-/** @returns {Promise<boolean>} Whether a frame went by in which nothing new happened. */
-commands.settle = async () => {
+/** @returns {boolean} Whether the page says that it waits for no frame or short timer, and no animation runs. */
+const pageIsIdle = () => !dispatchEvent(new Event('browserd:idle', { cancelable: true })) && !document.getAnimations().length;
+
+/**
+ * @param {{hurry?: boolean}} args With hurry, an idle page gets a few tasks in the place of a frame.
+ * @returns {Promise<boolean>} Whether a frame went by in which nothing new happened.
+ */
+commands.settle = async ({ hurry }) => {
   observeChanges(document);
   const [count, x, y] = [activity.count, scrollX, scrollY];
-  await nextFrame();
+  const idleTasks = 3; // Enough for a response's body to be read and a render to be scheduled.
+  let idle = hurry && pageIsIdle();
+  for (let task = 0; idle && task < idleTasks; task++) await nextTask();
+  idle &&= pageIsIdle();
+  if (!idle) await nextFrame();
   const moving = document.getAnimations().filter(isNewMotion).length > 0;
   return count === activity.count && x === scrollX && y === scrollY && !moving;
 };

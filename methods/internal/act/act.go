@@ -37,6 +37,8 @@ type Action struct {
 	readBack Holding
 	// underWay is set once the action may have touched the page.
 	underWay bool
+	// direct is set if the last input was a click, text or a navigation, which, unlike a wheel or a key, the browser follows with no animation of its own.
+	direct bool
 	// awaitsParsing makes settling wait for a document that arrived before the action began.
 	awaitsParsing bool
 }
@@ -72,7 +74,7 @@ func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error
 // Travel does a navigation as an action, after which the caller is shown the whole page.
 func Travel(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
 	book := ledgerOf(s.Page)
-	a := &Action{Scope: s, began: book.begin(s.Page)}
+	a := &Action{Scope: s, began: book.begin(s.Page), direct: true}
 	defer book.end(s.Page)
 	locate.UseFrame(s.Page, nil)
 	err := move()

@@ -71,6 +71,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		if err := a.ClickAt(ctx, point, press); err != nil {
 			return "", err
 		}
+		a.direct = true
 		_, err = a.Peek(ctx, node.With(0), "verdict", nil, &verdict)
 		return verdict, err
 	})
@@ -113,7 +114,7 @@ func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) er
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	a.underWay = true
+	a.underWay, a.direct = true, false
 	err := a.interrupted(a.Page.Do(ctx, send))
 	if err != nil && ctx.Err() != nil {
 		return fault.New(fault.From(ctx.Err()).Kind, "input was sent, but the page had not answered it when the call ended").

@@ -178,6 +178,7 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 		if err := a.send(ctx, *f, value, keys, appending); err != nil {
 			return "", err
 		}
+		a.direct = true
 		var ended struct{ Value, Verdict string }
 		last := ""
 		if characters := []rune(value); !keys && !f.Secret && len(characters) > 0 {

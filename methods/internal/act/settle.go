@@ -128,12 +128,14 @@ func (a *Action) calmFrame(ctx context.Context) bool {
 	defer cancel()
 	calm := true
 	inner := slices.DeleteFunc(slices.Clone(a.frames), func(frame *browsermgr.Frame) bool { return frame.Owner() == nil })
+	// A request that is intercepted is reported only after a trip through the browser, for which the frame leaves time.
+	hurry := a.direct && len(inner) == 0 && !a.Context.Intercepts()
 	for _, frame := range append(inner, a.Page.Main()) {
 		rest := struct {
 			Calm      bool
 			Downloads int
 		}{Calm: true} // A frame that has gone has nothing more to do.
-		_ = frame.Call(staying, "rest", nil, &rest)
+		_ = frame.Call(staying, "rest", map[string]bool{"hurry": hurry}, &rest)
 		calm, a.downloadsAsked = calm && rest.Calm, a.downloadsAsked+rest.Downloads
 	}
 	return calm && staying.Err() == nil

@@ -1,0 +1,53 @@
+/**
+ * Runs in the page's own world before any of its scripts, and tells the runtime whether the page
+ * has work that waits for the next frame or a short timer. A page that has none need not be
+ * given a frame to come to rest, which is most of the time that a quick action takes.
+ */
+(function () {
+  const { apply } = Reflect;
+  const { requestAnimationFrame: nativeFrame, performance: clock } = globalThis;
+  const { addEventListener } = EventTarget.prototype;
+  const { preventDefault } = Event.prototype;
+  const { now } = Performance.prototype;
+  const shortTimer = 50;
+  let [frameAsked, watchesLayout, timerDue] = [false, false, 0];
+
+  /** @type {(owner: any, name: string, note: (args: any[]) => void) => void} */
+  const follow = (owner, name, note) => {
+    if (!owner?.[name]) return;
+    owner[name] = new Proxy(owner[name], {
+      apply(target, self, args) {
+        note(args);
+        return apply(target, self, args);
+      },
+    });
+  };
+  const askFrame = () => {
+    if (frameAsked) return;
+    frameAsked = true;
+    apply(nativeFrame, globalThis, [() => {
+      frameAsked = false;
+    }]);
+  };
+  const watchLayout = () => {
+    watchesLayout = true;
+  };
+  /** @param {any[]} args */
+  const noteTimer = (args) => {
+    const delay = typeof args[1] === 'number' ? args[1] : 0;
+    const due = apply(now, clock, []) + delay + 1;
+    if (delay <= shortTimer && due > timerDue) timerDue = due;
+  };
+  follow(globalThis, 'requestAnimationFrame', askFrame);
+  follow(globalThis, 'requestIdleCallback', askFrame);
+  follow(Document.prototype, 'startViewTransition', watchLayout);
+  follow(globalThis, 'setTimeout', noteTimer);
+  follow(globalThis, 'setInterval', noteTimer);
+  follow(ResizeObserver.prototype, 'observe', watchLayout);
+  follow(IntersectionObserver.prototype, 'observe', watchLayout);
+  follow(EventTarget.prototype, 'addEventListener', (args) => (args[0] === 'scroll' || args[0] === 'scrollend') && watchLayout());
+  // Only an answer says that the page is idle, so a document that this script did not reach is given its frame.
+  apply(addEventListener, globalThis, ['browserd:idle', (/** @type {Event} */ event) => {
+    if (!frameAsked && !watchesLayout && !globalThis.onscroll && apply(now, clock, []) > timerDue) apply(preventDefault, event, []);
+  }]);
+});
