@@ -8,11 +8,6 @@
   input.remove();
   const dataTransfer = new DataTransfer();
   for (const file of files) dataTransfer.items.add(file);
-  let taken = false;
-  for (const name of /** @type {const} */ (['files', 'items'])) {
-    const list = dataTransfer[name];
-    Object.defineProperty(dataTransfer, name, { get: () => ((taken = true), list) });
-  }
   const box = element.getBoundingClientRect();
   const [clientX, clientY] = [box.left + box.width / 2, box.top + box.height / 2];
   const inner = /** @type {Document} */ (element.getRootNode()).elementFromPoint(clientX, clientY);
@@ -24,7 +19,11 @@
   const target = inner && element.contains(inner) ? inner : element;
   send('dragenter', target);
   send('dragover', target);
-  taken = false;
+  let taken = false;
+  for (const name of /** @type {const} */ (['files', 'items'])) {
+    const list = dataTransfer[name];
+    Object.defineProperty(dataTransfer, name, { get: () => ((taken = true), list) });
+  }
   send('drop', target.isConnected ? target : element);
   return taken ? files.map(({ name, size, type }) => ({ name, size, type })) : [];
 });

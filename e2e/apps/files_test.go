@@ -35,7 +35,7 @@ func TestAdminerExportIsReadBack(t *testing.T) {
 	admin, a := adminer(t), newAgent(t)
 	a.logInToAdminer(admin)
 	a.click(`link "select"`)
-	a.click(`link "Export"`)
+	a.call("element_click", P{"target": "a[href='#fieldset-export']"})
 	a.call("form_fill", P{"fields": []P{{"target": "[name=output]", "value": "save"}, {"target": "[name=format]", "value": "CSV,"}}})
 	testkit.Contains(t, a.call("element_click", P{"target": "button", "name": "Export"}), "customers.csv")
 

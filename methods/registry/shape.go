@@ -81,6 +81,7 @@ func structShape(t reflect.Type) *shape {
 		case member.Anonymous && name == "":
 			for _, inherited := range shapeOf(member.Type).fields {
 				inherited.required = inherited.required && member.Tag.Get("required") != "false"
+				inherited.unlisted = inherited.unlisted || member.Tag.Get("listed") == "false"
 				s.fields = append(s.fields, inherited)
 			}
 		case member.IsExported() && name != "-":

@@ -17,7 +17,8 @@ type uploadParams struct {
 	locate.Target
 	FileIDs []string `json:"file_ids" max:"100" doc:"Files of the store."`
 	Paths   []string `json:"paths" max:"100" doc:"Files on the service's host. The page gets copies."`
-	act.Params
+
+	act.Params `listed:"false"`
 }
 
 func (p uploadParams) lend(s *scope.Scope, loan *filestore.Loan) error {
