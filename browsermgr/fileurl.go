@@ -49,7 +49,7 @@ func (c *Context) checkFileURL(address string) error {
 // or load any other file, so each of those passes the boundary too, and the browser never opens one itself.
 func (s *session) serveFile(route playwright.Route) {
 	content, path, err := s.context.readFileURL(route.Request().URL())
-	if err != nil { // Aborting a pop-up's first request would race inside playwright-go, and would not say why.
+	if err != nil {
 		_ = route.Fulfill(playwright.RouteFulfillOptions{Status: new(http.StatusForbidden), Body: "This file is missing, or outside the folders that browserd may read.", ContentType: new("text/plain; charset=utf-8")})
 		return
 	}

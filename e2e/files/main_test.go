@@ -25,7 +25,7 @@ var owners = map[string]string{"ada": "ada-token", "bob": "bob-token", "lister":
 
 func TestMain(m *testing.M) {
 	testkit.Main(m, testkit.Config("max_file_bytes", maxFile), testkit.Config("max_store_bytes", maxStore),
-		testkit.Config("auth.tokens", owners), testkit.Config("allow_file_urls", true))
+		testkit.Config("auth.tokens", owners))
 }
 
 func as(t *testing.T, owner string) *testkit.Client {
