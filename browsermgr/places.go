@@ -16,9 +16,12 @@ const (
 	maxWaiting = 256
 	// busyMargin is kept back from a waiting call's time, so that it ends as busy and not as a time-out.
 	busyMargin = 100 * time.Millisecond
+	// starvedAfter is how long an owner without any place waits before one is taken from under another owner's running calls.
+	starvedAfter = 2 * time.Second
 )
 
-var errAsleep = fault.New(fault.NoPage, "the context went to sleep").WithHint("Call again to wake it.")
+var errAsleep = fault.New(fault.Busy, "the context was put to sleep during the call, to make room for another owner").
+	WithHint("Look at the page before you repeat an action; the next call wakes it.").With("retry_after", 1000)
 
 // takePlace gets the context one of the max_live_contexts places, putting another context to sleep if need be.
 func (m *Manager) takePlace(ctx context.Context, c *Context) error {
@@ -39,9 +42,12 @@ func (m *Manager) takePlace(ctx context.Context, c *Context) error {
 		waiting, cancel = context.WithDeadline(ctx, deadline.Add(-busyMargin))
 		defer cancel()
 	}
-	for {
+	for began := time.Now(); ; {
 		changed := m.placesChanged.Next()
 		taken, victim, wait := m.tryPlace(c)
+		if !taken && victim == nil && time.Since(began) >= starvedAfter {
+			victim = m.displace(c)
+		}
 		switch {
 		case taken:
 			return nil
@@ -60,7 +66,7 @@ func (m *Manager) takePlace(ctx context.Context, c *Context) error {
 			select {
 			case <-changed:
 				continue
-			case <-time.After(wait):
+			case <-time.After(min(wait, starvedAfter)):
 				continue
 			case <-waiting.Done():
 			}
@@ -82,10 +88,7 @@ func (m *Manager) tryPlace(c *Context) (taken bool, victim *Context, wait time.D
 		m.places[c] = true
 		return true, nil, 0
 	}
-	held := map[string]int{}
-	for live := range m.places {
-		held[live.Owner]++
-	}
+	held := m.placesHeld()
 	wait = max(m.cfg.EvictAfter.Duration(), time.Second)
 	var longest time.Duration
 	for live := range m.places {
@@ -106,6 +109,37 @@ func (m *Manager) tryPlace(c *Context) (taken bool, victim *Context, wait time.D
 		return false, nil, time.Millisecond
 	}
 	return false, victim, wait
+}
+
+// displace claims, for an owner who has no place, a busy context of the owner who has most. Otherwise long calls could lock everyone else out.
+func (m *Manager) displace(c *Context) (victim *Context) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	held := m.placesHeld()
+	for live := range m.places {
+		if held[c.Owner] == 0 && held[live.Owner] > 1 && !live.controlled.Load() && (victim == nil || held[live.Owner] > held[victim.Owner]) {
+			victim = live
+		}
+	}
+	if victim == nil {
+		return nil
+	}
+	victim.mu.Lock()
+	defer victim.mu.Unlock()
+	if victim.drowsy != nil || victim.session == nil {
+		return nil
+	}
+	victim.drowsy = make(chan struct{})
+	return victim
+}
+
+// placesHeld counts each owner's places. It needs m.mu.
+func (m *Manager) placesHeld() map[string]int {
+	held := map[string]int{}
+	for live := range m.places {
+		held[live.Owner]++
+	}
+	return held
 }
 
 func (m *Manager) hasPlace(c *Context) bool {

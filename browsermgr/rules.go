@@ -113,6 +113,10 @@ func (c *Context) HadMocks() bool {
 }
 
 func (c *Context) resumeRules(rules []Rule, hadMocks bool) {
+	if !c.manager.cfg.AllowJavaScript && slices.ContainsFunc(rules, func(rule Rule) bool { return !rule.Block }) {
+		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return !rule.Block })
+		c.notify("The profile's mocks were dropped, because allow_javascript is false.")
+	}
 	c.rules.mu.Lock()
 	c.rules.rules, c.rules.hadMocks = rules, hadMocks
 	c.rules.mu.Unlock()

@@ -84,4 +84,28 @@ func TestStrictService(t *testing.T) {
 		testkit.Equal(t, other.Call("context.list", nil).Str("contexts.0.state"), "live")
 		testkit.Equal(t, metric(t, other, "sleeping_contexts") > 0, true)
 	})
+
+	t.Run("nor with calls that never end", func(t *testing.T) {
+		hog, ended := service.ClientAs(t, aliceToken), make(chan string, 2)
+		hog.Call("context.close", P{"all": true})
+		for _, name := range []string{"a", "b"} {
+			hog.In(name).Call("page.info", nil)
+			go func() {
+				kind := "invalid_params" // The probe below may hold the operation_id for a moment.
+				for kind == "invalid_params" {
+					_, failure, _ := hog.In(name).Send(t.Context(), "page.wait", P{"text": "never", "timeout": 60_000, "operation_id": name})
+					if kind = "none"; failure != nil {
+						kind = failure.Kind
+					}
+				}
+				ended <- kind
+			}()
+			testkit.Eventually(t, "the wait to run", func() bool {
+				_, failure := hog.Try("server.status", P{"operation_id": name})
+				return failure != nil
+			})
+		}
+		service.ClientAs(t, bobToken).Call("page.info", nil)
+		testkit.Equal(t, <-ended, "busy")
+	})
 }

@@ -104,7 +104,7 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 		return nil, fault.New(fault.MethodNotFound, "%s is not in the tool profile %q", call.Method.ToolName(), profile).
 			WithHint("Start the service with --tool-profile full, or call it over /jsonrpc.")
 	}
-	if r.options.Admit != nil {
+	if r.options.Admit != nil && !call.Method.Unlimited {
 		release, err := r.options.Admit(call.Caller)
 		if err != nil {
 			return nil, err

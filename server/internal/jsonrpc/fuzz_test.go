@@ -23,7 +23,9 @@ func FuzzEnvelope(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	method := registry.Define(registry.Spec{Name: "a.b"}, func(context.Context, *registry.Call, registry.None) (registry.None, error) { return registry.None{}, nil })
+	method := registry.Define(registry.Spec{Name: "a.b"}, func(context.Context, *registry.Call, registry.None) (registry.None, error) {
+		return registry.None{}, nil
+	})
 	handler := Handler{Calls: wire.NewCalls(registry.New(registry.Options{DefaultTimeout: time.Minute, Log: zap.NewNop()}, method)), MaxRequestBytes: 1 << 16}
 	f.Fuzz(func(t *testing.T, body []byte) {
 		recorder := httptest.NewRecorder()

@@ -26,11 +26,12 @@ var static embed.FS
 const (
 	// maxMessageBytes bounds what a viewer sends, of which a paste is the largest.
 	maxMessageBytes = 1 << 20
-	helloTimeout    = 10 * time.Second
+	helloTimeout    = 5 * time.Second
 	writeTimeout    = 30 * time.Second
-	// maxViewers bounds each owner's open views, and the sockets that have not said who they are.
-	maxViewers = 32
-	policy     = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+	// maxViewers bounds each owner's open views, and maxStrangers the sockets that have not said who they are.
+	maxViewers   = 32
+	maxStrangers = 1024
+	policy       = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
 
 // Options is what the live view needs.
@@ -81,7 +82,7 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 func (f *front) admit(owner string) (leave func(), ok bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.viewers[owner] >= maxViewers {
+	if open := f.viewers[owner]; open >= maxStrangers || owner != "" && open >= maxViewers {
 		return nil, false
 	}
 	f.viewers[owner]++
@@ -119,7 +120,6 @@ func (f *front) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.CloseNow() }()
-	socket.SetReadLimit(maxMessageBytes)
 	ctx, cancel := context.WithCancel(r.Context())
 	defer cancel()
 	go func() {
@@ -133,6 +133,7 @@ func (f *front) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if greeted(); v != nil {
 		if leave, ok := f.admit(v.owner); ok {
 			defer leave()
+			socket.SetReadLimit(maxMessageBytes) // A stranger gets the library's 32 KiB.
 			last = v.run(ctx)
 		} else {
 			last = end("busy", "You have too many live views open. Close one and reload this page.")
