@@ -2,13 +2,15 @@
 #   make run ARGS='--port 9000'
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
-PKG ?= ./...
+# These start, kill and restart dozens of services, and so have a target of their own.
+PROCESS_TESTS := startup lasting browsers people team
+PKG ?= $(filter-out $(addprefix browserd/e2e/,$(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-processes test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -19,6 +21,9 @@ run: build browser
 test: race-binary browser testdata/node/node_modules/.package-lock.json
 	"$(RACE_BINARY)" install
 	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 $(TESTFLAGS) $(PKG)
+
+test-processes:
+	$(MAKE) test PKG='$(addprefix ./e2e/,$(PROCESS_TESTS))'
 
 test-apps: race-binary browser apps
 	"$(RACE_BINARY)" install

@@ -20,10 +20,8 @@ const worldName = "browserd"
 // devtools is the engine for Chromium. Our runtime lives in an isolated world,
 // where the page can neither see it nor replace its built-ins.
 type devtools struct {
-	page *Page
-	// session is opened with the page: one opened later could not stop an endless script.
-	session playwright.CDPSession
-	topID   string
+	page  *Page
+	topID string
 
 	mu sync.Mutex
 	// remote holds the sessions of frames that live in processes of their own.
@@ -50,7 +48,6 @@ func (d *devtools) attach() error {
 	if d.topID, err = targetID(session); err != nil {
 		return err
 	}
-	d.session = session
 	d.page.main.setPlace(world{session: session, frameID: d.topID})
 	session.On("event", guarded(d.page.context, d.onEvent))
 	// A page with a dialog or a busy script answers late, but commands keep their order.
@@ -73,6 +70,12 @@ func (d *devtools) attach() error {
 		}
 	}
 	return nil
+}
+
+// topSession is opened with the page, since one opened later could not stop an endless script. It is nil for a page that ended first.
+func (d *devtools) topSession() playwright.CDPSession {
+	at, _ := d.page.main.place().(world)
+	return at.session
 }
 
 // targetID returns the id of the session's top frame. The browser answers it, however busy the page is.
@@ -145,7 +148,7 @@ func (d *devtools) send(ctx context.Context, session playwright.CDPSession, meth
 func (d *devtools) request(ctx context.Context, session playwright.CDPSession, method string, params map[string]any) (map[string]any, error) {
 	result, err := Await(ctx, d.page, func() (any, error) {
 		result, err := session.Send(method, params)
-		if err != nil && session != d.session && errors.Is(err, playwright.ErrTargetClosed) {
+		if err != nil && session != d.topSession() && errors.Is(err, playwright.ErrTargetClosed) {
 			return nil, errNoWorld
 		}
 		return result, err
@@ -302,7 +305,7 @@ func (d *devtools) attachRemote(frame playwright.Frame) (remoteFrame, error) {
 
 func (d *devtools) runInPage(ctx context.Context, node Node, function string, readonly bool) (string, error) {
 	params := map[string]any{"returnByValue": true, "awaitPromise": !readonly, "throwOnSideEffect": readonly, "userGesture": !readonly}
-	session, method := d.session, "Runtime.evaluate"
+	session, method := d.topSession(), "Runtime.evaluate"
 	if node.ID == 0 && node.Frame.owner == nil {
 		params["expression"] = fmt.Sprintf("(%s)()", function)
 	} else {

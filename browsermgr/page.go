@@ -230,7 +230,7 @@ func (p *Page) Send(ctx context.Context, method string, params map[string]any, o
 	if err := p.attached(ctx); err != nil {
 		return err
 	}
-	return engine.send(ctx, engine.session, method, params, out)
+	return engine.send(ctx, engine.topSession(), method, params, out)
 }
 
 // Kept returns the page's one value of type T, which starts as its zero value.

@@ -165,7 +165,7 @@ func (t *Tab) tellOfLoss(old *Page, where place, loaded, givenUp bool) {
 	case givenUp:
 		c.notify("Tab %s is blank now: its page crashed or hung each time it was loaded.", t.ID)
 	case !loaded && old != nil && fault.Is(old.life.cause, fault.Crashed):
-		c.notify("Tab %s got a new page because %s. Cookies and storage were kept; unsaved input, history and refs were lost.", t.ID, why)
+		c.notify("Tab %s starts anew because %s. Cookies and storage were kept; unsaved input, history and refs were lost.", t.ID, why)
 	case !loaded:
 	case where.Posted:
 		c.notify("Tab %s was loaded again because %s. It showed the answer to a POST, which is never sent twice, so it is on the page before. Unsaved input, history and refs were lost.", t.ID, why)

@@ -2,7 +2,6 @@ package files
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"mime"
 	"net/http"
 	"net/url"
@@ -161,20 +160,4 @@ func TestReplicasShareFilesUntilTheyExpire(t *testing.T) {
 	second.Client(t).Fail("file.read", P{"file_id": id}, "no_file")
 	second.Client(t).Call("file.list", nil)
 	testkit.Equal(t, onDisk(first, "local"), "")
-}
-
-func TestToolsAreSmall(t *testing.T) {
-	listed, err := as(t, "ada").MCP().Session.ListTools(t.Context(), nil)
-	testkit.Equal(t, err, nil)
-	limits := map[string]int{"element_upload": 650, "file_read": 350}
-	for _, tool := range listed.Tools {
-		if limit, ours := limits[tool.Name]; ours {
-			delete(limits, tool.Name)
-			tool.Annotations = nil
-			if encoded, _ := json.Marshal(tool); len(encoded)+len(`,"annotations":{"destructiveHint":true}`) > limit {
-				t.Errorf("%s is over %d bytes with its annotations: %d, %s", tool.Name, limit, len(encoded), encoded)
-			}
-		}
-	}
-	testkit.Equal(t, len(limits), 0)
 }

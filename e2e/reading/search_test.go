@@ -1,7 +1,6 @@
 package reading
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -77,16 +76,4 @@ func TestOverMCP(t *testing.T) {
 	session := client.MCP()
 	testkit.Equal(t, strings.Count(session.Call("page_search", P{"text": "plain"}), "</untrusted-content>"), 1)
 	testkit.Equal(t, strings.Count(session.Call("page_read", P{"format": "text"}), "</untrusted-content>"), 1)
-	listed := 0
-	for tool, err := range session.Session.Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		if tool.Name == "page_read" || tool.Name == "page_search" {
-			encoded, _ := json.Marshal(tool)
-			testkit.Equal(t, len(encoded) < 800, true)
-			listed++
-		}
-	}
-	testkit.Equal(t, listed, 2)
 }

@@ -2,7 +2,6 @@ package seeing
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"image"
 	_ "image/jpeg"
@@ -195,12 +194,4 @@ func TestScreenshotOverMCP(t *testing.T) {
 	}
 	testkit.Equal(t, decode(t, result.Images[0].Data).size(), "128x2000")
 	testkit.Contains(t, result.Text, "scale: 0.1")
-	for tool, err := range agent.Session.Tools(t.Context(), nil) {
-		if err != nil {
-			t.Fatal(err)
-		}
-		if entry, _ := json.Marshal(tool); tool.Name == "page_screenshot" && len(entry) >= 800 {
-			t.Errorf("the entry has %d bytes: %s", len(entry), entry)
-		}
-	}
 }

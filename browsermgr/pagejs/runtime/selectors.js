@@ -105,6 +105,6 @@ function selectByXPath(expression) {
     const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));
     return [...new Set(nodes.flatMap((node) => (isElement(node) ? node : node?.parentElement ?? [])))];
   } catch {
-    throw badTarget('XPath to elements', expression);
+    throw badTarget('XPath selector of elements', expression);
   }
 }

@@ -118,8 +118,10 @@ commands.settle = async ({ hurry }) => {
   const [count, x, y] = [activity.count, scrollX, scrollY];
   const idleTasks = 3; // Enough for a response's body to be read and a render to be scheduled.
   let idle = hurry && pageIsIdle();
-  for (let task = 0; idle && task < idleTasks; task++) await nextTask();
-  idle &&= pageIsIdle();
+  if (idle) {
+    for (let task = 0; task < idleTasks; task++) await nextTask();
+    idle = pageIsIdle();
+  }
   if (!idle) await nextFrame();
   const moving = document.getAnimations().filter(isNewMotion).length > 0;
   return count === activity.count && x === scrollX && y === scrollY && !moving;

@@ -66,9 +66,8 @@ func (g *Gate) isOwnHost(r *http.Request) bool {
 }
 
 // allowsOrigin counts another port of this machine as foreign: it may serve anyone's pages.
-// With auth on, a site that has pointed its name at the service gains nothing, as it has no token.
 func (g *Gate) allowsOrigin(r *http.Request, origin string) bool {
-	if parsed, err := url.Parse(origin); err == nil && strings.EqualFold(parsed.Host, r.Host) && (g.Enabled() || g.isOwnHost(r)) {
+	if parsed, err := url.Parse(origin); err == nil && strings.EqualFold(parsed.Host, r.Host) && g.isOwnHost(r) {
 		return true
 	}
 	return slices.ContainsFunc(g.origins, func(allowed string) bool {
