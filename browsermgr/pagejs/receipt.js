@@ -3,7 +3,7 @@
  */
 (function (/** @type {HTMLInputElement} */ input) {
   const held = () => [...input.files ?? []].map(({ name, size, type }) => ({ name, size, type }));
-  /** @type {ReturnType<held> | undefined} */
+  /** @type {ReturnType<typeof held> | undefined} */
   let given;
   input.addEventListener('input', () => { given = held(); }, { capture: true, once: true });
   return () => JSON.stringify({ given: given ?? held(), held: held() });

@@ -3,7 +3,6 @@ package supervisor
 import (
 	"archive/tar"
 	"bytes"
-	"cmp"
 	"compress/gzip"
 	"context"
 	"crypto/sha512"
@@ -27,14 +26,18 @@ const (
 )
 
 // fetchPackage puts the pinned playwright-core at dir/package. It prefers npm,
-// which knows the user's mirror, proxy and credentials.
+// which knows the user's mirror, proxy and credentials. With neither npm nor a mirror
+// it leaves dir empty, and playwright-go fetches the package from its own default.
 func fetchPackage(ctx context.Context, dir string) error {
 	var archive []byte
 	npm, err := findProgram("npm")
-	if err == nil {
+	switch mirror := os.Getenv("PLAYWRIGHT_GO_NPM_REGISTRY"); {
+	case err == nil:
 		archive, err = packWithNPM(ctx, npm, dir)
-	} else {
-		archive, err = download(ctx)
+	case mirror != "":
+		archive, err = download(ctx, mirror)
+	default:
+		return nil
 	}
 	if err != nil {
 		return err
@@ -55,8 +58,7 @@ func packWithNPM(ctx context.Context, npm, dir string) ([]byte, error) {
 	return os.ReadFile(filepath.Join(dir, archiveName))
 }
 
-func download(ctx context.Context) ([]byte, error) {
-	registry := cmp.Or(os.Getenv("PLAYWRIGHT_GO_NPM_REGISTRY"), "https://registry.npmjs.org")
+func download(ctx context.Context, registry string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimRight(registry, "/")+"/playwright-core/-/"+archiveName, nil)
 	if err != nil {
 		return nil, err

@@ -22,13 +22,18 @@ commands.rest = async (args) => {
 
 commands.saveDocument = () => Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
 
-/** @type {(element: Element | null | undefined) => element is HTMLInputElement} */
-const isFileInput = (element) => element instanceof HTMLInputElement && element.type === 'file';
+/**
+ * @param {Element | null | undefined} element
+ * @returns {element is HTMLInputElement}
+ */
+function isFileInput(element) {
+  return element instanceof HTMLInputElement && element.type === 'file';
+}
 
 /** @type {(input: HTMLInputElement) => {name: string, size: number, type: string}[]} */
 const filesIn = (input) => [...input.files ?? []].map(({ name, size, type }) => ({ name, size, type }));
 
-/** @type {{input: HTMLInputElement, given?: ReturnType<filesIn>} | undefined} */
+/** @type {{input: HTMLInputElement, given?: ReturnType<typeof filesIn>} | undefined} */
 let upload;
 
 /**
@@ -55,7 +60,7 @@ commands.fileInput = ({ count }, element) => {
   if (input.webkitdirectory) throw new Refusal('unsupported', `${labelFor(input)} takes a folder`, 'Only files can be uploaded.');
   if (count > 1 && !input.multiple) throw new Refusal('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
   watchPage(input);
-  const watched = { input, given: /** @type {ReturnType<filesIn> | undefined} */ (undefined) };
+  const watched = { input, given: /** @type {ReturnType<typeof filesIn> | undefined} */ (undefined) };
   upload = watched;
   input.addEventListener('input', () => { watched.given = filesIn(input); }, { capture: true, once: true });
   return idOf(input);
