@@ -36,7 +36,7 @@ func (d *devtools) setFiles(ctx context.Context, node Node, paths []string) erro
 
 func (e *portable) setFiles(ctx context.Context, node Node, paths []string) error {
 	return e.withElement(ctx, node, func(input playwright.ElementHandle) error {
-		return input.SetInputFiles(paths, playwright.ElementHandleSetInputFilesOptions{Timeout: Timeout(ctx)})
+		return input.SetInputFiles(paths, playwright.ElementHandleSetInputFilesOptions{Timeout: Timeout(ctx)}) //nolint:staticcheck // A ref is a node, for which there is no locator.
 	})
 }
 

@@ -32,7 +32,7 @@ type view struct {
 }
 
 func watch(b *testing.B, agent *testkit.Client) view {
-	socket, _, err := websocket.Dial(b.Context(), "ws"+strings.TrimPrefix(testkit.Shared(b).URL, "http")+"/ui/socket", nil) //nolint:bodyclose // The library closes it.
+	socket, _, err := websocket.Dial(b.Context(), "ws"+strings.TrimPrefix(testkit.Shared(b).URL, "http")+"/ui/socket", nil)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -24,8 +24,11 @@ const (
 // Prelude runs in each document before the page's own scripts.
 var Prelude = source("prelude.js") + "(" + source("builtins.js") + "());" + source("pacing.js") + "()"
 
-// Receipt and Drop are the functions of an upload that run in the page's own world.
-var Receipt, Drop = source("receipt.js"), source("drop.js")
+// The functions of an upload that run in the page's own world.
+var (
+	Receipt = source("receipt.js")
+	Drop    = source("drop.js")
+)
 
 var (
 	runtime = bundle()

@@ -89,7 +89,7 @@ func TestPersonLogsInThroughTheLink(t *testing.T) {
 	testkit.Contains(t, finished.Str("changes.diff"), "Welcome back")
 	testkit.Equal(t, agent.Call("profile.list", nil).Str("profiles.0.sites.0"), "127.0.0.1")
 	testkit.Contains(t, agent.Call("page.goto", P{"url": site.URL + "/account"}).Str("snapshot"), "Welcome back")
-	testkit.Lacks(t, service.Logs()+agent.Call("context.log", nil).String(), "4931é7", "Answered", link[strings.Index(link, "link="):])
+	testkit.Lacks(t, service.Logs()+agent.Call("context.log", nil).String(), "4931é7", "Answered", strings.Split(link, "link=")[1])
 
 	p.Call("page.history", P{"action": "reload"})
 	p.sees("Ask the agent for a new one")
@@ -130,7 +130,7 @@ func TestOwnerSignsInAndSeesOwnContextsOnly(t *testing.T) {
 
 // talk opens the view's socket as its page would.
 func talk(t *testing.T, base string, hello P) (send func(P), await func(kind, part string) string) {
-	socket, _, err := websocket.Dial(t.Context(), "ws"+strings.TrimPrefix(base, "http")+"/ui/socket", nil) //nolint:bodyclose // The library closes it.
+	socket, _, err := websocket.Dial(t.Context(), "ws"+strings.TrimPrefix(base, "http")+"/ui/socket", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

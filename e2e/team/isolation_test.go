@@ -142,7 +142,7 @@ func openSSE(t *testing.T, client *testkit.Client, base string) string {
 
 // view sends messages to the live view's socket, and returns a function that reads the next answer.
 func view(t *testing.T, base string, messages ...P) func() testkit.Result {
-	socket, _, err := websocket.Dial(t.Context(), base+"/ui/socket", nil) //nolint:bodyclose // The library closes it.
+	socket, _, err := websocket.Dial(t.Context(), base+"/ui/socket", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

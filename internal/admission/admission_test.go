@@ -20,7 +20,7 @@ func TestRateIsPerOwnerAndRetryAfterIsTrue(t *testing.T) {
 		if _, err := gate.Admit("bob"); err != nil || !fault.Is(refusal, fault.Busy) {
 			t.Fatalf("alice got %v and bob %v", refusal, err)
 		}
-		time.Sleep(time.Duration(fault.From(refusal).Evidence["retry_after"].(int64)) * time.Millisecond)
+		time.Sleep(time.Duration(fault.From(refusal).Evidence["retry_after"].(int64) * 1e6))
 		if _, err := gate.Admit("alice"); err != nil {
 			t.Error(err)
 		}

@@ -67,7 +67,7 @@ func (c *codec) cipher(salt []byte, rounds int) (cipher.AEAD, []byte, error) {
 	if salt == nil {
 		salt = c.salt
 	}
-	id := fmt.Sprint(rounds, salt)
+	id := fmt.Sprintf("%d %x", rounds, salt)
 	if c.ciphers[id] == nil {
 		derived, err := pbkdf2.Key(sha256.New, c.key, salt, rounds, 32)
 		if err != nil {
