@@ -3,7 +3,7 @@
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
 # These start, kill and restart dozens of services, and so have a target of their own.
-PROCESS_TESTS := startup lasting browsers people team
+PROCESS_TESTS := startup lasting browsers people team protocol traffic
 PKG ?= $(filter-out $(addprefix browserd/e2e/,$(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize

@@ -237,3 +237,6 @@ commands.state = (_, element) => {
     in_viewport: box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth, value: shownValue(element),
   };
 };
+
+/** @type {(args: {}, element: Element) => boolean} */
+commands.feelsPointer = (_, element) => reaches(faceOf(element) ?? element, [...document.querySelectorAll(':hover')].at(-1) ?? null) || element.matches(':hover');

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -63,6 +64,12 @@ func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) e
 }
 
 func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) error {
+	framed := node.Frame.Owner() != nil && a.Context.Options().ScriptsEnabled()
+	if framed {
+		if err := a.approach(ctx, node, press.Position); err != nil {
+			return err
+		}
+	}
 	verdict, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
 		point, err := a.aim(ctx, node, press.Position, validFor)
 		if err != nil {
@@ -72,11 +79,38 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 			return "", err
 		}
 		a.direct = true
-		_, err = a.Peek(ctx, node.With(0), "verdict", nil, &verdict)
+		read, err := a.Peek(ctx, node.With(0), "verdict", nil, &verdict)
+		if read && framed && verdict == "" {
+			err = fault.New(fault.NoEffect, "the click did not reach the element's frame").WithHint("Take a snapshot, and click again if nothing has changed.")
+		}
 		return verdict, err
 	})
 	if verdict == "astray" {
 		return errAstray()
+	}
+	return err
+}
+
+// approach moves the mouse until an element in a frame feels it. The browser routes input between
+// processes by what it last drew, which lags behind a scroll, and the guard sees only its own frame.
+func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *Point) error {
+	errUnfelt := fault.New(fault.NotActionable, "the frame does not feel the pointer")
+	err := locate.Retry(ctx, 2*widgetPatience, func() error {
+		point, err := a.Aim(ctx, node, position)
+		if err == nil {
+			err = a.MoveTo(ctx, point)
+		}
+		var felt bool
+		if err == nil {
+			err = node.Call(ctx, "feelsPointer", nil, &felt)
+		}
+		if err == nil && !felt {
+			return locate.Transient(errUnfelt)
+		}
+		return err
+	})
+	if errors.Is(err, errUnfelt) {
+		return nil // A touch screen has no hovering. The press itself is still checked.
 	}
 	return err
 }
