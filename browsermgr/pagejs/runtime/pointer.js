@@ -233,10 +233,10 @@ commands.state = (_, element) => {
   const box = boxOf(faceOf(element) ?? element);
   return {
     visible: faceOf(element) !== null, disabled: isDisabled(element), checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
-    focused: encloses(element, focusedElement()), hovered: (faceOf(element) ?? element).matches(':hover'),
+    focused: encloses(element, focusedElement()), hovered: (faceOf(element) ?? element).matches(':is(:hover)'),
     in_viewport: box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth, value: shownValue(element),
   };
 };
 
-/** @type {(args: {}, element: Element) => boolean} */
-commands.feelsPointer = (_, element) => reaches(faceOf(element) ?? element, [...document.querySelectorAll(':hover')].at(-1) ?? null) || element.matches(':hover');
+/** @type {(args: {}, element: Element) => boolean} In quirks mode a bare :hover matches links alone. */
+commands.feelsPointer = (_, element) => reaches(faceOf(element) ?? element, [...document.querySelectorAll(':is(:hover)')].at(-1) ?? null) || element.matches(':is(:hover)');
