@@ -134,9 +134,14 @@ func (p *Page) travel(ctx context.Context, destination string, move func() (play
 		return 0, fault.Params(`parameter "url" is not a valid address`)
 	}
 	// The browser's error page commits after the failure is reported, and would interrupt the next navigation.
+	// A renderer's death aborts its navigation before the crash is reported.
+	aborted := mentions(err, "ERR_ABORTED")
 	waiting, cancel := context.WithTimeout(ctx, causeGrace)
 	defer cancel()
-	p.context.Changed.Until(waiting, func() bool { return !p.State().Navigating })
+	p.context.Changed.Until(waiting, func() bool { return p.life.over() || !p.State().Navigating && !aborted })
+	if p.life.over() {
+		return 0, p.life.cause
+	}
 	reason := netErrorPattern.FindString(err.Error())
 	if reason == "" {
 		reason = Reason(err)

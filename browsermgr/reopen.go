@@ -77,7 +77,7 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	c.mu.Lock()
 	open := slices.Contains(c.tabs, t)
 	t.page, t.place.Posted = page, false
-	if !load {
+	if strikes >= maxStrikes { // Otherwise it stands until the new page arrives, in case that one crashes first.
 		t.place = place{URL: blankPage}
 	}
 	c.mu.Unlock()
