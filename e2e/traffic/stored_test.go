@@ -57,3 +57,15 @@ func TestStorage(t *testing.T) {
 	testkit.Equal(t, run(client, `[localStorage.length, sessionStorage.length]`), `[0,1]`)
 	testkit.Shared(t).Client(t).Fail("storage.get", nil, "unsupported")
 }
+
+func TestCursorsKeepTheirPlaceWhileItemsGo(t *testing.T) {
+	client, _ := open(t, nil)
+	client.Call("storage.set", P{"items": P{"": "1", "b": "2", "c": "3"}})
+	client.Call("cookies.set", P{"cookies": []P{{"name": "a", "value": "1"}, {"name": "b", "value": "2"}}})
+	items, cookies := client.Call("storage.get", P{"max_chars": 1, "reveal": true}), client.Call("cookies.get", P{"max_chars": 1})
+	client.Call("storage.clear", P{"keys": []string{""}})
+	client.Call("cookies.clear", P{"name": "a"})
+	testkit.Equal(t, client.Call("storage.get", P{"cursor": items.Str("cursor")}).JSON("items"), `{"b":"2","c":"3"}`)
+	testkit.Equal(t, column("cookies", "name", cookies, client.Call("cookies.get", P{"cursor": cookies.Str("cursor")})), "a b sid")
+	client.Fail("console.list", P{"cursor": items.Str("cursor")}, "invalid_params")
+}

@@ -82,7 +82,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, label string, err error) {
 	whole, offset := browsermgr.Kept[shelf](s.Page).at(p.Cursor)
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
-		return "", Cut{}, "", badCursor()
+		return "", Cut{}, "", errNotKept
 	}
 	limit := p.Limit(s.Env)
 	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
@@ -99,10 +99,12 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	return part, cut, whole.Label, nil
 }
 
-func badCursor() error {
-	return fault.New(fault.InvalidParams, `parameter "cursor" is not one of this tab's %d latest cursors`, maxKept).
-		WithHint("Copy it exactly from the result that was cut, or start again without it.")
+// BadCursor refuses a cursor that is not what wanted describes.
+func BadCursor(wanted string) error {
+	return fault.Params(`parameter "cursor" is not %s`, wanted).WithHint("Copy it exactly from the result that was cut, or start again without it.")
 }
+
+var errNotKept = BadCursor(fmt.Sprintf("one of this tab's %d latest cursors", maxKept))
 
 func newID() string { return strings.ToLower(rand.Text()[:6]) }
 

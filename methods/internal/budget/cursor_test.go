@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"browserd/methods/registry"
 )
 
 // FuzzCursor checks that any cursor is either refused or leads on, in whole characters and within the limit, to the text's end.
@@ -27,6 +29,37 @@ func FuzzCursor(f *testing.F) {
 		}
 		if offset != len(content) {
 			t.Fatalf("ended at %d of %d", offset, len(content))
+		}
+	})
+}
+
+// FuzzQueryCursor checks that a cursor gives its query back to the method that made it, and that no other method or spelling is taken.
+func FuzzQueryCursor(f *testing.F) {
+	for _, other := range []string{"", "?", "bnVsbA", "e30", "AAAAAHt9"} {
+		f.Add("/api?q=<é>", 12, other, uint(9), byte('A'))
+	}
+	callOf := func(method string) *registry.Call {
+		return &registry.Call{Method: &registry.Method{Spec: registry.Spec{Name: method}}}
+	}
+	type query struct {
+		URL   string
+		Since int
+	}
+	f.Fuzz(func(t *testing.T, url string, since int, other string, at uint, typo byte) {
+		call, want, got := callOf("network.list"), query{strings.ToValidUTF8(url, "?"), since}, query{}
+		cursor := Rest(call, want, 1, "requests").Cursor
+		if err := Resume(call, Params{Cursor: cursor}, &got); err != nil || got != want {
+			t.Fatalf("%v came back as %v, %v", want, got, err)
+		}
+		if Resume(callOf("console.list"), Params{Cursor: cursor}, &got) == nil {
+			t.Fatalf("another method took %s", cursor)
+		}
+		miscopied := []byte(cursor)
+		miscopied[at%uint(len(cursor))] = typo
+		for _, wrong := range []string{other, string(miscopied), cursor[:at%uint(len(cursor))]} {
+			if wrong != "" && wrong != cursor && Resume(call, Params{Cursor: wrong}, &got) == nil {
+				t.Fatalf("%q was taken for %s", wrong, cursor)
+			}
 		}
 	})
 }

@@ -47,7 +47,7 @@ func Continues[T any](s *scope.Scope, cursor string) bool {
 func NextItems[T any](s *scope.Scope, p Params) ([]T, Cut, error) {
 	kept, list, offset := listAt[T](s, p.Cursor)
 	if list == nil {
-		return nil, Cut{}, badCursor()
+		return nil, Cut{}, errNotKept
 	}
 	return list.page(s, kept, offset, p.Limit(s.Env))
 }

@@ -97,7 +97,7 @@ func list(env *scope.Env) *registry.Method {
 			Stored time.Time
 			ID     string
 		}
-		if err := budget.Resume(p, &last); err != nil {
+		if err := budget.Resume(call, p, &last); err != nil {
 			return result{}, err
 		}
 		call.SetSource(source)
@@ -105,13 +105,12 @@ func list(env *scope.Env) *registry.Method {
 			return last.ID != "" && (file.Stored.After(last.Stored) || file.Stored.Equal(last.Stored) && file.ID <= last.ID)
 		})
 		listed := result{Used: env.Files.Used(call.Caller.Owner), Limit: env.Config.MaxStoreBytes}
-		listed.Files = budget.Fit(&scope.Scope{Env: env, Call: call}, p, files, func(file filestore.File) entry {
+		listed.Files, listed.Cut = budget.Fit(&scope.Scope{Env: env, Call: call}, p, "files", files, func(file filestore.File) entry {
 			return entry{file, file.Stored.UTC().Format(time.RFC3339)}
+		}, func(file filestore.File) any {
+			last.Stored, last.ID = file.Stored, file.ID
+			return last
 		})
-		if shown := len(listed.Files); shown < len(files) {
-			last.Stored, last.ID = files[shown-1].Stored, files[shown-1].ID
-			listed.Cut = budget.Rest(last, len(files)-shown, "files")
-		}
 		return listed, nil
 	})
 }

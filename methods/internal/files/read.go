@@ -15,7 +15,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"browserd/internal/fault"
 	"browserd/internal/filestore"
 	"browserd/internal/pdftext"
 	"browserd/internal/secrets"
@@ -30,6 +29,8 @@ const (
 	inText  = "t"
 	inBytes = "b"
 )
+
+var errBadCursor = budget.BadCursor("one that this file gave")
 
 const sniffBytes = 4096
 
@@ -134,7 +135,7 @@ func (r *readResult) fillText(vault *secrets.Vault, owner string, content *os.Fi
 		return err
 	}
 	if len(window) > 0 && !utf8.RuneStart(window[0]) {
-		return badCursor()
+		return errBadCursor
 	}
 	if rest, marked := bytes.CutPrefix(window, []byte("\ufeff")); marked && offset == 0 {
 		window, offset = rest, int64(len(window)-len(rest))
@@ -165,13 +166,9 @@ func offsetOf(cursor, kind string, size int64) (int64, error) {
 	}
 	offset, err := strconv.ParseInt(cursor[1:], 10, 64)
 	if err != nil || cursor[:1] != kind || offset < 0 || offset > size {
-		return 0, badCursor()
+		return 0, errBadCursor
 	}
 	return offset, nil
-}
-
-func badCursor() error {
-	return fault.Params(`parameter "cursor" is not one that this file gave`).WithHint("Copy it exactly from the result that was cut, or start again without it.")
 }
 
 func cutAt(kind string, offset, size int64) budget.Cut {

@@ -4,8 +4,7 @@ import (
 	"context"
 	"strconv"
 
-	"browserd/internal/fault"
-	"browserd/internal/text"
+	"browserd/methods/internal/budget"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
@@ -24,22 +23,19 @@ func inspect(env *scope.Env) *registry.Method {
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (overview, error) {
 		from, err := strconv.Atoi(p.Cursor)
 		if p.Cursor != "" && (err != nil || from < 0) {
-			return overview{}, fault.Params(`parameter "cursor" must be one that form.inspect returned`)
+			return overview{}, budget.BadCursor("one that form.inspect gave")
 		}
 		root, err := locate.Within(ctx, s, p.Target)
 		if err != nil {
 			return overview{}, err
 		}
 		found, err := read(ctx, s, root)
-		if p.MaxChars == 0 {
-			p.MaxChars = env.Config.MaxChars
-		}
-		return found.fit(s, from, p.MaxChars), err
+		return found.fit(s, from, budget.Params{MaxChars: p.MaxChars}.Limit(env)), err
 	})
 }
 
-// fit returns the form with as many fields, from an index on, as the budget takes, and at least one.
-func (f state) fit(s *scope.Scope, from, budget int) overview {
+// fit returns the form with as many fields, from an index on, as there is room for, and at least one.
+func (f state) fit(s *scope.Scope, from, room int) overview {
 	shown, rest := f.overview, f.Fields[min(from, len(f.Fields)):]
 	if len(shown.PendingRequired) > maxListed || len(shown.Errors) > maxListed {
 		s.Call.Notice("Of %d pending fields and %d errors, at most %d each are listed. The fields themselves show the rest.", len(shown.PendingRequired), len(shown.Errors), maxListed)
@@ -49,18 +45,13 @@ func (f state) fit(s *scope.Scope, from, budget int) overview {
 	}
 	shown.PendingRequired, shown.Errors = shown.PendingRequired[:min(len(shown.PendingRequired), maxListed)], shown.Errors[:min(len(shown.Errors), maxListed)]
 	shown.Fields = rest[:0]
-	budget -= sizeOf(shown)
+	room -= budget.JSONCost(shown)
 	for i, next := range rest {
-		if budget -= sizeOf(next) + len(","); budget < 0 && i > 0 {
+		if room -= budget.JSONCost(next); room < 0 && i > 0 {
 			shown.Truncated, shown.Cursor = true, strconv.Itoa(from+i)
 			break
 		}
 		shown.Fields = rest[:i+1]
 	}
 	return shown
-}
-
-func sizeOf(value any) int {
-	encoded, _ := text.JSON(value)
-	return text.Len(string(encoded))
 }

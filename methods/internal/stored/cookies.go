@@ -95,11 +95,11 @@ func (f cookieFilter) cookies(ctx context.Context, c *browsermgr.Context) ([]che
 		return f.Name != "" && held.Name != f.Name || f.URL != "" && !httpcall.Applies(held, address) ||
 			f.Domain != "" && !strings.HasSuffix("."+held.Domain, "."+strings.ToLower(strings.TrimPrefix(f.Domain, ".")))
 	})
-	slices.SortFunc(all, func(a, b checkpoint.Cookie) int {
-		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Path, b.Path), cmp.Compare(a.PartitionKey, b.PartitionKey))
-	})
+	slices.SortFunc(all, func(a, b checkpoint.Cookie) int { return slices.Compare(sortKey(a), sortKey(b)) })
 	return all, err
 }
+
+func sortKey(c checkpoint.Cookie) []string { return []string{c.Domain, c.Name, c.Path, c.PartitionKey} }
 
 type cookieListing struct {
 	Cookies []cookie `json:"cookies"`
@@ -117,22 +117,20 @@ func getCookies(env *scope.Env) *registry.Method {
 	}
 	type position struct {
 		query
-		Skip uint `json:"skip"`
+		After []string `json:"after"`
 	}
 	spec := registry.Spec{Name: "cookies.get", Effect: registry.ReadOnly, Summary: "List the context's cookies."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (listed cookieListing, err error) {
 		at := position{query: p.query}
-		if err := budget.Resume(p.Params, &at); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &at); err != nil {
 			return listed, err
 		}
 		s.Call.SetSource("cookies")
 		all, err := at.cookies(ctx, s.Context)
-		all = all[min(at.Skip, uint(len(all))):]
-		listed.Cookies = budget.Fit(s, p.Params, all, func(held checkpoint.Cookie) cookie { return show(held, shownValue(s, held.Value, at.Reveal)) })
-		if shown := len(listed.Cookies); shown < len(all) {
-			at.Skip += uint(shown)
-			listed.Cut = budget.Rest(at, len(all)-shown, "cookies")
-		}
+		all = slices.DeleteFunc(all, func(held checkpoint.Cookie) bool { return slices.Compare(sortKey(held), at.After) <= 0 })
+		listed.Cookies, listed.Cut = budget.Fit(s, p.Params, "cookies", all, func(held checkpoint.Cookie) cookie {
+			return show(held, shownValue(s, held.Value, at.Reveal))
+		}, func(held checkpoint.Cookie) any { return position{at.query, sortKey(held)} })
 		return listed, err
 	})
 }

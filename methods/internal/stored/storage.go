@@ -32,7 +32,7 @@ func getStorage(env *scope.Env) *registry.Method {
 	}
 	type position struct {
 		query
-		Skip uint `json:"skip"`
+		After *string `json:"after"`
 	}
 	type result struct {
 		Origin string            `json:"origin"`
@@ -42,21 +42,21 @@ func getStorage(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "storage.get", Effect: registry.ReadOnly, Summary: "Read the local or session storage of the tab's origin."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		at, held := position{query: p.query}, result{}
-		if err := budget.Resume(p.Params, &at); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &at); err != nil {
 			return held, err
 		}
 		if err := s.Page.Main().Call(ctx, "readStorage", at.area, &held); err != nil {
 			return held, err
 		}
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(held.Items)), func(name string) bool { return at.Keys != nil && !slices.Contains(at.Keys, name) })
-		names = names[min(at.Skip, uint(len(names))):]
-		got := result{Origin: held.Origin, Items: map[string]string{}}
-		for _, item := range budget.Fit(s, p.Params, names, func(name string) [2]string { return [2]string{name, shownValue(s, held.Items[name], at.Reveal)} }) {
-			got.Items[item[0]] = item[1]
-		}
-		if shown := len(got.Items); shown < len(names) {
-			at.Skip += uint(shown)
-			got.Cut = budget.Rest(at, len(names)-shown, "items")
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(held.Items)), func(name string) bool {
+			return at.Keys != nil && !slices.Contains(at.Keys, name) || at.After != nil && name <= *at.After
+		})
+		pairs, cut := budget.Fit(s, p.Params, "items", names, func(name string) [2]string {
+			return [2]string{name, shownValue(s, held.Items[name], at.Reveal)}
+		}, func(name string) any { return position{at.query, &name} })
+		got := result{Origin: held.Origin, Items: map[string]string{}, Cut: cut}
+		for _, pair := range pairs {
+			got.Items[pair[0]] = pair[1]
 		}
 		return got, nil
 	})

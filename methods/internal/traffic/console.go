@@ -45,7 +45,7 @@ func listConsole(env *scope.Env) *registry.Method {
 		Details: "Oldest first. `dropped` counts those lost to the log's bounds."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q, log := p.query, s.Context.Console
-		if err := budget.Resume(p.Params, &q); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
 			return result{}, err
 		}
 		s.Call.SetSource("console")
@@ -59,14 +59,13 @@ func listConsole(env *scope.Env) *registry.Method {
 		entries = slices.DeleteFunc(entries, func(e entry) bool {
 			return severity[e.Value.Type] < severity[cmp.Or(q.Level, "debug")] || q.Tab != "" && e.Value.Tab != q.Tab
 		})
-		listed.Messages = budget.Fit(s, p.Params, entries, func(e entry) message {
+		listed.Messages, listed.Cut = budget.Fit(s, p.Params, "messages", entries, func(e entry) message {
 			m := e.Value
 			return message{m.Type, mask.Text(m.Text), mask.Text(m.URL), m.Line, m.Tab, m.At.UnixMilli()}
+		}, func(e entry) any {
+			q.Since, listed.Last = e.Seq, e.Seq
+			return q
 		})
-		if shown := len(listed.Messages); shown < len(entries) {
-			q.Since = entries[shown-1].Seq
-			listed.Last, listed.Cut = q.Since, budget.Rest(q, len(entries)-shown, "messages")
-		}
 		if q.Clear {
 			log.ClearThrough(listed.Last)
 		}

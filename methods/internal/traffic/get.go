@@ -96,7 +96,7 @@ func getRequest(env *scope.Env) *registry.Method {
 		if p.ID == "" && p.Cursor == "" {
 			return result{}, fault.Params(`parameter "request_id" is required`)
 		}
-		if err := budget.Resume(p.Params, &at); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &at); err != nil {
 			return result{}, err
 		}
 		e, detail, err := s.Context.Network.Get(ctx, at.Seq)
@@ -136,7 +136,7 @@ func getRequest(env *scope.Env) *registry.Method {
 		room += reserved
 		response.content = received.take(&at.Received, &room)
 		if left := len(sent.text) - at.Sent + len(received.text) - at.Received; left > 0 {
-			got.Cut = budget.Rest(at, left, "bytes")
+			got.Cut = budget.Rest(s.Call, at, left, "bytes")
 		}
 		return got, nil
 	})

@@ -120,7 +120,7 @@ func listRequests(env *scope.Env) *registry.Method {
 		Details: "Oldest first. `size` is left out where the server gave no length and the body has not been read. `dropped` counts the requests lost to the log's bounds."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.requestQuery
-		if err := budget.Resume(p.Params, &q); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
 			return result{}, err
 		}
 		if err := q.check(); err != nil {
@@ -133,13 +133,12 @@ func listRequests(env *scope.Env) *registry.Method {
 		exchanges, dropped := s.Context.Network.Listed(q.Since)
 		exchanges = slices.DeleteFunc(exchanges, func(e capture.Exchange) bool { return e.Seq > last || !q.matches(e) })
 		listed := result{Summary: summaryOf(exchanges), Dropped: dropped, Last: last}
-		listed.Requests = budget.Fit(s, p.Params, exchanges, func(e capture.Exchange) exchange {
+		listed.Requests, listed.Cut = budget.Fit(s, p.Params, "requests", exchanges, func(e capture.Exchange) exchange {
 			return exchangeOf(e, text.Clip(mask.Text(e.URL), maxListedURLChars))
+		}, func(e capture.Exchange) any {
+			q.Since, listed.Last = e.Seq, e.Seq
+			return q
 		})
-		if shown := len(listed.Requests); shown < len(exchanges) {
-			q.Since = exchanges[shown-1].Seq
-			listed.Last, listed.Cut = q.Since, budget.Rest(q, len(exchanges)-shown, "requests")
-		}
 		return listed, nil
 	})
 }

@@ -62,7 +62,7 @@ func listSockets(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "websocket.list", Effect: registry.ReadOnly, Summary: "List the WebSockets that the context's pages have opened."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.query
-		if err := budget.Resume(p.Params, &q); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
 			return result{}, err
 		}
 		s.Call.SetSource("network")
@@ -75,11 +75,12 @@ func listSockets(env *scope.Env) *registry.Method {
 		sockets = slices.DeleteFunc(sockets, func(socket capture.Socket) bool {
 			return !text.MatchURL(q.URL, socket.URL) || q.Tab != "" && socket.Tab != q.Tab
 		})
-		listed.Sockets = budget.Fit(s, p.Params, sockets, func(socket capture.Socket) socketSummary { return summaryOfSocket(socket, mask) })
-		if shown := len(listed.Sockets); shown < len(sockets) {
-			q.Since = sockets[shown-1].Seq
-			listed.Last, listed.Cut = q.Since, budget.Rest(q, len(sockets)-shown, "sockets")
-		}
+		listed.Sockets, listed.Cut = budget.Fit(s, p.Params, "sockets", sockets, func(socket capture.Socket) socketSummary {
+			return summaryOfSocket(socket, mask)
+		}, func(socket capture.Socket) any {
+			q.Since, listed.Last = socket.Seq, socket.Seq
+			return q
+		})
 		return listed, nil
 	})
 }
@@ -133,7 +134,7 @@ func getSocket(env *scope.Env) *registry.Method {
 		Details: "A frame that is not text comes as `data_base64`. `dropped` counts the frames lost to the log's bounds."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.query
-		if err := budget.Resume(p.Params, &q); err != nil {
+		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
 			return result{}, err
 		}
 		socket, frames, held := s.Context.Network.Sockets.Get(seqOf(socketPrefix, q.ID), q.Since)
@@ -147,11 +148,12 @@ func getSocket(env *scope.Env) *registry.Method {
 		if got.Dropped = max(got.Last-q.Since-len(frames), 0); q.Since == 0 {
 			got.Handshake = &handshake{socket.Status, mask.Headers(socket.RequestHeaders), mask.Headers(socket.ResponseHeaders)}
 		}
-		got.Frames = budget.Fit(s, p.Params, frames, func(captured capture.Frame) frame { return frameOf(captured, mask) })
-		if shown := len(got.Frames); shown < len(frames) {
-			q.Since = frames[shown-1].Number
-			got.Last, got.Cut = q.Since, budget.Rest(q, len(frames)-shown, "frames")
-		}
+		got.Frames, got.Cut = budget.Fit(s, p.Params, "frames", frames, func(captured capture.Frame) frame {
+			return frameOf(captured, mask)
+		}, func(captured capture.Frame) any {
+			q.Since, got.Last = captured.Number, captured.Number
+			return q
+		})
 		return got, nil
 	})
 }
