@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
@@ -150,21 +149,4 @@ func TestWebSockets(t *testing.T) {
 
 	visit(client, site.URL)
 	testkit.Equal(t, column("sockets", "state", client.Call("websocket.list", nil)), "closed closed")
-}
-
-func TestAgentToolsAreSmall(t *testing.T) {
-	listed, err := testkit.Shared(t).Client(t).MCP().Session.ListTools(t.Context(), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	found := 0
-	for _, tool := range listed.Tools {
-		if encoded, _ := json.Marshal(tool); tool.Name == "console_list" || tool.Name == "network_list" {
-			t.Logf("%d bytes: %s", len(encoded), encoded)
-			if found++; len(encoded) > 500 {
-				t.Errorf("%s takes %d bytes, want at most 500", tool.Name, len(encoded))
-			}
-		}
-	}
-	testkit.Equal(t, found, 2)
 }

@@ -146,3 +146,12 @@ func TestReplay(t *testing.T) {
 	visit(client, site.OtherURL)
 	client.Fail("network.replay", confirmed("/echo"), "forbidden")
 }
+
+func TestBodyBase64TakesWhatFilePutTakes(t *testing.T) {
+	client, _ := open(t, nil)
+	for _, encoded := range []string{"Pz8/Pg==", "Pz8_Pg", "Pz8/\r\nPg==\n"} {
+		echoed := client.Call("http.request", P{"url": "/echo", "body_base64": encoded}).Str("body")
+		testkit.Equal(t, testkit.Parse(t, echoed).Str("body"), "???>")
+		testkit.Equal(t, stored(client, client.Call("file.put", P{"name": "a", "base64": encoded}).Str("file_id")), "???>")
+	}
+}

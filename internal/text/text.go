@@ -4,6 +4,7 @@ package text
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -100,4 +101,14 @@ func MatchURL(filter, url string) bool {
 		return Wildcard(filter, url)
 	}
 	return strings.Contains(url, filter)
+}
+
+var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", " ", "", "\t", "", "\r", "", "\n", "")
+
+// FromBase64 decodes either alphabet, with or without padding and white space.
+func FromBase64(encoded string) ([]byte, error) {
+	if encoded = standardAlphabet.Replace(encoded); strings.HasSuffix(encoded, "=") {
+		return base64.StdEncoding.DecodeString(encoded)
+	}
+	return base64.RawStdEncoding.DecodeString(encoded)
 }

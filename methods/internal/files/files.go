@@ -2,17 +2,15 @@
 package files
 
 import (
+	"bytes"
 	"context"
-	"encoding/base64"
-	"errors"
-	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
+	"browserd/internal/text"
 	"browserd/methods/internal/budget"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
@@ -46,7 +44,11 @@ func put(env *scope.Env) *registry.Method {
 		case p.Base64 != nil && p.Name == "":
 			return filestore.File{}, fault.Params(`parameter "name" is needed with "base64"`)
 		case p.Base64 != nil:
-			return putEncoded(env.Files, owner, p.Name, *p.Base64)
+			content, err := text.FromBase64(*p.Base64)
+			if err != nil {
+				return filestore.File{}, fault.Params(`parameter "base64" is not valid base64`)
+			}
+			return env.Files.Put(owner, p.Name, bytes.NewReader(content))
 		case p.Name == "":
 			p.Name = filepath.Base(p.Path)
 		}
@@ -62,22 +64,6 @@ func put(env *scope.Env) *registry.Method {
 		}
 		return env.Files.Put(owner, p.Name, content)
 	})
-}
-
-var standardAlphabet = strings.NewReplacer("-", "+", "_", "/", " ", "", "\t", "", "\r", "", "\n", "")
-
-// putEncoded takes either alphabet, with or without padding and line breaks.
-func putEncoded(store *filestore.Store, owner, name, encoded string) (filestore.File, error) {
-	encoded = standardAlphabet.Replace(encoded)
-	encoding := base64.RawStdEncoding
-	if strings.HasSuffix(encoded, "=") {
-		encoding = base64.StdEncoding
-	}
-	file, err := store.Put(owner, name, base64.NewDecoder(encoding, strings.NewReader(encoded)))
-	if _, corrupt := errors.AsType[base64.CorruptInputError](err); corrupt || errors.Is(err, io.ErrUnexpectedEOF) {
-		return file, fault.Params(`parameter "base64" is not valid base64`)
-	}
-	return file, err
 }
 
 func list(env *scope.Env) *registry.Method {

@@ -2,7 +2,6 @@ package traffic
 
 import (
 	"bytes"
-	"encoding/base64"
 	"mime"
 	"net/url"
 	"path"
@@ -11,8 +10,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
-
-	"browserd/internal/fault"
 )
 
 // content is a body in a result: text where it is text, and otherwise base64.
@@ -62,14 +59,6 @@ func decode(contentType string, data []byte, cut bool) (decoded string, ok bool)
 		converted = bytes.TrimSuffix(converted, []byte(string(utf8.RuneError)))
 	}
 	return strings.TrimPrefix(string(converted), "\ufeff"), err == nil && isText(converted)
-}
-
-func fromBase64(encoded string) ([]byte, error) {
-	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(strings.Join(strings.Fields(encoded), ""), "="))
-	if err != nil {
-		return nil, fault.Params(`parameter "body_base64" is not base64`)
-	}
-	return data, nil
 }
 
 // fileName is what a response would be saved as. The store cleans it.

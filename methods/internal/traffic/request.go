@@ -1,7 +1,6 @@
 package traffic
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/base64"
@@ -222,58 +221,4 @@ func flatten(header http.Header) map[string]string {
 		flat[strings.ToLower(name)] = strings.Join(values, separator)
 	}
 	return flat
-}
-
-var errBadForm = fault.Params(`parameter "form" must be a list of [name, value] or of {name, value}, or an object; a value is text, a number, a boolean or a list of them`)
-
-// encodeForm keeps the order of the fields, and the spelling of numbers.
-func encodeForm(form json.RawMessage) ([]byte, error) {
-	var spelled string
-	if json.Unmarshal(form, &spelled) == nil {
-		form = []byte(strings.TrimSpace(spelled))
-	}
-	decoder := json.NewDecoder(bytes.NewReader(form))
-	opening, _ := decoder.Token()
-	if !json.Valid(form) || opening != json.Delim('{') && opening != json.Delim('[') {
-		return nil, errBadForm
-	}
-	var pairs []string
-	for decoder.More() {
-		name, value, ok := nextField(decoder, opening == json.Delim('{'))
-		values := []json.RawMessage{value}
-		if !ok || value[0] == '[' && json.Unmarshal(bytes.Clone(value), &values) != nil {
-			return nil, errBadForm
-		}
-		for _, value := range values {
-			if strings.ContainsRune("[{n", rune(value[0])) {
-				return nil, errBadForm
-			}
-			plain := string(value)
-			_ = json.Unmarshal(value, &plain) // A number or a boolean stays as it is.
-			pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(plain))
-		}
-	}
-	return []byte(strings.Join(pairs, "&")), nil
-}
-
-// nextField reads a member of an object or an item of a list, from valid JSON.
-func nextField(decoder *json.Decoder, inObject bool) (name string, value json.RawMessage, ok bool) {
-	if inObject {
-		key, _ := decoder.Token()
-		name, _ = key.(string)
-	}
-	if err := decoder.Decode(&value); err != nil || inObject {
-		return name, value, err == nil
-	}
-	var pair []json.RawMessage
-	if json.Unmarshal(value, &pair) == nil && len(pair) == 2 {
-		err := json.Unmarshal(pair[0], &name)
-		return name, pair[1], err == nil
-	}
-	var field struct {
-		Name  string
-		Value json.RawMessage
-	}
-	err := json.Unmarshal(value, &field)
-	return field.Name, field.Value, err == nil && field.Name != "" && field.Value != nil
 }

@@ -11,7 +11,6 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
-	"browserd/internal/text"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -43,44 +42,6 @@ func routesOf(c *browsermgr.Context) routeListing {
 		all.Routes = append(all.Routes, routeSummary{rule.URL, rule.Method, action, rule.Status, rule.Hits})
 	}
 	return all
-}
-
-// payload is the parameters that give a body.
-type payload struct {
-	Headers    map[string]registry.Text `json:"headers"`
-	JSON       json.RawMessage          `json:"json" doc:"The body as a JSON value, which sets the content type."`
-	Body       *string                  `json:"body" doc:"The body as text."`
-	BodyBase64 *string                  `json:"body_base64" doc:"The body as bytes."`
-}
-
-// read returns the headers, with a content type where the body implies one, and the body.
-func (p payload) read() (header http.Header, body []byte, err error) {
-	header = http.Header{}
-	for name, value := range p.Headers {
-		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(string(value)) {
-			return nil, nil, fault.Params(`parameter "headers": %q is not a header name with one line of text`, text.Clip(name, 80))
-		}
-		header.Set(name, string(value))
-	}
-	switch err = atMostOne("json, body and body_base64", p.JSON != nil, p.Body != nil, p.BodyBase64 != nil); {
-	case err != nil:
-	case p.JSON != nil:
-		body = p.JSON
-		var spelled string // Shells and models send an object as a string.
-		if json.Unmarshal(body, &spelled) == nil && strings.IndexAny(strings.TrimSpace(spelled), "{[") == 0 && json.Valid([]byte(spelled)) {
-			body = []byte(spelled)
-		}
-		defaultType(header, "application/json")
-	case p.Body != nil:
-		body = []byte(*p.Body)
-	case p.BodyBase64 != nil:
-		body, err = fromBase64(*p.BodyBase64)
-	}
-	return header, body, err
-}
-
-func defaultType(header http.Header, contentType string) {
-	header.Set("Content-Type", cmp.Or(header.Get("Content-Type"), contentType))
 }
 
 type routeParams struct {

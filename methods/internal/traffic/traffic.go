@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"browserd/internal/fault"
 	"browserd/methods/internal/redact"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
@@ -48,20 +47,6 @@ func tellOfMasks(s *scope.Scope, m *redact.Masker) {
 	if m.Masked {
 		s.Call.Notice("Credentials are masked; set reveal to get them.")
 	}
-}
-
-// atMostOne refuses parameters that rule each other out.
-func atMostOne(names string, given ...bool) error {
-	count := 0
-	for _, is := range given {
-		if is {
-			count++
-		}
-	}
-	if count > 1 {
-		return fault.Params("give only one of the parameters %s", names)
-	}
-	return nil
 }
 
 // maskerOf masks credentials unless they are to be revealed, and the caller's secrets in any case.
