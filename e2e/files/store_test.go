@@ -30,7 +30,7 @@ func readAll(c *testkit.Client, id, field string, maxChars int) (whole string) {
 func TestReadDecodesAndLosesNothing(t *testing.T) {
 	c, long := as(t, "ada"), strings.Repeat("né,😀\r\n", 9)
 	for stored, want := range map[string]string{
-		"": "", long: long, "\ufeffid,name": "id,name", "caf\xe9 \x80": "café €", "\xff\xfea\x00\xe9\x00": "aé", "\xfe\xff\x00a\x00\xe9": "aé",
+		"": "", "\xff\xfe": "", long: long, "\ufeffid,name": "id,name", "caf\xe9 \x80": "café €", "\xff\xfea\x00\xe9\x00": "aé", "\xfe\xff\x00a\x00\xe9": "aé",
 	} {
 		for _, maxChars := range []int{1, 7, 0} {
 			testkit.Equal(t, readAll(c, put(c, "rows.csv", stored), "content", maxChars), want)

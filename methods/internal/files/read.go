@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -64,7 +65,7 @@ func read(env *scope.Env) *registry.Method {
 			return readResult{}, err
 		}
 		result, convert := readResult{Name: file.Name, Size: file.Size}, converter(ctx, content, file, head)
-		if convert == nil || p.Base64 || len(p.Cursor) > 0 && p.Cursor[:1] == inBytes {
+		if convert == nil || p.Base64 || strings.HasPrefix(p.Cursor, inBytes) {
 			err = result.fillBytes(env.Secrets, call, content, p.Cursor, p.Limit(env))
 			return result, err
 		}
@@ -92,9 +93,12 @@ func converter(ctx context.Context, content *os.File, file filestore.File, head 
 	case bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("%PDF-")):
 		return func(out io.Writer) error { return pdftext.Write(ctx, out, content, file.Size) }
 	case bytes.HasPrefix(head, []byte("\xff\xfe")), bytes.HasPrefix(head, []byte("\xfe\xff")):
-		return func(out io.Writer) error {
-			return decode(out, unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder())
+		order := unicode.BigEndian
+		if head[0] == 0xff {
+			order = unicode.LittleEndian
 		}
+		// The mark is passed on, so that even an empty text writes something.
+		return func(out io.Writer) error { return decode(out, unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder()) }
 	case bytes.ContainsFunc(head, func(r rune) bool { return r < '\b' || r > '\r' && r < 0x1a }):
 		return nil
 	}
