@@ -61,6 +61,9 @@ func TestPersonLogsInThroughTheLink(t *testing.T) {
 	testkit.Lacks(t, shown, "other")
 	agent.Fail("element.click", P{"target": "a"}, "busy")
 	agent.Fail("context.close", nil, "busy")
+	closing := agent.Call("context.close", P{"all": true})
+	testkit.Equal(t, closing.JSON("closed"), `["other"]`)
+	testkit.Contains(t, closing.Str("notices.0"), "work", "a person has control")
 	agent.In("other").Call("page.goto", P{"url": site.URL})
 
 	p.Call("mouse.act", p.pointAt(200, 320))

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/internal/fault"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -119,7 +120,10 @@ func closeContext(env *scope.Env) *registry.Method {
 			return result{[]string{name}, listingOf(env, owner)}, err
 		}
 		for _, c := range env.Manager.Contexts(owner) {
-			if env.CloseHere(ctx, call, c.Name) == nil {
+			if err := env.CloseHere(ctx, call, c.Name); err != nil && !fault.Is(err, fault.NoContext) {
+				call.Notice("Closing %s failed: %s.", c.Name, fault.From(err).Message)
+			}
+			if c.Closed() {
 				closed = append(closed, c.Name)
 			}
 		}
