@@ -14,6 +14,8 @@ import (
 func TestScenarioOverJSONRPC(t *testing.T) {
 	client := testkit.Shared(t).Client(t)
 	client.Call("puppeteer.navigate", P{"url": formSite(t).URL})
+	client.Call("puppeteer.fill_form_field", P{"selector": "#name", "value": 1815})
+	testkit.Equal(t, client.Call("element.describe", P{"target": "#name"}).Str("value"), "1815")
 	client.Call("puppeteer.fill_form_field", P{"selector": "#name", "value": "Ada"})
 	client.Call("puppeteer.click_element", P{"selector": "button"})
 	testkit.Equal(t, client.Call("puppeteer.get_element_text", P{"selector": "#out"}).Str("text"), "Hello, Ada")

@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,7 +14,7 @@ import (
 )
 
 // maxExactInteger is the largest integer that every JSON reader holds exactly.
-const maxExactInteger = 1 << 53
+const maxExactInteger = 1<<53 - 1
 
 type object = map[string]json.RawMessage
 
@@ -23,10 +22,8 @@ type object = map[string]json.RawMessage
 // the method's own, the latter in the strict form that its Go type decodes.
 func (m *Method) readArguments(params json.RawMessage) (common, []byte, error) {
 	var given object
-	if params = bytes.TrimSpace(params); len(params) > 0 && string(params) != "[]" {
-		if json.Unmarshal(params, &given) != nil {
-			return common{}, nil, fault.Params("params must be an object of named parameters: %s", names(m.listedParams()))
-		}
+	if len(params) > 0 && json.Unmarshal(params, &given) != nil && !isEmptyList(params) {
+		return common{}, nil, fault.Params("params must be an object of named parameters: %s", names(m.listedParams()))
 	}
 	sharedGiven := object{}
 	for _, shared := range commonShape.fields {
@@ -54,6 +51,12 @@ func (m *Method) readArguments(params json.RawMessage) (common, []byte, error) {
 	return shared, encoded, err
 }
 
+// isEmptyList tells how clients that pass parameters by position say that there are none.
+func isEmptyList(params json.RawMessage) bool {
+	var items []json.RawMessage
+	return json.Unmarshal(params, &items) == nil && len(items) == 0
+}
+
 func (s *shape) readFields(prefix string, given object, valid []field) (map[string]any, error) {
 	values := make(map[string]any, len(given))
 	for _, key := range slices.Sorted(maps.Keys(given)) {
@@ -63,6 +66,9 @@ func (s *shape) readFields(prefix string, given object, valid []field) (map[stri
 		}
 		if string(given[key]) == "null" {
 			continue
+		}
+		if _, twice := values[member.name]; twice {
+			return nil, fault.Params("parameter %q is given twice, in different spellings", prefix+member.name)
 		}
 		value, err := member.read(prefix+member.name, given[key])
 		if err != nil {

@@ -17,6 +17,8 @@ import (
 )
 
 type echoPoint struct {
+	_ struct{} `keys:"any-case"`
+
 	Name string `json:"name" required:"true"`
 	Nth  int    `json:"nth" min:"0"`
 }
@@ -88,7 +90,7 @@ func TestEverySpellingOfArgumentsReadsAlike(t *testing.T) {
 
 func TestAbsentArgumentsTakeTheirDefaults(t *testing.T) {
 	const want = `{"count":0,"scale":0,"on":true,"button":"left","note":"","typed":""}`
-	for _, params := range []string{"", "null", "{}", "[]", `{"on": null, "button": null, "to": null, "timeout": null}`} {
+	for _, params := range []string{"", "null", "{}", "[]", "[ ]", `{"on": null, "button": null, "to": null, "timeout": null}`} {
 		if outcome := echo(params); string(outcome.Result) != want {
 			t.Errorf("%q gave %s, %v", params, outcome.Result, outcome.Err)
 		}
@@ -97,22 +99,24 @@ func TestAbsentArgumentsTakeTheirDefaults(t *testing.T) {
 
 func TestBadArgumentsAreNamedAndNotRepeated(t *testing.T) {
 	for params, want := range map[string]string{
-		`["s3cret"]`:                     "params must be an object",
-		`{"cuont": 1}`:                   `unknown parameter "cuont"; valid: count, scale`,
-		`{"count": 1.5}`:                 `"count" must be of type integer`,
-		`{"count": true}`:                `"count" must be of type integer`,
-		`{"count": ""}`:                  `"count" must be of type integer`,
-		`{"count": 1001}`:                `"count" must be at most 1000`,
-		`{"scale": "NaN"}`:               `"scale" must be of type number`,
-		`{"scale": 1e999}`:               `"scale" must be of type number`,
-		`{"on": 1}`:                      `"on" must be of type boolean`,
-		`{"button": "s3cret"}`:           "valid: left, middle, right",
-		`{"note": ["s3cret"]}`:           `"note" must be of type string`,
-		`{"tags": ["a", null]}`:          `"tags[1]" must be of type string`,
-		`{"tags": ["a", "b", "c", "d"]}`: `"tags" takes at most 3 items`,
-		`{"labels": {"a": 1}}`:           `"labels.a" must be of type string`,
-		`{"to": {}}`:                     `"to.name" is required`,
-		`{"timeout": -1}`:                `"timeout" must be at least 0`,
+		`["s3cret"]`:                         "params must be an object",
+		`{"cuont": 1}`:                       `unknown parameter "cuont"; valid: count, scale`,
+		`{"count": 1.5}`:                     `"count" must be of type integer`,
+		`{"count": true}`:                    `"count" must be of type integer`,
+		`{"count": ""}`:                      `"count" must be of type integer`,
+		`{"count": 1001}`:                    `"count" must be at most 1000`,
+		`{"scale": "NaN"}`:                   `"scale" must be of type number`,
+		`{"scale": 1e999}`:                   `"scale" must be of type number`,
+		`{"on": 1}`:                          `"on" must be of type boolean`,
+		`{"button": "s3cret"}`:               "valid: left, middle, right",
+		`{"note": ["s3cret"]}`:               `"note" must be of type string`,
+		`{"tags": ["a", null]}`:              `"tags[1]" must be of type string`,
+		`{"tags": ["a", "b", "c", "d"]}`:     `"tags" takes at most 3 items`,
+		`{"labels": {"a": 1}}`:               `"labels.a" must be of type string`,
+		`{"to": {}}`:                         `"to.name" is required`,
+		`{"to": {"name": "a", "Name": "b"}}`: `"to.name" is given twice`,
+		`{"to": {"name": "a", "nth": 9007199254740993}}`: `"to.nth" must be of type integer`,
+		`{"timeout": -1}`: `"timeout" must be at least 0`,
 	} {
 		err := echo(params).Err
 		if err == nil || err.Kind != fault.InvalidParams || !strings.Contains(err.Message, want) || strings.Contains(err.Message, "s3cret") {
@@ -141,4 +145,11 @@ func TestAnyValueIsTakenOrRefusedByName(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestSchemaLimitsAListByItsLength(t *testing.T) {
+	const want = `{"type":"array","items":{"type":"string"},"maxItems":3}`
+	if got := asJSON(echoRegistry.Methods("")[0].InputSchema().Properties["tags"]); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }

@@ -234,10 +234,9 @@ func (r *Registry) report(record Record, scripts []string, failure *fault.Error)
 	if scripts != nil {
 		fields = append(fields, zap.Strings("scripts", scripts))
 	}
-	switch {
-	case failure != nil && failure.Cause != nil:
+	if failure != nil && failure.Cause != nil {
 		r.options.Log.Error("call", append(fields, zap.Error(failure.Cause))...)
-	default:
+	} else {
 		r.options.Log.Info("call", fields...)
 	}
 }

@@ -130,7 +130,11 @@ func (f field) schema(brief bool) *jsonschema.Schema {
 	if brief {
 		schema.Description = f.tip
 	} else {
-		schema.Minimum, schema.Maximum = f.min, f.max
+		if f.kind != "array" {
+			schema.Minimum, schema.Maximum = f.min, f.max
+		} else if f.max != nil {
+			schema.MaxItems = new(int(*f.max))
+		}
 		if f.fallback != "" {
 			schema.Default, _ = json.Marshal(f.defaultValue())
 		}

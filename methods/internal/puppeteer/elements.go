@@ -45,13 +45,13 @@ func click(env *scope.Env) *registry.Method {
 func fill(env *scope.Env) *registry.Method {
 	type params struct {
 		selector
-		Value string `json:"value" required:"true" doc:"Replaces what the field holds."`
+		Value registry.Text `json:"value" required:"true" doc:"Replaces what the field holds."`
 	}
 	spec := registry.Spec{Name: "puppeteer.fill_form_field", Summary: "Fill a form field."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done, error) {
 		a := act.Plain(s)
 		return success, a.On(ctx, p.target(), func(node browsermgr.Node) error {
-			_, err := a.Fill(ctx, node, p.Value, act.Entry{})
+			_, err := a.Fill(ctx, node, string(p.Value), act.Entry{})
 			return err
 		})
 	})
