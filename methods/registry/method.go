@@ -93,13 +93,18 @@ type None struct{}
 // ToolName is the method's name over MCP, where hosts refuse dots.
 func (m *Method) ToolName() string { return strings.ReplaceAll(m.Name, ".", "_") }
 
+func (m *Method) family() string {
+	family, _, _ := strings.Cut(m.Name, ".")
+	return family
+}
+
 // InProfile reports whether a tool profile lists the method. The empty profile has every method.
 func (m *Method) InProfile(profile string) bool {
 	switch profile {
 	case ProfileAgent:
 		return m.Agent
 	case ProfilePuppeteer:
-		return strings.HasPrefix(m.Name, "puppeteer.")
+		return m.family() == "puppeteer"
 	default:
 		return true
 	}

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,9 +14,9 @@ func (r *Registry) Reference() string {
 		"★ marks the tools of the `agent` profile; over MCP `page.goto` is `page_goto`. Every method takes these, and any result may carry `notices`:\n\n")
 	writeParams(&page, commonShape.fields)
 	family := ""
-	for _, method := range r.methods {
-		if next, _, _ := strings.Cut(method.Name, "."); next != family {
-			family = next
+	for _, method := range r.byFamily() {
+		if method.family() != family {
+			family = method.family()
 			fmt.Fprintf(&page, "## %s\n\n", family)
 		}
 		star := ""
@@ -31,6 +32,14 @@ func (r *Registry) Reference() string {
 	return strings.TrimSuffix(page.String(), "\n")
 }
 
+// byFamily returns the methods with each family in one run, where its first method stands.
+func (r *Registry) byFamily() []*Method {
+	place := func(m *Method) int {
+		return slices.IndexFunc(r.methods, func(first *Method) bool { return first.family() == m.family() })
+	}
+	return slices.SortedStableFunc(slices.Values(r.methods), func(a, b *Method) int { return place(a) - place(b) })
+}
+
 func writeParams(page *strings.Builder, fields []field) {
 	if len(fields) == 0 {
 		return
@@ -42,6 +51,9 @@ func writeParams(page *strings.Builder, fields []field) {
 			kind = "any"
 		}
 		meaning := param.doc
+		if meaning != "" && !strings.HasSuffix(meaning, ".") {
+			meaning += "."
+		}
 		if param.enum != nil {
 			meaning += " One of `" + strings.Join(param.enum, "`, `") + "`."
 		}
@@ -49,7 +61,7 @@ func writeParams(page *strings.Builder, fields []field) {
 			meaning += " Default `" + param.fallback + "`."
 		}
 		if param.required {
-			meaning = "**Required.** " + meaning
+			meaning = "**Required.** " + strings.TrimSpace(meaning)
 		}
 		fmt.Fprintf(page, "| `%s` | `%s` | %s |\n", param.name, kind, strings.ReplaceAll(strings.TrimSpace(meaning), "|", `\|`))
 	}

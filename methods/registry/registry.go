@@ -178,7 +178,7 @@ func (r *Registry) unknownMethod(name string) error {
 	family, _, _ := strings.Cut(strings.ReplaceAll(name, "_", "."), ".")
 	var siblings []string
 	for _, method := range r.methods {
-		if strings.HasPrefix(method.Name, family+".") {
+		if method.family() == family {
 			siblings = append(siblings, method.Name)
 		}
 	}
