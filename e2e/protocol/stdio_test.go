@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"bufio"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -43,6 +44,39 @@ func TestStdioAnswersWithoutABrowserAndSurvivesGarbage(t *testing.T) {
 	testkit.Lacks(t, list, "puppeteer_")
 	if len(list) >= 21_000 {
 		t.Errorf("tools/list of the agent profile takes %d bytes", len(list))
+	}
+}
+
+func TestStdioAnswersABatchWithOneArray(t *testing.T) {
+	t.Parallel()
+	command := testkit.Command(t, testkit.Args("--transport", "stdio"))
+	in, _ := command.StdinPipe()
+	out, _ := command.StdoutPipe()
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = in.Close(), command.Wait() }()
+	answers := bufio.NewReader(out)
+	ping := func(id string) string { return `{"jsonrpc":"2.0","method":"ping","id":` + id + `}` }
+	const (
+		started = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+		wait    = `{"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"page_wait","arguments":{"ms":600000}}}`
+		cancel  = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":6}}`
+	)
+	for _, exchange := range [][2]string{
+		{strings.Replace(initialize, "2025-06-18", "2025-03-26", 1), "1:ok"},
+		{"[" + started + "]\n[1]", "[null:-32600]"},
+		{"[" + ping("2") + `,{"id":3},` + ping(`"2"`) + "," + ping("2") + "]", `["2":ok 2:ok 3:-32600 null:-32600]`},
+		{"[" + wait + "," + ping("7") + "]\n" + ping("8"), "8:ok"},
+		{cancel, "[7:ok]"},
+	} {
+		_, _ = io.WriteString(in, exchange[0]+"\n")
+		line, _ := answers.ReadString('\n')
+		got := summary(t, testkit.Response{Status: 200, Body: line})
+		if members, isArray := strings.CutPrefix(got, "["); isArray { // They may come in any order.
+			got = fmt.Sprint(slices.Sorted(strings.FieldsSeq(strings.TrimSuffix(members, "]"))))
+		}
+		testkit.Equal(t, got, exchange[1])
 	}
 }
 

@@ -1,12 +1,10 @@
 package mcp
 
 import (
-	"context"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
 // answerGrace is how long requests may still take once their session is to end.
@@ -44,18 +42,25 @@ func (p *pending) DropResponse(id jsonrpc.ID) {
 	}
 }
 
-// send writes a message, unless it answers a cancelled request.
-func (p *pending) send(message jsonrpc.Message, write func() error) error {
-	if response, ok := message.(*jsonrpc.Response); ok {
-		p.mu.Lock()
-		wanted, known := p.wanted[response.ID]
-		p.mu.Unlock()
-		defer p.settle(response.ID)
-		if known && !wanted {
-			return nil
-		}
+// holds reports whether a request with that id is unanswered.
+func (p *pending) holds(id jsonrpc.ID) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, held := p.wanted[id]
+	return held
+}
+
+// send runs write for a message, which is wanted unless it answers a cancelled request.
+func (p *pending) send(message jsonrpc.Message, write func(wanted bool) error) error {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok {
+		return write(true)
 	}
-	return write()
+	p.mu.Lock()
+	wanted, known := p.wanted[response.ID]
+	p.mu.Unlock()
+	defer p.settle(response.ID)
+	return write(wanted || !known)
 }
 
 func (p *pending) settle(id jsonrpc.ID) {
@@ -85,30 +90,4 @@ func (p *pending) await(gone <-chan struct{}) {
 			return
 		}
 	}
-}
-
-// sseTransport is the SDK's, with a record of its pending requests.
-type sseTransport struct {
-	*sdk.SSEServerTransport
-	pending *pending
-}
-
-func (t sseTransport) Connect(ctx context.Context) (sdk.Connection, error) {
-	conn, err := t.SSEServerTransport.Connect(ctx)
-	return sseConn{conn, t.pending}, err
-}
-
-type sseConn struct {
-	sdk.Connection
-	*pending
-}
-
-func (c sseConn) Read(ctx context.Context) (jsonrpc.Message, error) {
-	message, err := c.Connection.Read(ctx)
-	c.received(message)
-	return message, err
-}
-
-func (c sseConn) Write(ctx context.Context, message jsonrpc.Message) error {
-	return c.send(message, func() error { return c.Connection.Write(ctx, message) })
 }

@@ -45,6 +45,7 @@ func (f *Front) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) err
 // bad line with an error and reads on.
 type lineConn struct {
 	*pending
+	batches  batches
 	limit    int
 	incoming chan jsonrpc.Message
 	closed   chan struct{}
@@ -77,7 +78,7 @@ func (c *lineConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 func (c *lineConn) readLines(in *bufio.Reader) {
 	for {
 		line, err := readLine(in, c.limit)
-		if message := c.decode(line); message != nil {
+		for _, message := range c.decode(line) {
 			c.received(message)
 			select {
 			case c.incoming <- message:
@@ -106,23 +107,42 @@ func readLine(in *bufio.Reader, limit int) (line []byte, err error) {
 	}
 }
 
-// decode returns nil for a blank line, and for a bad one after answering it.
-func (c *lineConn) decode(line []byte) jsonrpc.Message {
+// decode returns the messages of a line, and answers what is wrong with it.
+func (c *lineConn) decode(line []byte) []jsonrpc.Message {
 	if len(bytes.TrimSpace(line)) == 0 {
 		return nil
 	}
-	failure := wire.TooLarge(c.limit)
-	if len(line) <= c.limit {
-		var checked []byte
-		if checked, failure = wire.CheckJSON(line); failure == nil {
-			if message, err := jsonrpc.DecodeMessage(checked); err == nil {
-				return message
-			}
-			failure = fault.New(fault.InvalidRequest, "the line is not a single JSON-RPC 2.0 message").WithHint("Send one message a line, and no batches.")
-		}
+	messages, failure := c.messagesOf(line)
+	if failure != nil {
+		_ = c.writeLine(wire.ErrorResponse(idOf(line), failure))
 	}
-	_ = c.writeLine(wire.ErrorResponse(idOf(line), failure))
-	return nil
+	return messages
+}
+
+var errNoMessage = fault.New(fault.InvalidRequest, "this is not a JSON-RPC 2.0 message").WithHint("Send one message, or one batch, a line.")
+
+func (c *lineConn) messagesOf(line []byte) ([]jsonrpc.Message, *fault.Error) {
+	if len(line) > c.limit {
+		return nil, wire.TooLarge(c.limit)
+	}
+	line, failure := wire.CheckJSON(line)
+	if failure != nil {
+		return nil, failure
+	}
+	if line[0] != '[' {
+		message, err := jsonrpc.DecodeMessage(line)
+		if err != nil {
+			return nil, errNoMessage
+		}
+		return []jsonrpc.Message{message}, nil
+	}
+	items, failure := wire.SplitBatch(line)
+	if failure != nil {
+		return nil, failure
+	}
+	messages, answer := c.batches.open(items, c.holds)
+	_ = c.writeLine(answer)
+	return messages, nil
 }
 
 // idOf finds the id of a message that may be cut or broken further on, so that its sender does not wait in vain.
@@ -136,14 +156,23 @@ func idOf(line []byte) json.RawMessage {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	encoded, err := jsonrpc.EncodeMessage(message)
+	line, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
 	}
-	return c.send(message, func() error { return c.writeLine(encoded) })
+	return c.send(message, func(wanted bool) error {
+		if !wanted {
+			line = nil
+		}
+		return c.writeLine(c.batches.collect(message, line))
+	})
 }
 
+// writeLine writes nothing for nil.
 func (c *lineConn) writeLine(line []byte) error {
+	if line == nil {
+		return nil
+	}
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	_, err := c.out.Write(append(line, '\n'))
