@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"net/http"
 	"regexp"
 
@@ -9,7 +8,6 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 	"go.uber.org/zap"
 
-	"browserd/browsermgr/supervisor"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/server/internal/auth"
@@ -107,38 +105,4 @@ func (s *Server) noRoute(status int) http.HandlerFunc {
 		wire.Refuse(w, status, fault.New(fault.InvalidRequest, "there is no route %s", text.Clip(r.Method+" "+r.URL.Path, 100)).
 			WithHint("POST JSON-RPC to /jsonrpc, or point an MCP client at %s.", s.options.Config.MCPPath))
 	}
-}
-
-type health struct {
-	Status        string `json:"status"`
-	BrowserStatus string `json:"browser_status"`
-}
-
-var healthOf = map[supervisor.Status]health{
-	supervisor.Launching: {"degraded", "disconnected"},
-	supervisor.Connected: {"ok", "connected"},
-	supervisor.Failed:    {"error", "unavailable_or_failed_to_start"},
-	supervisor.Idle:      {"ok", "idle"},
-}
-
-func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	status := s.options.Status()
-	answerProbe(w, status != supervisor.Failed, healthOf[status])
-}
-
-func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
-	state := healthOf[s.options.Status()]
-	if s.calls.Draining() {
-		state.Status = "draining"
-	}
-	answerProbe(w, state.Status == "ok", state)
-}
-
-func answerProbe(w http.ResponseWriter, passed bool, state health) {
-	w.Header().Set("Content-Type", "application/json")
-	w.Header().Set("Cache-Control", "no-store")
-	if !passed {
-		w.WriteHeader(http.StatusServiceUnavailable)
-	}
-	_ = json.NewEncoder(w).Encode(state)
 }

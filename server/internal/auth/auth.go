@@ -16,12 +16,13 @@ import (
 	"browserd/config"
 	"browserd/internal/fault"
 	"browserd/internal/metrics"
+	"browserd/methods/registry"
 	"browserd/server/internal/wire"
 )
 
 // tokenOwner is the owner whose token is auth.token. It is the owner without
 // auth too, so that adding a token keeps a user's profiles and files.
-const tokenOwner = wire.LocalOwner
+const tokenOwner = registry.LocalOwner
 
 // subjectPrefix sets an OAuth subject apart from a token's owner of the same name.
 const subjectPrefix = "oauth:"
@@ -65,7 +66,7 @@ func (g *Gate) Enabled() bool { return len(g.owners) > 0 || g.oauth != nil }
 // Owner returns the owner that a bearer token, which may be empty, stands for. The error may be shown.
 func (g *Gate) Owner(ctx context.Context, token string) (string, error) {
 	if !g.Enabled() {
-		return wire.LocalOwner, nil
+		return registry.LocalOwner, nil
 	}
 	owner, err := g.ownerOf(ctx, strings.TrimSpace(token))
 	if err != nil {

@@ -18,6 +18,7 @@ import (
 	"browserd/browsermgr"
 	"browserd/config"
 	"browserd/internal/secrets"
+	"browserd/server/internal/wire"
 )
 
 //go:embed static
@@ -120,15 +121,8 @@ func (f *front) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = socket.CloseNow() }()
-	ctx, cancel := context.WithCancel(r.Context())
+	ctx, cancel := wire.Until(r.Context(), f.Closing)
 	defer cancel()
-	go func() {
-		select {
-		case <-f.Closing:
-			cancel()
-		case <-ctx.Done():
-		}
-	}()
 	v, last := f.greet(ctx, socket)
 	if greeted(); v != nil {
 		if leave, ok := f.admit(v.owner); ok {

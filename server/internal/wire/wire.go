@@ -4,9 +4,6 @@ package wire
 
 import (
 	"bytes"
-	"cmp"
-	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,22 +11,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/sourcegraph/jsonrpc2"
-
-	"browserd/internal/affinity"
 	"browserd/internal/fault"
-	"browserd/internal/text"
-	"browserd/methods/registry"
 )
-
-// The headers that choose a context and name a request.
-const (
-	ContextHeader   = "Browser-Context"
-	RequestIDHeader = "X-Request-Id"
-)
-
-// LocalOwner is the owner of every call when there is no authentication.
-const LocalOwner = registry.LocalOwner
 
 const (
 	maxNesting  = 128
@@ -39,27 +22,6 @@ const (
 	// because many clients see no answer until they have sent it all.
 	maxDiscard = 256 << 20
 )
-
-type ownerKey struct{}
-
-// WithOwner records the authenticated caller.
-func WithOwner(ctx context.Context, owner string) context.Context {
-	return context.WithValue(ctx, ownerKey{}, owner)
-}
-
-// CallerOf describes the sender of an authenticated request.
-func CallerOf(r *http.Request) registry.Caller {
-	owner, _ := r.Context().Value(ownerKey{}).(string)
-	return registry.Caller{
-		Owner:     owner,
-		Context:   cmp.Or(r.Header.Get(ContextHeader), r.URL.Query().Get("context")),
-		Affinity:  affinity.From(r.Header),
-		RequestID: r.Header.Get(RequestIDHeader),
-	}
-}
-
-// NewRequestID returns a random name for a request in the log.
-func NewRequestID() string { return rand.Text()[:16] }
 
 // ReadBody returns a body of at most limit bytes. If it cannot, it answers the request.
 func ReadBody(w http.ResponseWriter, r *http.Request, limit int) (body []byte, ok bool) {
@@ -149,28 +111,4 @@ func SplitBatch(body []byte) ([]json.RawMessage, *fault.Error) {
 		return nil, fault.New(fault.InvalidRequest, "the batch is empty").WithHint("Send at least one request.")
 	}
 	return messages, nil
-}
-
-// response is our own because jsonrpc2.Response cannot hold every id.
-type response struct {
-	Version string          `json:"jsonrpc"`
-	ID      json.RawMessage `json:"id"`
-	Error   *jsonrpc2.Error `json:"error"`
-}
-
-// ErrorResponse encodes a JSON-RPC error response. A nil id is null.
-func ErrorResponse(id json.RawMessage, failure *fault.Error) []byte {
-	data, err := text.JSON(failure.Data())
-	if err != nil {
-		return ErrorResponse(id, fault.From(err))
-	}
-	encoded, _ := text.JSON(response{"2.0", id, &jsonrpc2.Error{Code: int64(failure.Kind.Code()), Message: failure.Message, Data: &data}})
-	return encoded
-}
-
-// Refuse answers with an HTTP status and the error in its JSON-RPC form.
-func Refuse(w http.ResponseWriter, status int, failure *fault.Error) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_, _ = w.Write(append(ErrorResponse(nil, failure), '\n'))
 }
