@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"browserd/internal/text"
 )
@@ -117,12 +118,9 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 // With returns a copy that carries one more piece of evidence.
 func (e *Error) With(key string, value any) *Error {
 	extended := *e
-	extended.Evidence = map[string]any{key: value}
-	for name, held := range e.Evidence {
-		if name != key {
-			extended.Evidence[name] = held
-		}
-	}
+	extended.Evidence = map[string]any{}
+	maps.Copy(extended.Evidence, e.Evidence)
+	extended.Evidence[key] = value
 	return &extended
 }
 
@@ -151,15 +149,7 @@ func From(err error) *Error {
 // Is reports whether err is an Error of one of the kinds.
 func Is(err error, kinds ...Kind) bool {
 	known, ok := errors.AsType[*Error](err)
-	if !ok {
-		return false
-	}
-	for _, kind := range kinds {
-		if known.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return ok && slices.Contains(kinds, known.Kind)
 }
 
 // Wire is an error as JSON-RPC carries it.

@@ -32,9 +32,8 @@ type Boundary struct {
 	grants string
 }
 
-// New returns the boundary that cfg describes. Beside the protected paths given,
-// state_dir, the config file's places and the driver's folder are never reachable.
-func New(cfg config.Config, protected ...string) *Boundary {
+// New returns the boundary that cfg describes. state_dir, the config file's places and the driver's folder are never reachable.
+func New(cfg config.Config) *Boundary {
 	b := &Boundary{
 		anywhere:  cfg.FileMode == "open" && !cfg.SeveralOwners,
 		perOwner:  cfg.SeveralOwners,
@@ -45,7 +44,7 @@ func New(cfg config.Config, protected ...string) *Boundary {
 	if cfg.FileMode == "guarded" && !cfg.SeveralOwners {
 		b.folders = append(b.folders, absolute(os.TempDir())...)
 	}
-	b.protected = append(absolute(protected...), absolute(cfg.StateDir, cfg.File, config.FileName)...)
+	b.protected = absolute(cfg.StateDir, cfg.File, config.FileName)
 	if cache, err := os.UserCacheDir(); err == nil {
 		b.protected = append(b.protected, filepath.Join(cache, "browserd"))
 	}

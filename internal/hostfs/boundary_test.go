@@ -40,7 +40,7 @@ func newHost(t *testing.T) host {
 	}
 	for _, name := range []string{
 		"outside/a.txt", "work-2/a.txt", "home/a.txt", "work/.env", "work/.git/a.txt", "work/state/a.txt",
-		"work/config.json", "root/named.json", "root/vault/a.txt", "tmp/cache/browserd/a.txt",
+		"work/config.json", "root/named.json", "tmp/cache/browserd/a.txt",
 	} {
 		h.put(name, private)
 	}
@@ -72,7 +72,7 @@ func (h host) put(name, content string) {
 	h.must(os.WriteFile(h.path(name), []byte(content), 0o600))
 }
 
-func (h host) boundary() *hostfs.Boundary { return hostfs.New(h.cfg, h.path("root/vault")) }
+func (h host) boundary() *hostfs.Boundary { return hostfs.New(h.cfg) }
 
 // holding lists the regular files that have this content.
 func (h host) holding(content string) (names []string) {
@@ -117,8 +117,8 @@ func TestModes(t *testing.T) {
 		"../outside/a.txt": "open", "../work-2/a.txt": "open", "to-outside/a.txt": "open", "~/a.txt": "open",
 		".env": "open", ".git/a.txt": "open", "to-git/a.txt": "open",
 		"state/a.txt": "", "to-state/a.txt": "", "config.json": "", "CONFIG.JSON": "", "../root/named.json": "",
-		"../root/vault/a.txt": "", "../tmp/cache/browserd/a.txt": "",
-		"": "", ".": "", "sub": "", "new/": "", "a\x00b": "", "a.txt/b": "", "dangling": "", "dangling/a": "", "loop/a": "",
+		"../tmp/cache/browserd/a.txt": "",
+		"":                            "", ".": "", "sub": "", "new/": "", "a\x00b": "", "a.txt/b": "", "dangling": "", "dangling/a": "", "loop/a": "",
 		strings.Repeat("a/", 3000) + "a": "", strings.Repeat("a", 300): "",
 	} {
 		for _, h.cfg.FileMode = range []string{"guarded", "strict", "open"} {
@@ -266,7 +266,7 @@ func TestNoPathLeavesTheBoundary(t *testing.T) {
 	b := h.boundary()
 	privateFiles := h.holding(private)
 	part := rapid.SampledFrom([]string{
-		"..", "..", ".", "", "a.txt", "a.txt", "new", "work", "outside", "root", "vault", "sub", "state", ".git", ".env",
+		"..", "..", ".", "", "a.txt", "a.txt", "new", "work", "outside", "root", "sub", "state", ".git", ".env",
 		"config.json", "to-outside", "to-git", "to-state", "to-env", "to-sub", "dangling", "loop",
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -286,7 +286,7 @@ func TestNoPathLeavesTheBoundary(t *testing.T) {
 	}
 	for _, name := range h.holding("written") {
 		inside := strings.HasPrefix(name, "work/") || strings.HasPrefix(name, "root/")
-		if !inside || strings.Contains(name, "/.") || strings.HasPrefix(name, "work/state/") || strings.HasPrefix(name, "root/vault/") {
+		if !inside || strings.Contains(name, "/.") || strings.HasPrefix(name, "work/state/") {
 			t.Errorf("wrote %s", name)
 		}
 	}

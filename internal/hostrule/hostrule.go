@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/netip"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -131,10 +132,5 @@ func (l List) Match(host string, port int, address netip.Addr) (Rule, bool) {
 
 // HasRanges reports whether any rule needs an address to be decided.
 func (l List) HasRanges() bool {
-	for _, rule := range l {
-		if rule.glob == "" {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(l, func(rule Rule) bool { return rule.glob == "" })
 }

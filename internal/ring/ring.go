@@ -32,12 +32,16 @@ func (r *Ring[T]) Add(value T, size int) int {
 	r.entries = append(r.entries, Entry[T]{Seq: r.last, Value: value, size: size})
 	r.bytes += size
 	for len(r.entries) > r.maxCount || r.bytes > r.maxBytes {
-		r.bytes -= r.entries[0].size
-		r.entries[0] = Entry[T]{}
-		r.entries = r.entries[1:]
+		r.forgetOldest()
 		r.dropped++
 	}
 	return r.last
+}
+
+func (r *Ring[T]) forgetOldest() {
+	r.bytes -= r.entries[0].size
+	r.entries[0] = Entry[T]{}
+	r.entries = r.entries[1:]
 }
 
 // Since returns the entries after seq, oldest first.
@@ -78,9 +82,7 @@ func (r *Ring[T]) ClearThrough(seq int) {
 	defer r.mu.Unlock()
 	r.dropped = 0
 	for len(r.entries) > 0 && r.entries[0].Seq <= seq {
-		r.bytes -= r.entries[0].size
-		r.entries[0] = Entry[T]{}
-		r.entries = r.entries[1:]
+		r.forgetOldest()
 	}
 }
 

@@ -72,7 +72,7 @@ func (p params) holding(ctx context.Context, node browsermgr.Node, value *string
 			return match{}, locate.Transient(err)
 		}
 	}
-	if held := text.Line(text.Clean(*value)); held != text.Line(text.Clean(string(*p.Value))) {
+	if held := text.Line(*value); held != text.Line(string(*p.Value)) {
 		return notYet("%s held %q", p.Target, text.Clip(held, 120))
 	}
 	return match{Ref: node.Ref()}, nil
