@@ -76,7 +76,8 @@ func parse(entry string) (rule Rule, ok bool) {
 
 // Name returns a host name in the one form that rules are matched in.
 func Name(host string) string {
-	if ascii, err := names.ToASCII(host); err == nil {
+	// idna makes a valid name of some broken bytes, but refuses the replacement character.
+	if ascii, err := names.ToASCII(strings.ToValidUTF8(host, "\ufffd")); err == nil {
 		host = ascii
 	}
 	return strings.TrimRight(strings.ToLower(host), ".")
@@ -101,6 +102,9 @@ func looseIPv4(name string) (netip.Addr, bool) {
 		bits := 8
 		if i == len(parts)-1 {
 			bits = 32 - 8*i // The last number fills what is left.
+		}
+		if part == "0x" { // Browsers read it as 0.
+			part = "0"
 		}
 		value, err := strconv.ParseUint(part, 0, bits)
 		if err != nil || !number.MatchString(part) {

@@ -2,6 +2,7 @@ package hostrule
 
 import (
 	"net/netip"
+	"strings"
 	"testing"
 )
 
@@ -28,6 +29,7 @@ var matches = []struct {
 	{"[::1]:80", "[0:0::1]", 80, true},
 	{"127.0.0.1", "127.1", 80, true},
 	{"127.0.0.1", "0X7F.0.0.1.", 80, true},
+	{"127.0.0.1", "0x7f.0x.0x.1", 80, true},
 	{"127.0.0.1", "0177.0.1", 80, true},
 	{"127.0.0.1", "2130706433", 80, true},
 	{"0.0.0.0/0", "1_0.0.0.1", 80, false},
@@ -44,22 +46,27 @@ func TestMatch(t *testing.T) {
 }
 
 func TestBadRules(t *testing.T) {
-	for _, rule := range []string{"", "http://example.com", "example.com/a", ".example.com", "a b", "example.com:0", "example.com:70000", "10.0.0.0/33"} {
+	for _, rule := range []string{"", "http://example.com", "example.com/a", ".example.com", "a b", "example.com:0", "example.com:70000", "10.0.0.0/33", "\x97"} {
 		if _, err := Parse([]string{rule}); err == nil {
 			t.Errorf("%q was taken", rule)
 		}
 	}
 }
 
-// FuzzMatch holds that an address is judged the same however it is spelled, and a name with or without its final dot.
+// FuzzMatch holds that an address is judged the same however it is spelled, and a name with or without its final dot,
+// and that a rule which is one host covers that host.
 func FuzzMatch(f *testing.F) {
 	for _, c := range matches {
 		f.Add(c.rule, c.host, c.port)
 	}
+	f.Add("\x97", "\xde", 80)
 	f.Fuzz(func(t *testing.T, rule, host string, port int) {
 		list, err := Parse([]string{rule})
 		if err != nil {
 			return
+		}
+		if _, own := list.Match(strings.TrimSpace(rule), port, netip.Addr{}); !own && !strings.ContainsAny(Name(rule), "*/:") {
+			t.Errorf("%q does not match itself", rule)
 		}
 		other := host + "."
 		if address, ok := Address(host); ok {
