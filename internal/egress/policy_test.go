@@ -120,7 +120,7 @@ func TestSOCKSRequest(t *testing.T) {
 	}
 }
 
-// FuzzSOCKSRequest holds that a proxy would read the host that was judged.
+// FuzzSOCKSRequest holds that the target is the one that was sent, and that a proxy would read the host that was judged.
 func FuzzSOCKSRequest(f *testing.F) {
 	for request := range socksRequests {
 		f.Add(request)
@@ -129,6 +129,14 @@ func FuzzSOCKSRequest(f *testing.F) {
 		host, port, err := readSOCKS(request)
 		if err != nil {
 			return
+		}
+		target := request[len("\x05\x01")+int(request[1])+len("\x05\x01\x00\x03"):]
+		sent := host
+		if address, err := netip.ParseAddr(host); err == nil && !strings.Contains(target, host) {
+			sent = string(address.AsSlice())
+		}
+		if !strings.Contains(target, sent) || !strings.Contains(target, string([]byte{byte(port >> 8), byte(port)})) {
+			t.Errorf("%q on port %d is not in %q", host, port, target)
 		}
 		if parsed, err := url.Parse("http://" + hop{host: host, port: port}.target() + "/"); host == "" || err == nil && (parsed.Hostname() != host || PortOf(parsed) != port) {
 			t.Errorf("%q on port %d is read as %v", host, port, parsed)

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
 	"go.uber.org/zap"
 
@@ -15,7 +17,42 @@ import (
 	"browserd/server/internal/wire"
 )
 
-// FuzzEnvelope checks that any body gets well-formed responses or none, and never an internal error.
+// owedIDs reads a body by the specification, and returns the id of each response that it is owed. A body that is no request is owed a null.
+func owedIDs(body []byte) (ids []any, isBatch bool) {
+	var whole any
+	if body = bytes.TrimPrefix(body, []byte("\ufeff")); !utf8.Valid(body) || !json.Valid(body) || decode(body, &whole) != nil {
+		return []any{nil}, false
+	}
+	requests, _ := whole.([]any)
+	if isBatch = len(requests) > 0; !isBatch {
+		requests = []any{whole}
+	}
+	for _, each := range requests {
+		request, _ := each.(map[string]any)
+		_, named := request["method"].(string)
+		switch request["params"].(type) {
+		case string, json.Number, bool:
+			named = false
+		}
+		id, hasID := request["id"]
+		switch id.(type) {
+		case bool, []any, map[string]any:
+			id = nil
+		}
+		if hasID || !named || request["jsonrpc"] != "2.0" {
+			ids = append(ids, id)
+		}
+	}
+	return ids, isBatch
+}
+
+func decode(encoded []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
+// FuzzEnvelope checks that any body gets just the responses that it is owed, in order and well-formed, and never an internal error.
 func FuzzEnvelope(f *testing.F) {
 	for _, seed := range []string{
 		``, ` `, `[]`, `[[]]`, `[1,null]`, `{`, "\ufeff{}", `"\ud800"`, `{"jsonrpc":"2.0","method":"a.b"}`, `{"jsonrpc":"2.0","id":null,"method":"a.b","params":[]}`,
@@ -31,10 +68,17 @@ func FuzzEnvelope(f *testing.F) {
 		recorder := httptest.NewRecorder()
 		handler.ServeHTTP(recorder, httptest.NewRequestWithContext(t.Context(), http.MethodPost, "/jsonrpc", bytes.NewReader(body)))
 		answer := recorder.Body.String()
-		if recorder.Code == http.StatusNoContent && answer == "" {
+		if strings.Contains(answer, "the limit of") || recorder.Code == http.StatusRequestEntityTooLarge {
+			return // The limits are ours, and not the specification's.
+		}
+		owed, isBatch := owedIDs(body)
+		if len(owed) == 0 {
+			if recorder.Code != http.StatusNoContent || answer != "" {
+				t.Fatalf("notifications got %d %s", recorder.Code, answer)
+			}
 			return
 		}
-		if answer[0] != '[' {
+		if !isBatch {
 			answer = "[" + answer + "]"
 		}
 		var responses []struct {
@@ -42,12 +86,13 @@ func FuzzEnvelope(f *testing.F) {
 			ID, Result json.RawMessage
 			Error      *struct{ Code int }
 		}
-		if err := json.Unmarshal([]byte(answer), &responses); err != nil || len(responses) == 0 {
-			t.Fatalf("%s: %v", answer, err)
+		if err := json.Unmarshal([]byte(answer), &responses); err != nil || len(responses) != len(owed) || recorder.Code != http.StatusOK {
+			t.Fatalf("%d %s, want the ids %v: %v", recorder.Code, answer, owed, err)
 		}
-		for _, r := range responses {
-			if r.JSONRPC != "2.0" || r.ID == nil || (r.Result == nil) == (r.Error == nil) || r.Error != nil && r.Error.Code == -32603 {
-				t.Fatal(answer)
+		for i, r := range responses {
+			var id any
+			if r.JSONRPC != "2.0" || decode(r.ID, &id) != nil || id != owed[i] || (r.Result == nil) == (r.Error == nil) || r.Error != nil && r.Error.Code == -32603 {
+				t.Fatalf("%s, want the ids %v", answer, owed)
 			}
 		}
 	})
