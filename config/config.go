@@ -22,7 +22,7 @@ type Config struct {
 	SlowMo          Millis   `koanf:"slow_mo"`
 	BrowserArgs     []string `koanf:"playwright_browser_args"`
 	BrowserPath     string   `koanf:"browser_path"`
-	BrowserChannel  string   `koanf:"browser_channel" enum:"chromium,chrome,chrome-beta,chrome-dev,chrome-canary,msedge,msedge-beta,msedge-dev,msedge-canary,moz-firefox,moz-firefox-beta,moz-firefox-nightly"`
+	BrowserChannel  string   `koanf:"browser_channel" optional:"true" enum:"chromium,chrome,chrome-beta,chrome-dev,chrome-canary,msedge,msedge-beta,msedge-dev,msedge-canary,moz-firefox,moz-firefox-beta,moz-firefox-nightly"`
 	BrowserEndpoint string   `koanf:"browser_endpoint"`
 	FirefoxPrefs    []string `koanf:"firefox_prefs"`
 	DefaultTimeout  Millis   `koanf:"default_timeout" min:"1"`

@@ -130,7 +130,7 @@ func (k key) limit(tag string, fallback int64) int64 {
 
 func (k key) choose(value string) (string, error) {
 	enum := k.tag.Get("enum")
-	if enum == "" {
+	if enum == "" || value == "" && k.tag.Get("optional") == "true" {
 		return value, nil
 	}
 	for choice := range strings.SplitSeq(enum, ",") {

@@ -99,6 +99,7 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 		"trailing commas": strings.ReplaceAll(clean, "800}", "800,},"),
 		"zero fraction":   strings.ReplaceAll(clean, "800", "800.0"),
 		"dotted key":      `{"user_agent": "Büro // 1", "viewport.width": 800}`,
+		"empty for none":  strings.ReplaceAll(clean, "800}", `800}, "browser_channel": "", "browser_path": ""`),
 		"null for absent": strings.ReplaceAll(clean, "800}", `800, "height": null}, "auth": null`),
 	} {
 		t.Run(name, func(t *testing.T) {
