@@ -29,15 +29,6 @@ func content(client *testkit.Client, format string) string {
 	return client.Call("page.read", P{"format": format}).Str("content")
 }
 
-// pages follows the cursors of a call to its end.
-func pages(client *testkit.Client, method string, params P) []testkit.Result {
-	results := []testkit.Result{client.Call(method, params)}
-	for last := results[0]; last.Bool("truncated"); results = append(results, last) {
-		last = client.Call(method, P{"cursor": last.Str("cursor"), "max_chars": params["max_chars"]})
-	}
-	return results
-}
-
 const mixedPage = `<title>Shop</title><h1>Café guide</h1>
 <p>First things first. The <b>crème</b> brû<i>lée</i> costs 7 euros. See <a href="/menu?day=1">the menu</a>.</p>
 <p hidden>ghost1</p><p style="visibility:hidden">ghost2 <span style="visibility:visible">peeking</span></p>

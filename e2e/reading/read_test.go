@@ -88,7 +88,7 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 		if kind == "matches" {
 			method, params = "page.search", P{"text": "item", "max_chars": limit}
 		}
-		for _, result := range pages(client, method, params) {
+		for _, result := range client.Pages(method, params) {
 			if result.Has("content") {
 				whole, largest = whole+result.Str("content"), max(largest, utf8.RuneCountInString(result.Str("content")))
 				continue

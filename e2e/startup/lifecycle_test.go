@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"browserd/internal/testkit"
+	"browserd/internal/testkit/procs"
 )
 
 func TestKilledBrowserOrDriverComesBack(t *testing.T) {
@@ -18,9 +19,9 @@ func TestKilledBrowserOrDriverComesBack(t *testing.T) {
 	stateDir := filepath.Join(t.TempDir(), `it's "$HOME" `+strings.Repeat("long", 30))
 	service := testkit.Start(t, testkit.Config("state_dir", stateDir))
 	browse(t, service)
-	for _, victim := range []func(process) bool{isBrowser, isDriver} {
-		family, before := descendants(service.PID), runFolders(stateDir)
-		send(t, find(t, family, victim).pid, syscall.SIGKILL)
+	for _, victim := range []string{procs.Browser, procs.Driver} {
+		family, before := procs.Below(service.PID), runFolders(stateDir)
+		send(t, find(t, service.PID, victim).PID, syscall.SIGKILL)
 		awaitEnd(t, family)
 
 		browse(t, service)
@@ -36,19 +37,19 @@ func TestSignalsLeaveNothing(t *testing.T) {
 	temp := t.TempDir()
 	service := testkit.Start(t, testkit.Env("TMPDIR", temp), testkit.Config("auth.token", "not-for-the-browser-0123456789"))
 	browse(t, service)
-	family := descendants(service.PID)
-	driver := find(t, family, isDriver)
+	family := procs.Below(service.PID)
+	driver, browser := find(t, service.PID, procs.Driver), find(t, service.PID, procs.Browser)
 	// The browser inherits this, but overwrites its own copy in /proc.
-	environment := procFile(driver.pid, "environ")
+	environment := procFile(driver.PID, "environ")
 	testkit.Equal(t, strings.Contains(environment, "PATH="), true)
 	testkit.Equal(t, strings.Contains(environment, "BROWSERD_"), false)
 
 	// The driver gets these when they are sent to the service's process group.
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
-		send(t, driver.pid, signal)
+		send(t, driver.PID, signal)
 	}
 	browse(t, service)
-	testkit.Equal(t, driver.alive() && find(t, family, isBrowser).alive(), true)
+	testkit.Equal(t, driver.Alive() && browser.Alive(), true)
 
 	testkit.Equal(t, service.Stop(), 0)
 	awaitEnd(t, family)
@@ -64,9 +65,9 @@ func TestInterruptToTheGroupLeavesNothing(t *testing.T) {
 			command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 			logs := run(t, command)
 			testkit.Eventually(t, "the browser to be "+stage, func() bool {
-				return len(descendants(command.Process.Pid)) > 1 && (stage == "launching" || strings.Contains(logs.String(), "browser ready"))
+				return len(procs.Below(command.Process.Pid)) > 1 && (stage == "launching" || strings.Contains(logs.String(), "browser ready"))
 			})
-			family := descendants(command.Process.Pid)
+			family := procs.Below(command.Process.Pid)
 			send(t, -command.Process.Pid, syscall.SIGINT)
 			if err := command.Wait(); err != nil {
 				t.Errorf("%v\n%s", err, logs)
@@ -83,8 +84,8 @@ func TestKilledServiceLeavesNoProcessAndItsFolderIsSwept(t *testing.T) {
 	t.Parallel()
 	stateDir := t.TempDir()
 	killed := testkit.Start(t, testkit.Config("state_dir", stateDir))
-	family, abandoned := descendants(killed.PID), runFolders(stateDir)
-	send(t, find(t, family, isBrowser).pid, syscall.SIGSTOP)
+	family, abandoned := procs.Below(killed.PID), runFolders(stateDir)
+	send(t, find(t, killed.PID, procs.Browser).PID, syscall.SIGSTOP)
 	killed.Signal(os.Kill)
 	awaitEnd(t, family)
 
@@ -93,8 +94,8 @@ func TestKilledServiceLeavesNoProcessAndItsFolderIsSwept(t *testing.T) {
 		t.Errorf("run folders went from %v to %v, want one new one", abandoned, folders)
 	}
 
-	family = descendants(next.PID)
-	send(t, find(t, family, isBrowser).pid, syscall.SIGSTOP)
+	family = procs.Below(next.PID)
+	send(t, find(t, next.PID, procs.Browser).PID, syscall.SIGSTOP)
 	testkit.Equal(t, next.Stop(), 0)
 	awaitEnd(t, family)
 	testkit.Equal(t, len(runFolders(stateDir)), 0)

@@ -9,11 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"browserd/internal/testkit"
+	"browserd/internal/testkit/procs"
 )
 
 const nobody = 65534
@@ -31,10 +33,10 @@ func run(t *testing.T, command *exec.Cmd) *testkit.Buffer {
 	return logs
 }
 
-// runUnprivileged returns the processes of a service that is not root and has
+// runUnprivileged returns the process id of a service that is not root and has
 // a page open, and its log. Under root it runs as nobody, from copies that
 // nobody can read.
-func runUnprivileged(t *testing.T, options ...testkit.Option) ([]process, string) {
+func runUnprivileged(t *testing.T, options ...testkit.Option) (int, string) {
 	t.Helper()
 	command := testkit.Command(t, options...)
 	if os.Geteuid() == 0 {
@@ -57,7 +59,7 @@ func runUnprivileged(t *testing.T, options ...testkit.Option) ([]process, string
 		strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"puppeteer.execute_javascript","params":{"script":"6 * 7"}}`)))
 	defer func() { _ = response.Body.Close() }()
 	testkit.Equal(t, testkit.Parse(t, string(must(io.ReadAll(response.Body)))).Int("result.result"), 42)
-	return descendants(command.Process.Pid), logs.String()
+	return command.Process.Pid, logs.String()
 }
 
 func openFolder(t *testing.T) string {
@@ -68,20 +70,20 @@ func openFolder(t *testing.T) string {
 }
 
 func TestSandboxIsOnWhenNotRoot(t *testing.T) {
-	family, logs := runUnprivileged(t)
+	service, logs := runUnprivileged(t)
 	testkit.Contains(t, logs, `"sandbox":true`)
-	testkit.Lacks(t, find(t, family, isBrowser).command, "--no-sandbox")
+	testkit.Lacks(t, find(t, service, procs.Browser).Command, "--no-sandbox")
 	// A sandboxed renderer has an id in a process namespace of its own, too.
 	namespaces := func(pid int) int {
 		return len(strings.Fields(regexp.MustCompile(`NSpid:.*`).FindString(procFile(pid, "status"))))
 	}
-	sandboxed := func(p process) bool { return isRenderer(p) && namespaces(p.pid) > namespaces(os.Getpid()) }
-	find(t, family, sandboxed)
+	sandboxed := func(p procs.Process) bool { return namespaces(p.PID) > namespaces(os.Getpid()) }
+	testkit.Equal(t, slices.ContainsFunc(procs.InRole(service, procs.Renderer), sandboxed), true)
 }
 
 // With both of its sandboxes switched off, Chromium fails as it does in a container that forbids them.
 func TestForbiddenSandboxFallsBackWithAWarning(t *testing.T) {
-	family, logs := runUnprivileged(t, testkit.Config("playwright_browser_args", []string{"--disable-namespace-sandbox", "--disable-setuid-sandbox"}))
+	service, logs := runUnprivileged(t, testkit.Config("playwright_browser_args", []string{"--disable-namespace-sandbox", "--disable-setuid-sandbox"}))
 	testkit.Contains(t, logs, "forbids Chromium's sandbox", `"sandbox":false`)
-	testkit.Contains(t, find(t, family, isBrowser).command, "--no-sandbox")
+	testkit.Contains(t, find(t, service, procs.Browser).Command, "--no-sandbox")
 }

@@ -18,7 +18,7 @@ func TestConsoleFiltersPagesAndClears(t *testing.T) {
 	run(client, `console.debug('d'); console.log('l'); console.warn('w'); console.error('/x?token=abc'); setTimeout(() => { throw new TypeError('t') }); await new Promise((r) => setTimeout(r, 1))`)
 	all := client.Call("console.list", nil)
 	testkit.Equal(t, column("messages", "text", all), "d l w /x?token="+mask+" TypeError: t")
-	testkit.Equal(t, column("messages", "type", pages(client, "console.list", P{"level": "WARNING", "max_chars": 100})...), "warning error pageerror")
+	testkit.Equal(t, column("messages", "type", client.Pages("console.list", P{"level": "WARNING", "max_chars": 100})...), "warning error pageerror")
 
 	run(client, `console.log('new')`)
 	testkit.Equal(t, column("messages", "text", client.Call("console.list", P{"since": all.Int("last")})), "new")
@@ -56,7 +56,7 @@ func TestListFiltersAndClear(t *testing.T) {
 		"r1 r2 r3 r4": {"max_chars": 150}, "r3": {"method": "post"}, "r4": {"status": 404}, "r1 r3": {"status": "2xx"},
 		"r2": {"status": "pending"}, "r2 r3 r4": {"type": "api"}, "r3 r4": {"since": 2}, "": {"url": "*/echo"},
 	} {
-		testkit.Equal(t, column("requests", "request_id", pages(client, "network.list", filter)...), want)
+		testkit.Equal(t, column("requests", "request_id", client.Pages("network.list", filter)...), want)
 	}
 	testkit.Equal(t, client.Call("network.list", P{"url": "/echo"}).Str("requests.0.url"), site.URL+"/echo?api_key="+mask+"&page=2")
 	testkit.Equal(t, client.Call("network.list", nil).Int("summary.failed"), 1)
@@ -110,7 +110,7 @@ func TestBodiesOutliveTheirPageAndAreMasked(t *testing.T) {
 	testkit.Equal(t, get("/bytes", P{}).Str("response.body_base64"), "AP8B")
 	testkit.Equal(t, stored(client, get("/long", P{"save": true}).Str("response.file_id")), long)
 	whole := ""
-	for _, part := range pages(client, "network.get", P{"request_id": requestFor(t, client, "/long"), "max_chars": 2500}) {
+	for _, part := range client.Pages("network.get", P{"request_id": requestFor(t, client, "/long"), "max_chars": 2500}) {
 		whole += part.Str("response.body")
 	}
 	testkit.Equal(t, whole, long)
@@ -132,7 +132,7 @@ func TestWebSockets(t *testing.T) {
 		for (const data of ['{"token":"frame-secret"}', new Uint8Array([0, 255]), 'x'.repeat(70000)]) { s.send(data); await next(s, 'message'); }
 		await next(new WebSocket(base + '/refused'), 'close')`)
 	testkit.Eventually(t, "the refusal", func() bool { return column("sockets", "state", client.Call("websocket.list", nil)) == "open closed" })
-	parts := pages(client, "websocket.get", P{"socket_id": "w1"})
+	parts := client.Pages("websocket.get", P{"socket_id": "w1"})
 	first := parts[0]
 	t.Log(first)
 	testkit.Lacks(t, first.String(), "-secret")

@@ -80,15 +80,6 @@ func requestFor(t *testing.T, client *testkit.Client, url string) (id string) {
 	return id
 }
 
-// pages follows the cursors of a call to its end.
-func pages(client *testkit.Client, method string, params P) []testkit.Result {
-	results := []testkit.Result{client.Call(method, params)}
-	for last := results[0]; last.Bool("truncated"); results = append(results, last) {
-		last = client.Call(method, P{"cursor": last.Str("cursor"), "max_chars": params["max_chars"]})
-	}
-	return results
-}
-
 // column joins one member of each item of a list, over any number of results.
 func column(list, member string, results ...testkit.Result) string {
 	var values []string

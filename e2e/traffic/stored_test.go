@@ -15,7 +15,7 @@ func TestCookies(t *testing.T) {
 	}})
 	testkit.Equal(t, column("cookies", "name", set), "theme deep far")
 	testkit.Equal(t, run(client, "document.cookie"), `"theme=dark"`)
-	testkit.Equal(t, column("cookies", "name", pages(client, "cookies.get", P{"max_chars": 150})...), "deep sid theme far")
+	testkit.Equal(t, column("cookies", "name", client.Pages("cookies.get", P{"max_chars": 150})...), "deep sid theme far")
 	testkit.Equal(t, column("cookies", "value", client.Call("cookies.get", P{"name": "sid"})), mask)
 	testkit.Equal(t, column("cookies", "value", client.Call("cookies.get", P{"url": site.URL + "/ab", "reveal": true})), "cookie-secret dark")
 
@@ -46,7 +46,7 @@ func TestStorage(t *testing.T) {
 	client.Call("storage.set", P{"area": "session", "items": P{"s": "1"}})
 	testkit.Equal(t, run(client, `[localStorage.getItem('__proto__'), sessionStorage.s]`), `["p","1"]`)
 	testkit.Equal(t, client.Call("storage.get", P{"keys": []string{"a"}}).JSON("items"), `{"a":"`+mask+`"}`)
-	parts := pages(client, "storage.get", P{"reveal": true, "max_chars": 20})
+	parts := client.Pages("storage.get", P{"reveal": true, "max_chars": 20})
 	testkit.Equal(t, parts[0].Str("items.__proto__")+parts[1].Str("items.a")+parts[2].Str("items.length"), "p</script>'5")
 
 	run(client, `localStorage.full = 'x'.repeat((5 << 20) - 1000), 0`)

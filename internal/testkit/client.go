@@ -62,6 +62,16 @@ func (c *Client) Call(method string, params any) Result {
 	return result
 }
 
+// Pages follows the cursors of a call to its end. Of the parameters, only max_chars is given again.
+func (c *Client) Pages(method string, params P) []Result {
+	c.t.Helper()
+	results := []Result{c.Call(method, params)}
+	for last := results[0]; last.Bool("truncated"); results = append(results, last) {
+		last = c.Call(method, P{"cursor": last.Str("cursor"), "max_chars": params["max_chars"]})
+	}
+	return results
+}
+
 // Fail returns the method's error, and fails the test unless it is of that kind.
 func (c *Client) Fail(method string, params any, kind string) Error {
 	c.t.Helper()
