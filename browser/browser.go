@@ -56,10 +56,7 @@ func Start(options Options) (*Manager, error) {
 	if err != nil {
 		return nil, err
 	}
-	running, err := service.New(cfg, zap.NewNop())
-	if err != nil {
-		return nil, err
-	}
+	running := service.New(cfg, zap.NewNop())
 	return &Manager{running, sync.OnceValue(func() error {
 		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 		defer cancel()

@@ -20,12 +20,12 @@ var healthOf = map[supervisor.Status]health{
 }
 
 func (s *Server) health(w http.ResponseWriter, _ *http.Request) {
-	status := s.options.Status()
+	status := s.options.Manager.Supervisor().Status()
 	answerProbe(w, status != supervisor.Failed, healthOf[status])
 }
 
 func (s *Server) ready(w http.ResponseWriter, _ *http.Request) {
-	state := healthOf[s.options.Status()]
+	state := healthOf[s.options.Manager.Supervisor().Status()]
 	if s.calls.Draining() {
 		state.Status = "draining"
 	}

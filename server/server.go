@@ -15,7 +15,6 @@ import (
 	"go.uber.org/zap/zapcore"
 
 	"browserd/browsermgr"
-	"browserd/browsermgr/supervisor"
 	"browserd/config"
 	"browserd/internal/filestore"
 	"browserd/internal/metrics"
@@ -44,8 +43,6 @@ type Options struct {
 	Manager  *browsermgr.Manager
 	Secrets  *secrets.Vault
 	Files    *filestore.Store
-	// Status must answer at once.
-	Status func() supervisor.Status
 }
 
 // Server serves once, through Serve or ServeStdio.

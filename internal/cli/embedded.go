@@ -13,11 +13,8 @@ import (
 
 // withService runs work on a service of the command's own, which logs nothing, and ends its browser afterwards.
 func withService(ctx context.Context, cfg config.Config, work func(*service.Service) error) error {
-	running, err := service.New(cfg, zap.NewNop())
-	if err != nil {
-		return err
-	}
-	err = work(running)
+	running := service.New(cfg, zap.NewNop())
+	err := work(running)
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), closeAfter)
 	defer cancel()
 	return errors.Join(err, running.Close(closing))

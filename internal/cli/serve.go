@@ -74,17 +74,15 @@ func serve(ctx context.Context, stopping func(), cfg config.Config, log *zap.Log
 			cfg.ServicePort = bound.Port
 		}
 	}
-	running, err := service.New(cfg, log)
-	if err != nil {
-		return err
-	}
+	running := service.New(cfg, log)
 	closeCtx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	context.AfterFunc(ctx, func() { time.AfterFunc(closeAfter, cancel) })
 
 	front := server.New(server.Options{Config: cfg, Log: log, Registry: running.Registry, Metrics: running.Metrics,
-		Manager: running.Env.Manager, Secrets: running.Env.Secrets, Files: running.Env.Files, Status: running.Status})
+		Manager: running.Env.Manager, Secrets: running.Env.Secrets, Files: running.Env.Files})
 	running.Env.LiveView = front.LiveView
+	var err error
 	if cfg.Stdio {
 		err = front.ServeStdio(ctx, os.Stdin, protocolOut)
 	} else {

@@ -8,7 +8,6 @@ import (
 	"go.uber.org/zap"
 
 	"browserd/browsermgr"
-	"browserd/browsermgr/supervisor"
 	"browserd/config"
 	"browserd/internal/admission"
 	"browserd/internal/fault"
@@ -28,7 +27,7 @@ type Service struct {
 }
 
 // New returns at once; the browser launches in the background.
-func New(cfg config.Config, log *zap.Logger) (*Service, error) {
+func New(cfg config.Config, log *zap.Logger) *Service {
 	for _, secret := range cfg.Secrets {
 		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
 	}
@@ -52,11 +51,8 @@ func New(cfg config.Config, log *zap.Logger) (*Service, error) {
 	if len(cfg.Secrets) > 0 {
 		options.Redact = env.Secrets.MaskJSON
 	}
-	return &Service{Registry: registry.New(options, methods.All(env)...), Metrics: counters, Env: env}, nil
+	return &Service{Registry: registry.New(options, methods.All(env)...), Metrics: counters, Env: env}
 }
-
-// Status returns the state of the browser.
-func (s *Service) Status() supervisor.Status { return s.Env.Manager.Supervisor().Status() }
 
 // Close ends the browser and every process of ours.
 func (s *Service) Close(ctx context.Context) error { return s.Env.Manager.Close(ctx) }

@@ -36,13 +36,6 @@ const (
 	ReadOnly
 )
 
-// The tool profiles.
-const (
-	ProfileAgent     = "agent"
-	ProfileFull      = "full"
-	ProfilePuppeteer = "puppeteer"
-)
-
 // Spec describes a method.
 type Spec struct {
 	Name string
@@ -98,12 +91,12 @@ func (m *Method) family() string {
 	return family
 }
 
-// InProfile reports whether a tool profile lists the method. The empty profile has every method.
-func (m *Method) InProfile(profile string) bool {
+// inProfile reports whether a tool profile lists the method. The empty profile has every method.
+func (m *Method) inProfile(profile string) bool {
 	switch profile {
-	case ProfileAgent:
+	case "agent":
 		return m.Agent
-	case ProfilePuppeteer:
+	case "puppeteer":
 		return m.family() == "puppeteer"
 	default:
 		return true

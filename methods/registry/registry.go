@@ -54,7 +54,7 @@ func New(options Options, methods ...*Method) *Registry {
 
 // Methods returns the methods of a tool profile, or all for the empty one.
 func (r *Registry) Methods(profile string) []*Method {
-	return slices.DeleteFunc(slices.Clone(r.methods), func(m *Method) bool { return !m.InProfile(profile) })
+	return slices.DeleteFunc(slices.Clone(r.methods), func(m *Method) bool { return !m.inProfile(profile) })
 }
 
 // Call runs a method. It returns by the call's time-out whatever the handler does.
@@ -100,7 +100,7 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 	if call.Method = r.byName[name]; call.Method == nil {
 		return nil, r.unknownMethod(name)
 	}
-	if profile := call.Caller.ToolProfile; !call.Method.InProfile(profile) {
+	if profile := call.Caller.ToolProfile; !call.Method.inProfile(profile) {
 		return nil, fault.New(fault.MethodNotFound, "%s is not in the tool profile %q", call.Method.ToolName(), profile).
 			WithHint("Start the service with --tool-profile full, or call it over /jsonrpc.")
 	}
