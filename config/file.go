@@ -28,8 +28,11 @@ func readFile(path string, values layer) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err
 	}
-	if err != nil || len(bytes.TrimSpace(text)) == 0 {
+	if err != nil {
 		return err
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return errors.New("it is empty; for the defaults write {}, or remove it")
 	}
 	// The line feed ends a comment on the last line.
 	document, err := hujson.Parse(append(text, '\n'))

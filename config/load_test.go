@@ -125,6 +125,7 @@ func TestBadFile(t *testing.T) {
 		{`{"service_prot": 1}`, `unknown key "service_prot"`},
 		{`{"viewport": {"depth": 1}}`, `unknown key "viewport.depth"`},
 		{`{"viewport": 5}`, "viewport must be a JSON object"},
+		{"\n", "it is empty"},
 		{`[]`, "the file must be a JSON object"},
 		{`{"service_port": true}`, "service_port must be a whole number"},
 		{`{"service_port": 80.9}`, "service_port must be a whole number"},
