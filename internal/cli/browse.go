@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"maps"
 	"os"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"browserd/browsermgr"
+	"browserd/config"
 	"browserd/internal/service"
 	"browserd/internal/text"
 )
@@ -119,9 +122,10 @@ func (c *browseCommand) Run(ctx context.Context, parsed *kong.Context) error {
 		return err
 	}
 	cfg.HumanOnly, cfg.Headless = nil, cfg.Headless && !c.Headed // Whoever types the command is the person.
+	name := browseContext(cfg)
 	return withService(ctx, cfg, func(running *service.Service) error {
 		call := func(method string, given params) (answer reply, err error) {
-			all := params{"timeout": c.Timeout}
+			all := params{"context": name, "timeout": c.Timeout}
 			maps.Copy(all, given)
 			err = running.Call(ctx, method, all, &answer)
 			answer.warn()
@@ -139,6 +143,15 @@ func (c *browseCommand) Run(ctx context.Context, parsed *kong.Context) error {
 		}
 		return c.print(call)
 	})
+}
+
+// browseContext is a name that nothing else uses, unless the settings ask for a profile.
+// An MCP host that shares state_dir keeps its logins and tabs under the name "default".
+func browseContext(cfg config.Config) string {
+	if cfg.DefaultProfile != "" {
+		return browsermgr.DefaultContext
+	}
+	return "browse-" + rand.Text()
 }
 
 func (r reply) warn() {

@@ -16,7 +16,7 @@ import (
 )
 
 type callCommand struct {
-	Method    string   `arg:"" help:"A method such as page.goto. rpc.discover lists them."`
+	Method    string   `arg:"" help:"A method such as page.goto. With --help, its parameters are shown."`
 	Arguments []string `arg:"" optional:"" sep:"none" name:"key=value" help:"Its parameters. Numbers, booleans and JSON are read as the parameter needs; key:=JSON forces JSON."`
 
 	Server string `placeholder:"URL" help:"The service. Default: that of the settings, which also give the token (auth.token, BROWSERD_AUTH_TOKEN)."`

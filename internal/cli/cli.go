@@ -43,7 +43,7 @@ Run "browserd serve --help" for the flags of the service.`
 // Run runs the command that args name. ctx ends when the user asks it to stop.
 func Run(ctx context.Context, args []string) error {
 	parser, err := kong.New(&commands{}, kong.Name("browserd"),
-		kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Description(description), kong.ConfigureHelp(kong.HelpOptions{Compact: true}), kong.Help(printHelp),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 	if err != nil {
 		return err
