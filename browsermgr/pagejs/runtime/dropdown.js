@@ -3,8 +3,14 @@
 /** @type {(element: Element) => Element[]} Like allElements, with what slots show in place of what their hosts hold. */
 const renderedBelow = cached((element) => childrenOf(element).filter(isElement).flatMap((child) => [child, ...renderedBelow(child)]));
 
+/** @type {(element: Element) => boolean} Some lists have a role, and give their items none. */
+const isBareItem = (element) => element.matches('a[href], [data-value]') && !OPTION_ROLES.has(roleOf(element)) && closestWhere(parentOf(element), isDropList) !== null;
+
+/** @type {(option: Element) => boolean} The classes "selected" and "active" often mean no more than a highlight. */
+const isTicked = (option) => option.classList.contains('checked') && isBareItem(option);
+
 /** @type {(option: Element) => boolean} */
-const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true';
+const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true' || isTicked(option);
 
 /**
  * @param {Element} widget
@@ -59,7 +65,7 @@ function shownParts(widget, listed) {
   const name = comparable(widget.localName === 'input' ? nameOf(widget) : statedName(widget));
   /** @type {(element: Element) => string[]} */
   const read = (element) => {
-    if (aside.has(element) || isDropList(element) || element.matches('label, select, [aria-live], [role=alert], [class*=placeholder i]:not(:has(*))') || isUnrendered(element) || isConcealed(element)) return [];
+    if (aside.has(element) || isDropList(element) || element.matches('label, select, [aria-live], [role=alert], [class*=placeholder i]:not(:has(*)), .default.text') || isUnrendered(element) || isConcealed(element)) return [];
     if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) ? [element.value] : [];
     const own = styleOf(element).visibility === 'visible' ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
     return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];
@@ -123,13 +129,15 @@ function optionsOn(widget) {
   const inChosenList = (element) => closestWhere(element, (holder) => roleOf(holder) === 'listbox' && !isDropList(holder)) !== null;
   /** @type {(elements: Element[]) => Element[]} */
   const offered = (elements) => elements.filter((element) => OPTION_ROLES.has(roleOf(element)) && isVisible(element) && !inChosenList(element));
-  const owned = [widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')];
-  const own = offered([...new Set(owned.flatMap(renderedBelow))]);
+  const owned = [...new Set([widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')].flatMap(renderedBelow))];
+  const own = offered(owned);
   if (own.length) return own;
   const appeared = offered(pageElements()).filter((option) => !beforeOpening.visible.has(option));
   if (appeared.length) return appeared;
   const beside = widget.getAttribute('aria-expanded') === 'true' ? offered(renderedBelow(shellOf(widget))) : [];
-  return beside.length ? beside : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item) && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
+  if (beside.length) return beside;
+  const bare = owned.filter((item) => isBareItem(item) && isVisible(item) && !closestWhere(parentOf(item), isBareItem));
+  return bare.length ? bare : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item) && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
 }
 
 /**
@@ -166,8 +174,8 @@ commands.findOption = async ({ wanted, scroll, insist }, widget) => {
   return { open: options.length > 0, search, scrolled: list?.scrollTop !== before };
 };
 
-/** @type {(option: Element) => boolean} */
-const takesSeveral = (option) => closestWhere(option, (holder) => holder.getAttribute('aria-multiselectable') === 'true') !== null;
+/** @type {(option: Element) => boolean} A second click takes a tick away, as in a list that says it takes several. */
+const takesSeveral = (option) => isTicked(option) || closestWhere(option, (holder) => holder.getAttribute('aria-multiselectable') === 'true') !== null;
 
 /**
  * @param {Element} widget
@@ -191,11 +199,12 @@ function showsChoice(widget, texts, listed) {
 /**
  * Reads a dropdown back after an option was clicked. Many lists mark the highlighted option as selected,
  * so the mark counts only in a list that is the widget itself or takes several options.
+ * Without a label it is asked before the list is closed, and gives the widget back a focus that a click has lost, so that it hears Escape.
  * @param {{label: string, wanted: string, option: number}} args
  * @param {Element} widget
  */
 commands.readChoice = ({ label, wanted, option }, widget) => {
-  const options = optionsOn(widget).filter((each) => OPTION_ROLES.has(roleOf(each)));
+  const options = optionsOn(widget).filter((each) => OPTION_ROLES.has(roleOf(each)) || isBareItem(each));
   const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
   const [multiple, listed] = [clicked !== undefined && takesSeveral(clicked), clicked !== undefined && isVisible(clicked)];
   const ownList = roleOf(widget) === 'listbox' && listed;
@@ -203,9 +212,11 @@ commands.readChoice = ({ label, wanted, option }, widget) => {
   const marked = clicked !== undefined && isChosen(clicked) && (ownList || multiple || (!listed && silent));
   // The text that was typed to search is no proof while the list is still open.
   const typedOnly = widget instanceof HTMLInputElement && widget.value !== '' && !isReadOnly(widget) && listed && !multiple;
+  const open = roleOf(widget) !== 'listbox' && options.length > 0;
+  if (open && !label && widget instanceof HTMLElement && document.activeElement === document.body) widget.focus({ preventScroll: true });
   return {
     taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
-    open: roleOf(widget) !== 'listbox' && options.length > 0, value: clip(heldBy(widget), 200),
+    open, value: clip(heldBy(widget), 200),
     closeByClick: topModal() !== null && chipsOf(widget) === null,
     chosen: multiple ? options.filter(isChosen).map((each) => ({ id: idOf(each), label: optionLabel(each) })) : [],
   };

@@ -25,12 +25,18 @@ function backdrop() {
  */
 function coversControls(layer, panel) {
   const mostTried = 30;
-  return [...document.querySelectorAll(NATIVE_CONTROLS)].filter((control) => !layer.contains(control) && !panel.contains(control)).slice(0, mostTried).some((control) => {
-    if (!isVisible(control)) return false;
+  let tried = 0;
+  for (const control of document.querySelectorAll(NATIVE_CONTROLS)) {
+    if (layer.contains(control) || panel.contains(control)) continue;
     const box = control.getBoundingClientRect();
-    const top = elementAt(box.left + box.width / 2, box.top + box.height / 2);
-    return encloses(layer, top) || encloses(panel, top);
-  });
+    const [x, y] = [box.left + box.width / 2, box.top + box.height / 2];
+    // On a page that is scrolled down, the first controls are far above the layer.
+    if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight || !isVisible(control)) continue;
+    const top = elementAt(x, y);
+    if (encloses(layer, top) || encloses(panel, top)) return true;
+    if (++tried === mostTried) break;
+  }
+  return false;
 }
 
 /** @type {(root: Element) => Element | null} */
