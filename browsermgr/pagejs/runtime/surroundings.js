@@ -78,18 +78,40 @@ function remember(element) {
   return id;
 }
 
+/** @type {(element: Element, seen: Sighting) => boolean} */
+const readsAs = (element, seen) => identityName(element) === seen.name && surroundingsOf(element) === seen.surroundings;
+
+/**
+ * @param {Sighting} seen
+ * @returns {Element[]} The elements that are now what was seen.
+ */
+function lookingLike(seen) {
+  learnListeners();
+  return pageElements().filter((element) => (shownRole(element) || element.localName) === seen.role && faceOf(element) && readsAs(element, seen));
+}
+
+/**
+ * A list may keep its elements and move their contents along, as when a row above is deleted.
+ * @param {Element} element
+ * @param {Sighting} seen
+ * @returns {boolean} Whether what the element showed has gone over to another, which was no twin of it.
+ */
+const wasHandedOn = (element, seen) => !readsAs(element, seen) && lookingLike(seen).some((other) => {
+  const former = sightings.get(idOf(other));
+  return other !== element && (former?.name !== seen.name || former.surroundings !== seen.surroundings);
+});
+
 /**
  * Follows a ref. An element that was on the page together with the lost one is a twin of it, not its replacement.
  * @param {{id: number}} args
  * @returns {{id: number, replaced: boolean}}
  */
 commands.follow = ({ id }) => {
-  if (liveElement(id)) return { id, replaced: false };
-  const lost = sightings.get(id);
+  const [live, lost] = [liveElement(id), sightings.get(id)];
+  if (live && lost && wasHandedOn(live, lost)) throw new Refusal('stale_ref', 'the page has moved the rows of its list, and the element now shows another', 'Take a snapshot and use the new ref.');
+  if (live) return { id, replaced: false };
   if (!lost) throw staleElement();
-  learnListeners();
-  const alike = pageElements().filter((element) => (shownRole(element) || element.localName) === lost.role
-    && identityName(element) === lost.name && faceOf(element) && surroundingsOf(element) === lost.surroundings);
+  const alike = lookingLike(lost);
   if (alike.length !== 1 || (sightings.get(idOf(alike[0]))?.first ?? Infinity) <= lost.last) throw staleElement();
   return { id: remember(alike[0]), replaced: true };
 };
