@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -11,8 +12,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"browserd/browsermgr"
-	"browserd/config"
 	"browserd/internal/service"
 	"browserd/internal/text"
 )
@@ -33,10 +32,10 @@ type browseCommand struct {
 	PrintURL bool   `name:"url" xor:"output" group:"Output" help:"Print the address that the page ended at."`
 	Shot     string `placeholder:"FILE" group:"Output" help:"Write a screenshot of the whole page: JPEG if the name says so, else PNG."`
 
-	By      string `enum:"css,xpath,role,text,label,placeholder,testid" default:"css" help:"How targets are read: ${enum}."`
-	Timeout int    `placeholder:"MS" help:"The time-out of each step (default_timeout)."`
-	Headed  bool   `help:"Show the browser's window."`
-	Config  string `placeholder:"FILE" help:"A settings file. Default: BROWSERD_CONFIG, else none."`
+	By      []string `sep:"none" enum:"css,xpath,role,text,label,placeholder,testid" default:"css" placeholder:"css" help:"How targets are read: ${enum}. Give it again to change that for the targets that follow."`
+	Timeout int      `placeholder:"MS" help:"The time-out of each step (default_timeout)."`
+	Headed  bool     `help:"Show the browser's window."`
+	Config  string   `placeholder:"FILE" help:"A settings file. Default: BROWSERD_CONFIG, else none."`
 }
 
 func (*browseCommand) Help() string {
@@ -45,7 +44,7 @@ func (*browseCommand) Help() string {
 	browserd browse example.com --markdown
 	browserd browse example.com --shot page.png
 	browserd browse localhost:3000 --fill '[name=q]=tea' --click button --text '#results'
-	browserd browse localhost:3000 --by label --fill Email=me@example.com --url`
+	browserd browse localhost:3000 --by label --fill Email=me@example.com --by text --click Send`
 }
 
 type params = map[string]any
@@ -55,26 +54,37 @@ type step struct {
 	params params
 }
 
-// steps returns the actions in the order in which their flags were given.
-func (c *browseCommand) steps(parsed *kong.Context) ([]step, error) {
-	steps := []step{{"page.goto", params{"url": c.URL}}}
-	pending := map[string][]string{"fill": c.Fill, "click": c.Click, "wait": c.Wait}
+// steps returns the actions in the order in which their flags were given, and how to read the target of --text.
+func (c *browseCommand) steps(parsed *kong.Context) (steps []step, textBy string, err error) {
+	steps = []step{{"page.goto", params{"url": c.URL}}}
+	pending := map[string][]string{"fill": c.Fill, "click": c.Click, "wait": c.Wait, "by": c.By, "text": {c.Text}}
+	by := c.By[0] // The first also holds for the targets before it.
 	for _, part := range parsed.Path {
 		if part.Flag == nil || len(pending[part.Flag.Name]) == 0 {
 			continue
 		}
 		name := part.Flag.Name
-		next := step{map[string]string{"fill": "element.fill", "click": "element.click", "wait": "page.wait"}[name], params{"target": pending[name][0], "by": c.By}}
+		argument := pending[name][0]
+		pending[name] = pending[name][1:]
+		switch name {
+		case "by":
+			by = argument
+			continue
+		case "text":
+			textBy = by
+			continue
+		}
+		next := step{map[string]string{"fill": "element.fill", "click": "element.click", "wait": "page.wait"}[name], params{"target": argument, "by": by}}
 		if name == "fill" {
-			target, value, found := splitFill(pending[name][0])
+			target, value, found := splitFill(argument)
 			if !found {
-				return nil, usage("--fill takes TARGET=VALUE, with the = outside brackets and quotes; see browserd browse --help")
+				return nil, "", usage("--fill takes TARGET=VALUE, with the = outside brackets and quotes; see browserd browse --help")
 			}
 			next.params["target"], next.params["value"] = target, value
 		}
-		steps, pending[name] = append(steps, next), pending[name][1:]
+		steps = append(steps, next)
 	}
-	return steps, nil
+	return steps, textBy, nil
 }
 
 // splitFill cuts at the first = outside brackets and quotes. A quote that is never closed, as in "User's name", is only a character.
@@ -113,7 +123,7 @@ type reply struct {
 }
 
 func (c *browseCommand) Run(ctx context.Context, parsed *kong.Context) error {
-	steps, err := c.steps(parsed)
+	steps, textBy, err := c.steps(parsed)
 	if err != nil {
 		return err
 	}
@@ -122,14 +132,23 @@ func (c *browseCommand) Run(ctx context.Context, parsed *kong.Context) error {
 		return err
 	}
 	cfg.HumanOnly, cfg.Headless = nil, cfg.Headless && !c.Headed // Whoever types the command is the person.
-	name := browseContext(cfg)
-	return withService(ctx, cfg, func(running *service.Service) error {
+	// Not "default", under which an MCP host that shares state_dir keeps its logins and tabs.
+	name := "browse-" + rand.Text()
+	return withService(ctx, cfg, func(running *service.Service) (err error) {
 		call := func(method string, given params) (answer reply, err error) {
 			all := params{"context": name, "timeout": c.Timeout}
 			maps.Copy(all, given)
 			err = running.Call(ctx, method, all, &answer)
 			answer.warn()
 			return answer, err
+		}
+		if cfg.DefaultProfile != "" {
+			if _, err := call("context.create", params{"profile": cfg.DefaultProfile}); err != nil {
+				return err
+			}
+			defer func() { // This saves the profile and frees the name.
+				err = cmp.Or(err, running.Call(context.WithoutCancel(ctx), "context.close", params{"context": name}, nil))
+			}()
 		}
 		for _, next := range steps {
 			answer, err := call(next.method, next.params)
@@ -141,17 +160,8 @@ func (c *browseCommand) Run(ctx context.Context, parsed *kong.Context) error {
 				return err
 			}
 		}
-		return c.print(call)
+		return c.print(call, textBy)
 	})
-}
-
-// browseContext is a name that nothing else uses, unless the settings ask for a profile.
-// An MCP host that shares state_dir keeps its logins and tabs under the name "default".
-func browseContext(cfg config.Config) string {
-	if cfg.DefaultProfile != "" {
-		return browsermgr.DefaultContext
-	}
-	return "browse-" + rand.Text()
 }
 
 func (r reply) warn() {
@@ -163,7 +173,7 @@ func (r reply) warn() {
 	}
 }
 
-func (c *browseCommand) print(call func(string, params) (reply, error)) error {
+func (c *browseCommand) print(call func(string, params) (reply, error), textBy string) error {
 	if c.Shot != "" {
 		kind := "png"
 		if extension := strings.ToLower(filepath.Ext(c.Shot)); extension == ".jpg" || extension == ".jpeg" {
@@ -188,7 +198,7 @@ func (c *browseCommand) print(call func(string, params) (reply, error)) error {
 	case c.Markdown:
 		read.method = "page.read"
 	case c.Text != "":
-		read = step{"page.read", params{"format": "text", "target": c.Text, "by": c.By, "all": true, "max_chars": wholeText}}
+		read = step{"page.read", params{"format": "text", "target": c.Text, "by": textBy, "all": true, "max_chars": wholeText}}
 	}
 	for {
 		answer, err := call(read.method, read.params)

@@ -22,6 +22,13 @@ func TestBrowseLeavesAnAgentsProfileAlone(t *testing.T) {
 	testkit.Equal(t, out, "nobody\n")
 	out, _ = run(t, 0, who, state, profile)
 	testkit.Equal(t, out, "user=ann\n")
+
+	other := testkit.Config("default_profile", "other")
+	out, _ = run(t, 0, who, state, other)
+	testkit.Equal(t, out, "nobody\n")
+	run(t, 0, testkit.Args("browse", site.URL+"/login", "--url"), state, other)
+	out, _ = run(t, 0, who, state, other)
+	testkit.Equal(t, out, "user=ann\n")
 }
 
 func TestCallExplainsMethods(t *testing.T) {
@@ -33,4 +40,13 @@ func TestCallExplainsMethods(t *testing.T) {
 		out, _ = run(t, 0, testkit.Args(args...))
 		testkit.Contains(t, out, "Usage:", "page.       goto ", "puppeteer. ")
 	}
+}
+
+func TestBrowseChangesHowTargetsAreRead(t *testing.T) {
+	t.Parallel()
+	site := testkit.Site(t, map[string]string{"/": `<!doctype html><label>Name <input id=who></label><button onclick="log.append(who.value)">Send</button><p id=log></p>`})
+	out, _ := run(t, 0, testkit.Args("browse", site.URL, "--fill", "Name=Ann", "--by", "label", "--by", "text", "--click", "Send", "--by", "css", "--text", "#log"))
+	testkit.Equal(t, out, "Ann\n")
+	_, errs := run(t, 2, testkit.Args("browse", site.URL, "--by", "css", "--by", "colour"))
+	testkit.Contains(t, errs, "placeholder")
 }
