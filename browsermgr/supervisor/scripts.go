@@ -29,7 +29,7 @@ type scriptSettings struct {
 // keeps the command line on disk. Options that may hold a secret get no name.
 func recipe(options playwright.BrowserTypeLaunchOptions) string {
 	encoded, err := json.Marshal(options)
-	if err != nil || options.ExecutablePath == nil || len(options.Args) > len(containmentArgs) || options.Proxy != nil || options.Env != nil {
+	if err != nil || options.ExecutablePath == nil || len(options.Args) > len(chromiumArgs) || options.Proxy != nil || options.Env != nil {
 		return ""
 	}
 	sum := sha256.Sum256(encoded)

@@ -7,8 +7,10 @@ const path = require('node:path');
 const { report, spawnWatched } = require('./children.js');
 const { loadBundle, saveCode } = require('./codecache.js');
 const { reportHandshakes } = require('./handshake.js');
+const { joinFeatures } = require('./features.js');
 const { collectSooner } = require('./garbage.js');
 const { claimEarly, startEarly } = require('./headstart.js');
+const { gatherWrites, relayDevTools } = require('./relay.js');
 const { settings } = require('./settings.js');
 const { takeUserAgentFromHeaders } = require('./useragent.js');
 
@@ -23,7 +25,10 @@ const SAVE_CODE_AFTER_MS = 2000;
  * @param {import('node:child_process').SpawnOptions} options
  */
 function spawn(command, args, options) {
-  const child = claimEarly(command, args) ?? spawnWatched(command, args, options);
+  const joined = joinFeatures(args);
+  const child = claimEarly(command, joined) ?? spawnWatched(command, joined, options);
+  const devTools = /** @type {import('node:stream').Writable | undefined} */ (child.stdio?.[3]);
+  if (devTools) gatherWrites(devTools);
   // The trial launch of an installation ends before the timer does.
   return child.once('exit', (code) => code === 0 && saveCode());
 }
@@ -44,9 +49,12 @@ function runDriver() {
   loadBundle(core);
   takeUserAgentFromHeaders(require(core).server.BrowserContext.prototype);
   reportHandshakes(require(core));
+  relayDevTools(require(core).server.DispatcherConnection.prototype);
+  gatherWrites(process.stdout);
   collectSooner();
   setTimeout(saveCode, SAVE_CODE_AFTER_MS).unref();
   require(path.join(driver, 'cli.js'));
+  Error.stackTraceLimit = 0; // The driver makes an error ahead of need for each command, and no stack is ever shown.
 }
 
 if (process.argv[2] === '--version') console.log(settings.version);
