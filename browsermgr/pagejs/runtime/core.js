@@ -80,8 +80,9 @@ function cached(compute) {
   const known = new Map();
   pageCaches.push(known);
   return (element) => {
-    if (!known.has(element)) known.set(element, compute(element));
-    return /** @type {T} */ (known.get(element));
+    let value = known.get(element);
+    if (value === undefined) known.set(element, value = compute(element));
+    return value;
   };
 }
 

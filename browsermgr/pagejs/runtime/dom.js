@@ -2,8 +2,6 @@
 
 const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', 'title', 'meta', 'link', 'datalist', 'defs', 'desc']);
 
-const styleOf = cached((element) => getComputedStyle(element));
-
 /**
  * Reads a property as the DOM defines it. A form's fields hide the form's properties of the same name.
  * @template {Node} T
@@ -16,6 +14,11 @@ function domProperty(node, name) {
   return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
 }
 
+// The walks read these of every node, so they are looked up once. That also keeps a form's fields from hiding them.
+const [firstChildOf, nextSiblingOf, parentNodeOf, nodeTypeOf] = ['firstChild', 'nextSibling', 'parentNode', 'nodeType']
+  .map((name) => /** @type {(this: Node) => any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get));
+const [ELEMENT_NODE, TEXT_NODE] = [1, 3];
+
 /**
  * @param {Node} node
  * @returns {Element | null}
@@ -23,8 +26,8 @@ function domProperty(node, name) {
 function parentOf(node) {
   const slot = domProperty(/** @type {Element} */ (node), 'assignedSlot');
   if (slot) return slot;
-  const parent = domProperty(node, 'parentNode');
-  return parent instanceof ShadowRoot ? parent.host : domProperty(node, 'parentElement');
+  const parent = parentNodeOf.call(node);
+  return parent && nodeTypeOf.call(parent) !== ELEMENT_NODE ? (parent instanceof ShadowRoot ? parent.host : null) : parent;
 }
 
 /**
@@ -35,7 +38,8 @@ function childrenOf(element) {
   const assigned = element.localName === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : undefined;
   if (assigned?.length) return assigned;
   const children = [];
-  for (let child = domProperty(domProperty(element, 'shadowRoot') ?? element, 'firstChild'); child; child = domProperty(child, 'nextSibling')) children.push(child);
+  const { shadowRoot } = element;
+  for (let child = firstChildOf.call(shadowRoot && shadowRoot instanceof ShadowRoot ? shadowRoot : element); child; child = nextSiblingOf.call(child)) children.push(child);
   return children;
 }
 
@@ -95,14 +99,29 @@ function referenced(element, attribute) {
 const isFrame = (element) => element.localName === 'iframe' || element.localName === 'frame';
 
 /**
- * @param {Element} element
- * @returns {boolean} Whether the element and all in it take no part in layout.
+ * @typedef {object} Layout What every walk asks of an element.
+ * @property {string} tag
+ * @property {CSSStyleDeclaration} style
+ * @property {string} display
+ * @property {boolean} unrendered Set if the element and all in it take no part in layout.
+ * @property {boolean} invisible Set if its own content is hidden by its visibility.
+ * @property {boolean} apart Set if its text does not run on with its neighbours'.
  */
-function isUnrendered(element) {
-  if (UNRENDERED.has(element.localName) && (element.localName !== 'noscript' || scriptsRun)) return true;
-  const { display } = styleOf(element);
-  return display === 'none' || (display !== 'contents' && element.localName !== 'option' && !element.checkVisibility());
-}
+
+/** @type {(element: Element) => Layout} */
+const layoutOf = cached((element) => {
+  const tag = element.localName;
+  const style = getComputedStyle(element);
+  const { display } = style;
+  const unrendered = display === 'none' || (UNRENDERED.has(tag) && (tag !== 'noscript' || scriptsRun)) || (display !== 'contents' && tag !== 'option' && !element.checkVisibility());
+  return { tag, style, display, unrendered, invisible: style.visibility !== 'visible', apart: tag === 'br' || !isInline(display) };
+});
+
+/** @type {(element: Element) => CSSStyleDeclaration} */
+const styleOf = (element) => layoutOf(element).style;
+
+/** @type {(element: Element) => boolean} */
+const isUnrendered = (element) => layoutOf(element).unrendered;
 
 /**
  * @param {Element} element
@@ -110,15 +129,15 @@ function isUnrendered(element) {
  * @returns {boolean} Whether the element is laid out where nobody can see it: clipped to nothing or moved off the page.
  */
 function concealedWithin(element, parentConcealed) {
-  const style = styleOf(element);
+  const { tag, style, display } = layoutOf(element);
   const { position } = style;
   const placed = position === 'absolute' || position === 'fixed';
   if (parentConcealed && !escapesClipping(element, position)) return true;
-  if (element === document.body || element === document.documentElement) return false;
+  if (tag === 'body' || tag === 'html') return false;
   // A widget's stand-in for form validation.
-  if (element.localName === 'input' && style.opacity === '0' && element.matches('[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])')) return true;
-  if (element.localName === 'select' && style.opacity === '0' && style.pointerEvents === 'none') return true;
-  const clips = style.overflow !== 'visible' && style.display !== 'inline' && style.display !== 'contents';
+  if (tag === 'input' && style.opacity === '0' && element.matches('[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])')) return true;
+  if (tag === 'select' && style.opacity === '0' && style.pointerEvents === 'none') return true;
+  const clips = display !== 'inline' && display !== 'contents' && style.overflow !== 'visible';
   if (!placed && !clips) return false;
   const box = element.getBoundingClientRect();
   if (clips && (box.width <= 1 || box.height <= 1)) return true;
@@ -182,7 +201,8 @@ function boxOf(element) {
  * @returns {boolean} Whether a person could see the element, scrolling if need be.
  */
 function isVisible(element) {
-  if (isUnrendered(element) || styleOf(element).visibility !== 'visible' || isConcealed(element)) return false;
+  const { unrendered, invisible } = layoutOf(element);
+  if (unrendered || invisible || isConcealed(element)) return false;
   const box = boxOf(element);
   return box.width > 0 && box.height > 0;
 }

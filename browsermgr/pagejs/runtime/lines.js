@@ -69,7 +69,7 @@ function boxDetail(element) {
  */
 function rowText(row) {
   const mostCellChars = 300;
-  const cells = childrenOf(row).filter(isElement).filter((cell) => !isUnrendered(cell));
+  const cells = childrenOf(row).filter(isElement).filter((cell) => !layoutOf(cell).unrendered);
   if (!cells.length || !cells.every((cell) => CELL_ROLES.has(roleOf(cell)))) return undefined;
   if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
   if (row.matches(':only-child') && row.querySelector('p + p')) return undefined;

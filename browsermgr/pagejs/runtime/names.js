@@ -31,11 +31,12 @@ function contentName(element, visited, withHidden) {
   let name = generatedText(element, '::before');
   for (const child of childrenOf(element)) {
     if (name.length > MOST_NAME_CHARS * 4 || visited.size > MOST_NAME_CHARS) break;
-    if (child.nodeType === Node.TEXT_NODE) name += /** @type {Text} */ (child).data;
+    if (child.nodeType === TEXT_NODE) name += /** @type {Text} */ (child).data;
     if (!isElement(child) || visited.has(child) || UNRENDERED.has(child.localName)) continue;
-    if (!withHidden && (child.getAttribute('aria-hidden') === 'true' || isUnrendered(child) || styleOf(child).visibility !== 'visible')) continue;
+    const { unrendered, invisible, apart } = layoutOf(child);
+    if (!withHidden && (unrendered || invisible || child.getAttribute('aria-hidden') === 'true')) continue;
     const part = embeddedName(child, visited, withHidden);
-    name += child.localName === 'br' || !isInline(styleOf(child).display) ? ` ${part} ` : part;
+    name += apart ? ` ${part} ` : part;
   }
   return name + generatedText(element, '::after');
 }

@@ -4,6 +4,7 @@
 const setOf = (words) => new Set(words.split(' '));
 
 const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem');
+const USABLE_ROLES = new Set([...CONTROL_ROLES, 'clickable', 'draggable']);
 const LANDMARK_ROLES = setOf('banner navigation main complementary contentinfo search form region');
 const TABLE_ROLES = setOf('table grid treegrid');
 const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
@@ -34,7 +35,7 @@ const hasOwnLabel = (element) => element.hasAttribute('aria-label') || element.h
 
 /** @type {(element: Element) => boolean} Whether the element is the root of a rich editor. */
 const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
-  || (element === document.body && document.designMode === 'on');
+  || (element.localName === 'body' && document.designMode === 'on');
 
 /**
  * @param {Element} element
@@ -42,9 +43,10 @@ const isEditor = (element) => element.hasAttribute('contenteditable') && /** @ty
  */
 function implicitRole(element) {
   if (isEditor(element)) return 'textbox';
-  if (element instanceof HTMLInputElement) return element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox';
-  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? 'listbox' : 'combobox';
-  switch (element.localName) {
+  const tag = element.localName;
+  switch (tag) {
+    case 'input': return element instanceof HTMLInputElement ? (element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox') : '';
+    case 'select': return element instanceof HTMLSelectElement ? (element.multiple || element.size > 1 ? 'listbox' : 'combobox') : '';
     case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
     case 'img': return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? '' : 'img';
     case 'svg': return hasOwnLabel(element) || element.querySelector(':scope > title') ? 'img' : '';
@@ -52,8 +54,8 @@ function implicitRole(element) {
     case 'th': return headsRow(element) ? 'rowheader' : 'columnheader';
     case 'header': case 'footer':
       if (element.parentElement?.closest('article, aside, main, nav, section')) return '';
-      return element.localName === 'header' ? 'banner' : 'contentinfo';
-    default: return TAG_ROLES.get(element.localName) ?? '';
+      return tag === 'header' ? 'banner' : 'contentinfo';
+    default: return TAG_ROLES.get(tag) ?? '';
   }
 }
 
@@ -137,11 +139,10 @@ const delegatesToItems = (element) => listening.has(element) && element.matches(
  * @returns {string} "clickable" or "draggable" for an element that acts as a control without saying so, else "".
  */
 function informalRole(element) {
-  if (element === document.body || element === document.documentElement || element.localName === 'slot') return '';
-  if (element instanceof HTMLLabelElement && element.control) return '';
-  const { cursor } = styleOf(element);
+  const { tag, style: { cursor } } = layoutOf(element);
+  if (tag === 'body' || tag === 'html' || tag === 'slot' || (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control)) return '';
   if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
-  const points = showsPointer(element);
+  const points = cursor === 'pointer' && setsCursor(element, cursor);
   if (!points && delegatesToItems(element)) return '';
   const handled = listening.has(element) || element.hasAttribute('onclick') || (element.parentElement !== null && delegatesToItems(element.parentElement));
   if (!points && !handled) return '';
@@ -160,7 +161,7 @@ const shownRole = cached((element) => {
 });
 
 /** @type {(element: Element) => boolean} */
-const isControl = (element) => CONTROL_ROLES.has(shownRole(element)) || shownRole(element) === 'clickable' || shownRole(element) === 'draggable';
+const isControl = (element) => USABLE_ROLES.has(shownRole(element));
 
 /**
  * @param {Element} element

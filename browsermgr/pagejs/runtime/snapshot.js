@@ -83,10 +83,11 @@ class Walk {
    * @param {Node[]} children
    */
   children(parent, at, children = childrenOf(parent)) {
-    for (const child of children) {
-      if (this.stopped) return;
-      if (isElement(child)) this.element(child, at);
-      else if (child.nodeType === Node.TEXT_NODE && this.withText && !at.said) this.addText(/** @type {Text} */ (child).data, parent, at);
+    for (let index = 0; index < children.length && !this.stopped; index++) {
+      const child = children[index];
+      const type = nodeTypeOf.call(child);
+      if (type === ELEMENT_NODE) this.element(/** @type {Element} */ (child), at);
+      else if (type === TEXT_NODE && this.withText && !at.said) this.addText(/** @type {Text} */ (child).data, parent, at);
     }
   }
 
@@ -97,8 +98,8 @@ class Walk {
    */
   addText(data, parent, at) {
     if (!this.text && !data.trim()) return;
-    const style = styleOf(parent);
-    const unseen = at.concealed || style.visibility !== 'visible' || style.contentVisibility === 'hidden' || (parent.localName === 'details' && !parent.hasAttribute('open'));
+    const { tag, style, invisible } = layoutOf(parent);
+    const unseen = at.concealed || invisible || style.contentVisibility === 'hidden' || (tag === 'details' && !parent.hasAttribute('open'));
     if (unseen && this.options.view !== 'full') return;
     if (this.text && Boolean(this.textAt.hidden) !== Boolean(at.hidden || unseen)) this.flush();
     if (!this.text) this.textAt = unseen ? { ...at, hidden: true } : at;
@@ -140,32 +141,33 @@ class Walk {
     if (element === this.modal) return;
     if (this.stopIfDue()) return;
     this.visited++;
-    const unrendered = isUnrendered(element);
-    if (unrendered && (UNRENDERED.has(element.localName) || this.options.view !== 'full')) {
-      if (element.localName === 'input' && faceOf(element)) this.control(element, outer);
+    const { tag, unrendered, invisible, apart } = layoutOf(element);
+    if (unrendered && (UNRENDERED.has(tag) || this.options.view !== 'full')) {
+      if (tag === 'input' && faceOf(element)) this.control(element, outer);
       return;
     }
+    // Most of a table's elements: their text is on the row's line, and they have nothing else to show.
+    if (tag === 'td' && outer.said && !this.text && !element.firstElementChild && shownRole(element) === 'cell') return;
     if (this.level > DEEPEST_WALK) {
       walkFlat(this, element, outer);
       return;
     }
     const concealed = concealedWithin(element, outer.concealed);
     const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
-    const block = element.localName === 'br' || !isInline(styleOf(element).display);
-    if (block) this.separate(element);
+    if (apart) this.separate(element);
     this.level++;
-    const unseen = concealed || styleOf(element).visibility !== 'visible';
-    if (!unseen || (element.localName === 'input' && faceOf(element))) this.describe(element, at);
+    if (!(concealed || invisible) || (tag === 'input' && faceOf(element))) this.describe(element, at);
     else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
     else this.children(element, at);
     this.level--;
-    if (block) this.separate(element);
+    if (apart) this.separate(element);
   }
 
   /** @param {Element} element A block ends the line; an inline block only keeps words apart. */
   separate(element) {
     if (!this.text) return;
-    if (element.localName === 'br' || !styleOf(element).display.startsWith('inline')) this.flush();
+    const { tag, display } = layoutOf(element);
+    if (tag === 'br' || !display.startsWith('inline')) this.flush();
     else if (!this.text.endsWith(' ')) this.text += ' ';
   }
 
@@ -174,12 +176,13 @@ class Walk {
    * @param {Inherited} at
    */
   describe(element, at) {
-    const informal = !CONTROL_ROLES.has(roleOf(element)) && isControl(element);
-    const role = informal && (at.inControl || roleOf(element) === 'row') ? roleOf(element) : shownRole(element);
+    const stated = roleOf(element);
+    const shown = shownRole(element);
+    const role = at.inControl || stated === 'row' ? stated : shown;
     if (role === 'iframe') this.add(at, headOf(element), this.guard(element), element);
     else if (role === 'row') this.row(element, at);
     else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
-    else if (role === shownRole(element) && isControl(element)) this.control(element, at);
+    else if (USABLE_ROLES.has(role)) this.control(element, at);
     else if (role === 'heading') this.heading(element, at);
     else if (LEAF_ROLES.has(role)) this.leaf(element, at);
     else if (role === 'listitem') this.item(element, at);

@@ -56,7 +56,11 @@ function shownValue(element) {
 }
 
 /** @type {(element: Element) => boolean} */
-const isDisabled = (element) => element.matches(':disabled') || closestWhere(element, (holder) => holder.getAttribute('aria-disabled') === 'true') !== null;
+const saysDisabled = (element) => element.getAttribute('aria-disabled') === 'true';
+const liesInDisabled = cached((element) => closestWhere(element, saysDisabled) !== null);
+
+/** @type {(element: Element) => boolean} */
+const isDisabled = (element) => element.matches(':disabled') || saysDisabled(element) || liesInDisabled(parentOf(element) ?? element);
 
 /** @type {(element: Element) => boolean} */
 const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true';
@@ -86,20 +90,18 @@ const looksSelected = (element) => shownRole(element) === 'clickable' && /(^|\s|
 function statesOf(element) {
   const checked = checkedState(element);
   const expanded = element.localName === 'summary' ? `${element.parentElement?.hasAttribute('open')}` : element.getAttribute('aria-expanded');
-  const states = {
-    disabled: isDisabled(element),
-    [element.hasAttribute('aria-pressed') ? 'pressed' : 'checked']: checked === true,
-    mixed: checked === 'mixed',
-    expanded: expanded === 'true',
-    collapsed: expanded === 'false' && roleOf(element) !== 'combobox',
-    selected: element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected) || looksSelected(element),
-    current: !['false', null].includes(element.getAttribute('aria-current')),
-    required: isRequired(element),
-    readonly: isReadOnly(element),
-    invalid: element.getAttribute('aria-invalid') === 'true' || (element.matches(FIELDS) && element.matches(':user-invalid')),
-    busy: element.getAttribute('aria-busy') === 'true',
-  };
-  return Object.entries(states).filter(([, holds]) => holds).map(([state]) => state);
+  const states = [];
+  if (isDisabled(element)) states.push('disabled');
+  if (checked) states.push(checked === 'mixed' ? 'mixed' : element.hasAttribute('aria-pressed') ? 'pressed' : 'checked');
+  if (expanded === 'true') states.push('expanded');
+  if (expanded === 'false' && roleOf(element) !== 'combobox') states.push('collapsed');
+  if (element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected) || looksSelected(element)) states.push('selected');
+  if ((element.getAttribute('aria-current') ?? 'false') !== 'false') states.push('current');
+  if (isRequired(element)) states.push('required');
+  if (isReadOnly(element)) states.push('readonly');
+  if (element.getAttribute('aria-invalid') === 'true' || (element.matches(FIELDS) && element.matches(':user-invalid'))) states.push('invalid');
+  if (element.getAttribute('aria-busy') === 'true') states.push('busy');
+  return states;
 }
 
 /** @type {(element: Element) => number} */

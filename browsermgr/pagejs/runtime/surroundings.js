@@ -38,16 +38,21 @@ function contextsOf(twins) {
 const ownText = cached((element) => textOf(element, 200));
 const hasPlainText = cached((element) => hasWords(textOf(element, 20, isPressable)));
 
+/** @type {(parent: Element) => {beside: string, card: string | null}} What all children of an element have around them. */
+const textAround = cached((parent) => {
+  let levels = 16; // Each level reads all that is below it again.
+  const holder = parent.closest(ITEMS) ?? closestWhere(parent, (ancestor) => --levels === 0 || ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
+  return { beside: !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '', card: holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : null };
+});
+
 /**
  * @param {Element} element
  * @returns {string} The text of the element's row or card or, if it is in none, the text before it.
  */
 function surroundingsOf(element) {
   const parent = parentOf(element);
-  let levels = 16; // Each level reads all that is below it again.
-  const holder = parent?.closest(ITEMS) ?? closestWhere(parent, (ancestor) => --levels === 0 || ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
-  const beside = parent && !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '';
-  return `${beside}|${holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : neighbourText(element, 'previousSibling', 3)}`;
+  const { beside, card } = parent ? textAround(parent) : { beside: '', card: null };
+  return `${beside}|${card ?? neighbourText(element, 'previousSibling', 3)}`;
 }
 
 /**

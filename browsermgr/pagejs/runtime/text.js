@@ -1,7 +1,9 @@
 // Text as it is shown to callers.
 
+const UNSQUEEZED = /[\u200b\u00ad]|[^\S ]| {2}/;
+
 /** @type {(text: string | null | undefined) => string} */
-const squeeze = (text) => (text ?? '').replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ').trim();
+const squeeze = (text) => (text && UNSQUEEZED.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ') : text ?? '').trim();
 
 /** @type {(text: string, limit: number) => string} Never cuts a surrogate pair in two. */
 const clip = (text, limit) => (text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
@@ -25,23 +27,43 @@ const wordsOf = (identifier) => squeeze(identifier.replace(/([a-z])([A-Z])/g, '$
  * @returns {string} The rendered text, without the values of fields.
  */
 function textOf(root, limit, leaveOut) {
-  let text = '';
-  /** @param {Node} node */
-  const read = (node) => {
-    if (node.nodeType === Node.TEXT_NODE) text += /** @type {Text} */ (node).data.slice(0, limit * 8).replace(/\s+/g, ' ');
-    if (!isElement(node) || node.localName === 'textarea' || node.localName === 'select' || isFrame(node)) return;
-    if (node !== root && (leaveOut?.(node) || isUnrendered(node) || styleOf(node).visibility !== 'visible')) return;
-    const apart = node.localName === 'br' || !isInline(styleOf(node).display);
-    if (apart && !text.endsWith(' ')) text += ' ';
-    for (const child of childrenOf(node)) {
-      if (text.length > limit * 2) return;
-      read(child);
-    }
-    if (apart && !text.endsWith(' ')) text += ' ';
-  };
-  read(root);
-  return clip(squeeze(text), limit);
+  return clip(squeeze(withTextOf('', root, limit, leaveOut, true)), limit);
 }
+
+/**
+ * @param {string} text
+ * @param {Node} node
+ * @param {number} limit
+ * @param {((element: Element) => boolean) | undefined} leaveOut
+ * @param {boolean} isRoot
+ * @returns {string} text with that of the node after it.
+ */
+function withTextOf(text, node, limit, leaveOut, isRoot) {
+  const type = nodeTypeOf.call(node);
+  if (type === TEXT_NODE) return text + /** @type {Text} */ (node).data.slice(0, limit * 8).replace(/\s+/g, ' ');
+  if (type !== ELEMENT_NODE) return text;
+  const element = /** @type {Element} */ (node);
+  const { tag, unrendered, invisible, apart } = layoutOf(element);
+  if (tag === 'textarea' || tag === 'select' || tag === 'iframe' || tag === 'frame' || (!isRoot && (unrendered || invisible || leaveOut?.(element)))) return text;
+  if (apart && text && !text.endsWith(' ')) text += ' ';
+  const children = childrenOf(element);
+  for (let index = 0; index < children.length; index++) {
+    if (text.length > limit * 2) return text;
+    text = withTextOf(text, children[index], limit, leaveOut, false);
+  }
+  return apart && !isRoot && !text.endsWith(' ') ? `${text} ` : text;
+}
+
+/** @type {(node: any) => string | null} The words that a node offers its neighbours, or null if it holds a field and so stands between. */
+const textAsNeighbour = cached((node) => {
+  if (isElement(node)) {
+    if (isUnrendered(node)) return '';
+    if (node.matches(FIELDS) || node.querySelector(FIELDS)) return null;
+    if (isPressable(node)) return '';
+  }
+  const text = textOf(node, 60, isPressable);
+  return hasWords(text) ? text : '';
+});
 
 /**
  * @param {Element} element
@@ -53,10 +75,8 @@ function neighbourText(element, direction, levels) {
   const mostSteps = 8;
   for (let /** @type {Element | null} */ from = element; from && from !== document.body && levels-- >= 0; from = parentOf(from)) {
     for (let node = from[direction], steps = 0; node && steps < mostSteps; node = node[direction], steps++) {
-      if (isElement(node) && isUnrendered(node)) continue;
-      if (isElement(node) && (node.matches(FIELDS) || node.querySelector(FIELDS))) return '';
-      const text = textOf(node, 60, isPressable);
-      if (hasWords(text) && !(isElement(node) && isPressable(node))) return text;
+      const text = textAsNeighbour(node);
+      if (text !== '') return text ?? '';
     }
   }
   return '';
