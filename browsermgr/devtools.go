@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"sync"
 	"time"
@@ -15,13 +16,12 @@ import (
 	"browserd/internal/fault"
 )
 
-const worldName = "browserd"
-
 // devtools is the engine for Chromium. Our runtime lives in an isolated world,
 // where the page can neither see it nor replace its built-ins.
 type devtools struct {
-	page  *Page
-	topID string
+	page      *Page
+	topID     string
+	worldName string
 
 	mu sync.Mutex
 	// remote holds the sessions of frames that live in processes of their own.
@@ -40,6 +40,12 @@ type world struct {
 	contextID int
 }
 
+// newDevtools shares the isolated world that Playwright makes in every document, since a second costs a tenth of a
+// navigation. Chromium knows worlds by name, so a name that is no longer Playwright's would only cost that time.
+func newDevtools(page *Page) *devtools {
+	return &devtools{page: page, worldName: "__playwright_utility_world_" + reflect.ValueOf(page.raw).Elem().FieldByName("guid").String()}
+}
+
 func (d *devtools) attach() error {
 	session, err := d.page.session.raw.NewCDPSession(d.page.raw)
 	if err != nil {
@@ -53,7 +59,7 @@ func (d *devtools) attach() error {
 	// A page with a dialog or a busy script answers late, but commands keep their order.
 	go func() { _, _ = session.Send("Page.enable", nil) }()
 	go func() {
-		_, _ = session.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": pagejs.Preload, "worldName": worldName})
+		_, _ = session.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": pagejs.Preload, "worldName": d.worldName})
 	}()
 	enabled := make(chan struct{})
 	go func() {
@@ -207,7 +213,7 @@ func (d *devtools) createWorld(ctx context.Context, frame *Frame) error {
 	}
 	at, _ := frame.place().(world)
 	var created struct{ ExecutionContextID int }
-	if err := d.send(ctx, at.session, "Page.createIsolatedWorld", map[string]any{"frameId": at.frameID, "worldName": worldName}, &created); err != nil {
+	if err := d.send(ctx, at.session, "Page.createIsolatedWorld", map[string]any{"frameId": at.frameID, "worldName": d.worldName}, &created); err != nil {
 		return err
 	}
 	at.contextID = created.ExecutionContextID

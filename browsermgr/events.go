@@ -81,6 +81,7 @@ func (s *session) onRequest(request playwright.Request) {
 		}
 		page.update(func(*State) { page.postedTo = postedTo })
 	}
+	s.heardFromSite.Store(true)
 	s.context.heardAt.Store(time.Now().UnixNano())
 	s.context.Network.Started(page.TabID(), navigation, request)
 }

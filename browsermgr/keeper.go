@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"sync"
@@ -103,13 +104,13 @@ func (s *session) deepCheckpoint(ctx context.Context) error {
 		jar.SkipIndexedDB()
 		return nil
 	}
-	asOf := time.Now()
+	asOf, owed := time.Now(), s.owedOrigins()
 	state, err := within(ctx, s.life, s.readState, nil)
 	if err != nil {
 		s.context.manager.log.Debug("IndexedDB was not read", zap.String("context", s.context.Name), zap.Error(err))
 		return err
 	}
-	jar.SetOrigins(state.Origins, asOf)
+	jar.SetOrigins(slices.AppendSeq(state.Origins, maps.Values(owed)), asOf)
 	return nil
 }
 

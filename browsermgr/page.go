@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -30,8 +29,6 @@ type Page struct {
 	restoring atomic.Bool
 	// stops counts the times that its script was stopped.
 	stops atomic.Int64
-	// answeredAt is when the page last answered, in Unix nanoseconds.
-	answeredAt atomic.Int64
 
 	mu     sync.Mutex
 	state  State
@@ -78,7 +75,7 @@ func newPage(s *session, raw playwright.Page) *Page {
 	p.main = &Frame{page: p}
 	p.engine = &portable{page: p}
 	if s.browser.Chromium {
-		p.engine = &devtools{page: p}
+		p.engine = newDevtools(p)
 	}
 	c := s.context
 	raw.OnClose(guarded(c, func(playwright.Page) { p.onClose() }))
@@ -121,7 +118,6 @@ func newPage(s *session, raw playwright.Page) *Page {
 		if _, err := within(context.Background(), p.life, func() (struct{}, error) { return struct{}{}, p.engine.attach() }, nil); err != nil {
 			p.close(context.Background(), crashed("the page"))
 		}
-		p.answeredAt.Store(time.Now().UnixNano())
 	}()
 	return p
 }

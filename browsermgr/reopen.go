@@ -3,7 +3,6 @@ package browsermgr
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -66,9 +65,7 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	c.mu.Unlock()
 	given := load && strikes >= maxStrikes
 	load = load && !given && (originOf(where.URL) != "" || strings.HasPrefix(where.URL, "file:"))
-	if err = page.attached(ctx); err == nil {
-		err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
-	}
+	err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
 	// A dialog that the page opens as it loads is the caller's to answer.
 	if err != nil && !fault.Is(err, fault.DialogOpen) {
 		return nil, t.failedToReload(ctx, page, err)
@@ -92,29 +89,22 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	return page, nil
 }
 
-// becomeTab puts the session storage and the address of a tab into a blank page.
+// becomeTab puts the storage and, with load set, the address of a tab into a blank page.
 func (p *Page) becomeTab(ctx context.Context, url string, session map[string]map[string]string, load bool) error {
-	origins := slices.Sorted(maps.Keys(session))
-	if own := slices.Index(origins, originOf(url)); own > 0 {
-		origins[0], origins[own] = origins[own], origins[0]
+	if err := p.attached(ctx); err != nil {
+		return err
 	}
-	for _, origin := range origins[:min(len(origins), maxSessionOrigins)] {
-		if err := p.atStandIn(ctx, origin, "restoreSession", session[origin], nil); Refused(err) || fault.Is(err, fault.NavigationFailed, fault.Forbidden) {
-			p.context.notify("Tab %s did not get all of its session storage back.", p.TabID())
-		} else if err != nil {
-			return err
-		}
+	moved, err := p.restoreStorage(ctx, url, session)
+	if err != nil || !load && !moved {
+		return err
 	}
 	if !load {
 		url = blankPage
 	}
-	if !load && len(origins) == 0 {
-		return nil
-	}
 	if _, err := p.Navigate(ctx, url, "domcontentloaded"); err != nil {
 		return err
 	}
-	if len(origins) > 0 {
+	if moved {
 		p.command(ctx, "Page.resetNavigationHistory")
 	}
 	// The call that woke the tab expects the page as it was: loaded, and with its data.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/pagejs"
 	"browserd/browsermgr/supervisor"
 	"browserd/internal/egress"
@@ -24,8 +25,12 @@ type session struct {
 	life    *lifetime
 	// These turns keep an older read from landing after a newer one.
 	cookieTurn, leftTurn, deepTurn *queue
+	// restoreTurn keeps a tab from loading while another's page still puts local storage back.
+	restoreTurn *queue
 	// unreported is set once local storage may have changed with no event: in a frame of another origin, or in a flood of writes.
 	unreported atomic.Bool
+	// heardFromSite is set once a page has made a request of its own.
+	heardFromSite atomic.Bool
 	// downloadAt is when the latest download began, in Unix nanoseconds.
 	downloadAt atomic.Int64
 	// lastPDF is the address of a PDF that a tab is about to arrive at or download.
@@ -42,6 +47,8 @@ type session struct {
 	unclaimed []*Page
 	// origins have been visited, and left are those whose local storage has not been read since a tab left them.
 	origins, left []string
+	// owed is the local storage that the browser has yet to be given.
+	owed map[string]checkpoint.Origin
 }
 
 func crashed(what string) error {
@@ -56,7 +63,8 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	}
 	s := &session{
 		context: c, browser: browser, options: c.Options().withDefaults(c.manager.cfg, browser),
-		life: newLifetime(), cookieTurn: newQueue(), leftTurn: newQueue(), deepTurn: newQueue(), pages: map[playwright.Page]*Page{},
+		life: newLifetime(), cookieTurn: newQueue(), leftTurn: newQueue(), deepTurn: newQueue(), restoreTurn: newQueue(),
+		pages: map[playwright.Page]*Page{}, owed: map[string]checkpoint.Origin{},
 	}
 	if err := s.options.checkFor(browser); err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ const standInPath = "/.browserd-storage"
 // atStandIn runs a command of the runtime on an origin's storage, with none of the site's scripts running.
 func (p *Page) atStandIn(ctx context.Context, origin, command string, args, out any) error {
 	standIn := origin + standInPath
-	if p.Chromium() { // The site's service worker would answer with a page of its own.
+	if p.Chromium() && p.session.heardFromSite.Load() { // Its service worker would answer with a page of its own.
 		_ = p.Send(ctx, "Network.enable", nil, nil)
 		_ = p.Send(ctx, "Network.setBypassServiceWorker", map[string]any{"bypass": true}, nil)
 		defer func() {

@@ -29,6 +29,8 @@ type Tab struct {
 	place place
 	// strikes counts the crashes and hangs of the tab's pages since a call last succeeded on it.
 	strikes int
+	// servedAt is when a call last succeeded on it.
+	servedAt time.Time
 }
 
 // addTab must be called with the lock held.
@@ -134,6 +136,10 @@ func (c *Context) openTab(ctx context.Context, s *session) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err = page.becomeTab(ctx, blankPage, nil, false); err != nil {
+		go page.close(context.Background(), err)
+		return nil, err
+	}
 	defer c.Changed.Ring()
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -204,7 +210,7 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 	return func(outcome error) {
 		if outcome == nil {
 			t.context.mu.Lock()
-			t.strikes = 0
+			t.strikes, t.servedAt = 0, time.Now()
 			t.context.mu.Unlock()
 		}
 		if outcome == nil || !cutShort(ctx, outcome) {
@@ -232,21 +238,23 @@ func (t *Tab) PageToLeave(ctx context.Context) (*Page, error) {
 }
 
 const (
-	// A page that has been silent for recheckAfter is asked before a call uses it, so that a
-	// death that has not been reported yet is mended instead of failing the call.
-	recheckAfter    = 200 * time.Millisecond
+	// A page is asked before a call uses it, so that a death that has not been reported yet
+	// is mended instead of failing the call. Only a call within recheckAfter of the last is spared that.
+	recheckAfter    = 5 * time.Millisecond
 	recheckPatience = 300 * time.Millisecond
 	// deathPatience is how long a busy machine may take to report a death.
 	deathPatience = 3 * time.Second
 )
 
 func (t *Tab) livePage(ctx context.Context, patience time.Duration, load bool) (*Page, error) {
-	if page := t.Current(); page != nil && !page.life.over() {
+	t.context.mu.Lock()
+	page, servedAt := t.page, t.servedAt
+	t.context.mu.Unlock()
+	if page != nil && !page.life.over() {
 		if err := page.attached(ctx); err != nil {
 			return nil, err
 		}
-		silent := time.Since(time.Unix(0, page.answeredAt.Load())) > recheckAfter && !page.State().Navigating
-		if silent && !page.responsive(ctx, patience) {
+		if time.Since(servedAt) > recheckAfter && !page.State().Navigating && !page.responsive(ctx, patience) {
 			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 				return nil, fault.New(fault.Timeout, "the page of tab %s was still busy at the time-out; the call did nothing", t.ID).
 					WithHint("Call again: a script that keeps the page busy is being stopped.")
@@ -267,7 +275,7 @@ func (t *Tab) livePage(ctx context.Context, patience time.Duration, load bool) (
 	if page := t.Current(); page != nil && !page.life.over() {
 		return page, nil
 	}
-	page, err := t.reopen(ctx, load)
+	page, err = t.reopen(ctx, load)
 	if fault.Is(err, fault.Crashed) && !t.context.Live() { // Nothing of the call has been done yet, so the next browser will do as well.
 		return t.reopen(ctx, load)
 	}

@@ -36,7 +36,7 @@ commands.snapshot = (options, target) => {
     title: document.title,
     // One string a line is far cheaper to carry than one object.
     lines: walk.lines.map(({ depth, head, tail, element }) => [depth, element ? remember(element) : 0, element && isFrame(element) ? frameMark(element) : '', head, tail].join('\n')),
-    stopped: walk.stopped,
+    refusals: activity.refused.size > 0,
     unvisited: walk.stopped ? Math.max((target ?? document).getElementsByTagName('*').length - walk.visited, 1) : 0,
     humanOnly: [...new Set([...walk.humanOnly, ...humanOnlyKinds()])].filter((kind) => options.humanOnly.includes(kind)),
   };

@@ -12,9 +12,18 @@ commands.webStorage = () => {
   }
 };
 
-/** @param {Record<string, string>} items */
-commands.restoreSession = (items) => {
-  for (const [name, value] of Object.entries(items)) sessionStorage.setItem(name, value);
+/**
+ * @param {{local: {name: string, value: string}[] | null, session: Record<string, string> | null}} args
+ * @returns {boolean} Whether the browser took all of it.
+ */
+commands.restoreStorage = ({ local, session }) => {
+  try {
+    for (const { name, value } of local ?? []) localStorage.setItem(name, value);
+    for (const [name, value] of Object.entries(session ?? {})) sessionStorage.setItem(name, value);
+    return true;
+  } catch {
+    return false;
+  }
 };
 
 /**

@@ -125,7 +125,7 @@ func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
 	if fresh || shot.Title != shot.FormerTitle {
 		c.Title = shot.Title
 	}
-	if fresh {
+	if !shot.Refusals {
 		return nil
 	}
 	return root.Call(staying, "takeValidation", nil, &c.Errors)

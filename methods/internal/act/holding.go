@@ -22,6 +22,9 @@ type holdingReply struct {
 
 // Holding notes what a field holds, so that it can be verified after the page has come to rest.
 func (a *Action) Holding(ctx context.Context, node browsermgr.Node) Holding {
+	if a.readBack.node == node {
+		return a.readBack
+	}
 	var now holdingReply
 	if read, _ := a.Peek(ctx, node, "holding", nil, &now); !read {
 		return Holding{}

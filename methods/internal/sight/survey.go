@@ -62,6 +62,7 @@ type survey struct {
 	// unvisited is roughly how many elements lie beyond the budget. It is 0 if the walk reached the end.
 	unvisited int
 	humanOnly []string
+	refusals  bool
 }
 
 type surveyor struct {
@@ -77,6 +78,7 @@ func (w surveyor) walk(ctx, ask context.Context, root browsermgr.Node) (*survey,
 		Lines      []string
 		Unvisited  int
 		HumanOnly  []string
+		Refusals   bool
 	}
 	args := map[string]any{"view": w.View, "boxes": w.Boxes, "budget": w.budget, "humanOnly": append([]string{}, w.humanOnly...)}
 	var err error
@@ -90,7 +92,7 @@ func (w surveyor) walk(ctx, ask context.Context, root browsermgr.Node) (*survey,
 	}
 	found := &survey{
 		options: w.Options, document: root.Document, url: reply.URL, title: text.Line(reply.Title),
-		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly,
+		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly, refusals: reply.Refusals,
 	}
 	var frames []frameLine
 	for _, encoded := range reply.Lines {
