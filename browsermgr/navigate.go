@@ -1,8 +1,10 @@
 package browsermgr
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -133,26 +135,36 @@ func (p *Page) travel(ctx context.Context, destination string, move func() (play
 	case mentions(err, "invalid URL", "Invalid url"):
 		return 0, fault.Params(`parameter "url" is not a valid address`)
 	}
+	return 0, p.failedTravel(ctx, destination, before, err)
+}
+
+// failedTravel says why the browser gave a navigation up. before is the last request from before it.
+func (p *Page) failedTravel(ctx context.Context, destination string, before int, cause error) error {
 	// The browser's error page commits after the failure is reported, and would interrupt the next navigation.
 	// A renderer's death aborts its navigation before the crash is reported.
-	aborted := mentions(err, "ERR_ABORTED")
+	aborted, commits := mentions(cause, "ERR_ABORTED"), p.State().Commits
 	waiting, cancel := context.WithTimeout(ctx, causeGrace)
 	defer cancel()
 	p.context.Changed.Until(waiting, func() bool { return p.life.over() || !p.State().Navigating && !aborted })
 	if p.life.over() {
-		return 0, p.life.cause
+		return p.life.cause
 	}
-	reason := netErrorPattern.FindString(err.Error())
-	if reason == "" {
-		reason = Reason(err)
-	}
+	reason, status := cmp.Or(netErrorPattern.FindString(cause.Error()), Reason(cause)), 0
 	for _, exchange := range p.context.Network.Since(before) {
-		if exchange.Navigation && exchange.Tab == p.TabID() && exchange.Cause != nil {
-			if reason = exchange.Failure; fault.Is(exchange.Cause, fault.Forbidden) {
-				return 0, exchange.Cause
-			}
+		if !exchange.Navigation || exchange.Tab != p.TabID() {
+			continue
+		}
+		if fault.Is(exchange.Cause, fault.Forbidden) {
+			return exchange.Cause
+		}
+		if status = exchange.Status; exchange.Cause != nil {
+			reason = exchange.Failure
 		}
 	}
-	return 0, fault.New(fault.NavigationFailed, "could not load %s: %s", destination, reason).
+	// No event tells of the death of the process that was to show another site. Its page is answered, and then dropped.
+	if state := p.State(); aborted && status == http.StatusOK && !state.Navigating && state.Commits == commits {
+		return crashed("the page that was loading")
+	}
+	return fault.New(fault.NavigationFailed, "could not load %s: %s", destination, reason).
 		WithHint("Check the url, and that its server is up and can be reached from where browserd runs.")
 }

@@ -2,11 +2,14 @@ package browsermgr
 
 import (
 	"encoding/json"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/supervisor"
 	"browserd/internal/fault"
@@ -81,6 +84,9 @@ var blamedOptions = []struct{ word, option string }{
 func badOptions(err error) error {
 	if !Refused(err) {
 		return err
+	}
+	if errors.Is(err, playwright.ErrTargetClosed) || mentions(err, "Target crashed", "Page crashed", "Page has been closed") {
+		return crashed("the page")
 	}
 	reason := Reason(err)
 	for _, blamed := range blamedOptions {

@@ -27,6 +27,8 @@ type Page struct {
 	storage storageWatch
 	// restoring is set while the page is made to be what its tab was.
 	restoring atomic.Bool
+	// served is set once a call has succeeded on it.
+	served atomic.Bool
 	// stops counts the times that its script was stopped.
 	stops atomic.Int64
 
@@ -79,13 +81,7 @@ func newPage(s *session, raw playwright.Page) *Page {
 	}
 	c := s.context
 	raw.OnClose(guarded(c, func(playwright.Page) { p.onClose() }))
-	raw.OnCrash(guarded(c, func(playwright.Page) {
-		if tab := p.tab.Load(); tab != nil {
-			tab.strike()
-		}
-		p.end(crashed("the page"))
-		go p.close(context.Background(), nil)
-	}))
+	raw.OnCrash(guarded(c, func(playwright.Page) { p.onCrash() }))
 	raw.OnDOMContentLoaded(guarded(c, func(playwright.Page) { p.update(func(state *State) { state.Parsed = true }) }))
 	raw.OnLoad(guarded(c, func(playwright.Page) { p.update(func(state *State) { state.Parsed, state.Loaded = true, true }) }))
 	raw.OnFrameNavigated(guarded(c, func(frame playwright.Frame) {

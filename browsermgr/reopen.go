@@ -14,9 +14,7 @@ import (
 const (
 	// maxStrikes is how often in a row a tab's page may crash or hang before it is no longer loaded again.
 	maxStrikes = 2
-	// maxSessionOrigins bounds the origins whose session storage a tab gets back.
-	maxSessionOrigins = 8
-	blankPage         = "about:blank"
+	blankPage  = "about:blank"
 )
 
 // place is where a tab is, as far as it can be gone back to.
@@ -54,18 +52,22 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := s.newPage(ctx)
-	if err != nil {
-		return nil, err
-	}
-	page.restoring.Store(true)
-	page.tab.Store(t)
 	c.mu.Lock()
 	old, where, strikes := t.page, t.place, t.strikes
 	c.mu.Unlock()
 	given := load && strikes >= maxStrikes
 	load = load && !given && (originOf(where.URL) != "" || strings.HasPrefix(where.URL, "file:"))
-	err = page.becomeTab(ctx, where.URL, t.storage.Items(), load)
+	destination := blankPage
+	if load {
+		destination = where.URL
+	}
+	page, err := s.stockedPage(ctx, t, destination)
+	if err != nil {
+		return nil, err
+	}
+	if load {
+		err = page.reload(ctx, destination)
+	}
 	// A dialog that the page opens as it loads is the caller's to answer.
 	if err != nil && !fault.Is(err, fault.DialogOpen) {
 		return nil, t.failedToReload(ctx, page, err)
@@ -74,8 +76,8 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	c.mu.Lock()
 	open := slices.Contains(c.tabs, t)
 	t.page, t.place.Posted = page, false
-	if strikes >= maxStrikes { // Otherwise it stands until the new page arrives, in case that one crashes first.
-		t.place = place{URL: blankPage}
+	if given { // Otherwise it stands until the new page arrives, in case that one crashes first.
+		t.place, t.strikes = place{URL: blankPage}, 0
 	}
 	c.mu.Unlock()
 	if !open {
@@ -89,23 +91,10 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	return page, nil
 }
 
-// becomeTab puts the storage and, with load set, the address of a tab into a blank page.
-func (p *Page) becomeTab(ctx context.Context, url string, session map[string]map[string]string, load bool) error {
-	if err := p.attached(ctx); err != nil {
+// reload takes a page from stockedPage to the address of its tab.
+func (p *Page) reload(ctx context.Context, url string) error {
+	if err := p.leaveStandIn(ctx, url); err != nil {
 		return err
-	}
-	moved, err := p.restoreStorage(ctx, url, session)
-	if err != nil || !load && !moved {
-		return err
-	}
-	if !load {
-		url = blankPage
-	}
-	if _, err := p.Navigate(ctx, url, "domcontentloaded"); err != nil {
-		return err
-	}
-	if moved {
-		p.command(ctx, "Page.resetNavigationHistory")
 	}
 	// The call that woke the tab expects the page as it was: loaded, and with its data.
 	waiting, cancel := context.WithTimeout(ctx, p.context.manager.cfg.SettleTimeout.Duration())
@@ -122,9 +111,7 @@ func (p *Page) becomeTab(ctx context.Context, url string, session map[string]map
 // failedToReload keeps the tab unloaded, so that no call takes a blank page for the one that it knew.
 func (t *Tab) failedToReload(ctx context.Context, page *Page, cause error) error {
 	// The page's own crash has been counted. A server that is slow to answer is not the page's fault.
-	state := page.State()
-	arrived := !state.Navigating && originOf(state.URL) != "" && !strings.HasSuffix(state.URL, standInPath)
-	if arrived && (fault.Is(cause, fault.Timeout) || fault.Is(cause, fault.Crashed) && page.session.life.over()) {
+	if page.atSite() && !page.State().Navigating && (fault.Is(cause, fault.Timeout) || fault.Is(cause, fault.Crashed) && page.session.life.over()) {
 		t.strike()
 	}
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 50*time.Millisecond)
@@ -138,6 +125,20 @@ func (t *Tab) failedToReload(ctx context.Context, page *Page, cause error) error
 		return fault.New(failure.Kind, "tab %s had to be loaded again, but %s", t.ID, failure.Message).WithHint("Call again to retry, or go elsewhere with page.goto.")
 	}
 	return cause
+}
+
+func (p *Page) atSite() bool {
+	url := p.State().URL
+	return originOf(url) != "" && !strings.HasSuffix(url, standInPath)
+}
+
+// onCrash counts against the tab only a site's page that never served a call, and so may crash each time that it loads.
+func (p *Page) onCrash() {
+	if tab := p.tab.Load(); tab != nil && p.atSite() && !p.served.Load() {
+		tab.strike()
+	}
+	p.end(crashed("the page"))
+	go p.close(context.Background(), nil)
 }
 
 func (t *Tab) strike() {

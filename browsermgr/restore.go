@@ -1,16 +1,12 @@
 package browsermgr
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
-	"maps"
-	"slices"
 
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
-	"browserd/internal/fault"
 )
 
 const lostForSize = "Some of the context's IndexedDB or web storage was over the %d MiB that a checkpoint holds, and was lost."
@@ -44,63 +40,6 @@ func (s *session) createFrom(options playwright.BrowserNewContextOptions, state 
 		return err
 	})
 	return raw, err
-}
-
-// deferLocalStorage leaves the origins that have no IndexedDB to the session's first page, and returns
-// the others. Playwright would open a page of its own for them, which costs as much as the rest of a restore.
-func (s *session) deferLocalStorage(origins []checkpoint.Origin) (rest []checkpoint.Origin) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, origin := range origins {
-		if s.browser.Chromium && origin.IndexedDB == nil && originOf(origin.Origin) == origin.Origin {
-			s.owed[origin.Origin] = origin
-		} else {
-			rest = append(rest, origin)
-		}
-	}
-	return rest
-}
-
-// owedOrigins returns the origins whose local storage is in the checkpoint and not yet in the browser.
-func (s *session) owedOrigins() map[string]checkpoint.Origin {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.owed)
-}
-
-// restoreStorage gives a blank page the session storage of its tab, and the browser the local storage that it is owed.
-// It reports whether that took the page anywhere. The origin of destination comes last, so that its process is kept.
-func (p *Page) restoreStorage(ctx context.Context, destination string, session map[string]map[string]string) (moved bool, err error) {
-	s := p.session
-	leave, err := s.restoreTurn.enter(ctx)
-	if err != nil {
-		return false, err
-	}
-	defer leave()
-	own, owed := originOf(destination), s.owedOrigins()
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(session)), func(origin string) bool { return origin == own })
-	origins := slices.AppendSeq(others[:min(len(others), maxSessionOrigins-1)], maps.Keys(owed))
-	slices.Sort(origins)
-	origins = slices.DeleteFunc(slices.Compact(origins), func(origin string) bool { return origin == own })
-	if _, isOwed := owed[own]; isOwed || session[own] != nil {
-		origins = append(origins, own)
-	}
-	for _, origin := range origins {
-		var whole bool
-		err := p.atStandIn(ctx, origin, "restoreStorage", map[string]any{"local": owed[origin].LocalStorage, "session": session[origin]}, &whole)
-		switch {
-		case fault.Is(err, fault.Forbidden): // No page can go there, so it stays in the checkpoint.
-			continue
-		case err != nil:
-			return true, err
-		case !whole:
-			p.context.notify("The browser would not take all of the context's web storage back.")
-		}
-		s.mu.Lock()
-		delete(s.owed, origin)
-		s.mu.Unlock()
-	}
-	return len(origins) > 0, nil
 }
 
 // restoreOrigins does not let a database that the browser will not take back lock the context out for good.

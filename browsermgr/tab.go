@@ -132,12 +132,8 @@ func (c *Context) OpenTab(ctx context.Context) (*Tab, error) {
 }
 
 func (c *Context) openTab(ctx context.Context, s *session) (*Tab, error) {
-	page, err := s.newPage(ctx)
+	page, err := s.stockedPage(ctx, nil, blankPage)
 	if err != nil {
-		return nil, err
-	}
-	if err = page.becomeTab(ctx, blankPage, nil, false); err != nil {
-		go page.close(context.Background(), err)
 		return nil, err
 	}
 	defer c.Changed.Ring()
@@ -210,7 +206,9 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 	return func(outcome error) {
 		if outcome == nil {
 			t.context.mu.Lock()
-			t.strikes, t.servedAt = 0, time.Now()
+			if t.strikes, t.servedAt = 0, time.Now(); t.page != nil {
+				t.page.served.Store(true)
+			}
 			t.context.mu.Unlock()
 		}
 		if outcome == nil || !cutShort(ctx, outcome) {

@@ -120,13 +120,15 @@ func TestSoakKills(t *testing.T) {
 	for range clients {
 		all = append(all, service.Client(t))
 	}
+	// An open context's logs of requests and calls fill up to their bounds, so the gauges are read with none open.
 	rest := func() []gauge {
 		for _, client := range append(all, probe) {
 			visit(client, o.site.URL)
 		}
+		probe.Call("context.close", P{"all": true})
+		defer o.site.logIn(probe, "probe")
 		return atRest(service, probe)[:6] // The driver and the browser are new each time.
 	}
-	o.site.logIn(probe, "probe")
 	before := rest()
 
 	stop, cancel := context.WithCancel(t.Context())
