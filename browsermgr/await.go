@@ -3,14 +3,13 @@ package browsermgr
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/internal/apart"
 	"browserd/internal/fault"
 )
 
@@ -64,26 +63,6 @@ func (l *lifetime) explain(err error) error {
 	return err
 }
 
-type answer[T any] struct {
-	value T
-	err   error
-}
-
-// start runs a Playwright call apart, since it may never return.
-func start[T any](call func() (T, error)) <-chan answer[T] {
-	answered := make(chan answer[T], 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				answered <- answer[T]{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
-			}
-		}()
-		value, err := call()
-		answered <- answer[T]{value, err}
-	}()
-	return answered
-}
-
 // within runs a Playwright call and gives up on it when ctx or life ends.
 // What an abandoned call still makes goes to discard, which may be nil.
 func within[T any](ctx context.Context, life *lifetime, call func() (T, error), discard func(T)) (value T, err error) {
@@ -93,10 +72,10 @@ func within[T any](ctx context.Context, life *lifetime, call func() (T, error), 
 	if life.over() {
 		return value, life.cause
 	}
-	answered := start(call)
+	answered := apart.Start(call)
 	select {
 	case got := <-answered:
-		return got.value, life.explain(got.err)
+		return got.Value, life.explain(got.Err)
 	case <-life.done:
 		err = life.cause
 	case <-ctx.Done():
@@ -104,8 +83,8 @@ func within[T any](ctx context.Context, life *lifetime, call func() (T, error), 
 	}
 	if discard != nil {
 		go func() {
-			if got := <-answered; got.err == nil {
-				discard(got.value)
+			if got := <-answered; got.Err == nil {
+				discard(got.Value)
 			}
 		}()
 	}
@@ -121,7 +100,7 @@ func Await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T
 	if err := p.Blocked(); err != nil {
 		return value, err
 	}
-	answered := start(call)
+	answered := apart.Start(call)
 	var suspicion <-chan time.Time
 	for {
 		changed := p.context.Changed.Next()
@@ -133,7 +112,7 @@ func Await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T
 		}
 		select {
 		case got := <-answered:
-			return got.value, p.life.explain(got.err)
+			return got.Value, p.life.explain(got.Err)
 		case <-ctx.Done():
 			return value, ctx.Err()
 		case <-changed:

@@ -89,7 +89,7 @@ func (c *Context) acquire(ctx context.Context) error {
 			err = ctx.Err()
 		}
 	}
-	if c.isClosed() {
+	if c.Closed() {
 		err = errClosedBefore
 	}
 	if err == nil {
@@ -222,7 +222,8 @@ func (c *Context) prepare(ctx context.Context) error {
 	return nil
 }
 
-func (c *Context) isClosed() bool {
+// Closed reports whether the context has ended for good.
+func (c *Context) Closed() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.closed

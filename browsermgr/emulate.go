@@ -12,6 +12,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/internal/apart"
 	"browserd/internal/fault"
 )
 
@@ -122,13 +123,13 @@ func (s *session) emulate(ctx context.Context, change Emulation) error {
 	c.options = options
 	c.mu.Unlock()
 	// All are sent at once, so that one which a hung page holds up keeps none from taking effect.
-	var answers []<-chan answer[struct{}]
+	var answers []<-chan apart.Answer[struct{}]
 	for _, step := range steps {
-		answers = append(answers, start(func() (struct{}, error) { return struct{}{}, step() }))
+		answers = append(answers, apart.Start(func() (struct{}, error) { return struct{}{}, step() }))
 	}
 	_, err = within(ctx, s.life, func() (_ struct{}, err error) {
 		for _, answered := range answers {
-			err = cmp.Or(err, (<-answered).err)
+			err = cmp.Or(err, (<-answered).Err)
 		}
 		return struct{}{}, err
 	}, nil)

@@ -99,10 +99,3 @@ func (c *Context) Controlled() error {
 	return fault.New(fault.Busy, "a person has control of context %q", c.Name).
 		WithHint("Call human.wait, which returns when they are done. You may still look at the page.").With("retry_after", 2000)
 }
-
-// Closed reports whether the context has ended for good.
-func (c *Context) Closed() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.closed
-}

@@ -75,6 +75,22 @@ func New(cfg config.Config, log *zap.Logger) *Manager {
 	return m
 }
 
+// sweepFiles removes expired files until the manager closes.
+func (m *Manager) sweepFiles() {
+	pace := 10 * time.Minute
+	if ttl := m.cfg.FileTTL.Duration(); ttl > 0 {
+		pace = min(pace, max(ttl, time.Second))
+	}
+	for {
+		m.files.Sweep()
+		select {
+		case <-m.closing:
+			return
+		case <-time.After(pace):
+		}
+	}
+}
+
 // Supervisor tells of the browser's state.
 func (m *Manager) Supervisor() *supervisor.Supervisor { return m.supervisor }
 

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"regexp"
-	"strings"
 
 	"github.com/mxschmitt/playwright-go"
 
@@ -16,62 +14,7 @@ import (
 	"browserd/internal/text"
 )
 
-var (
-	schemePattern   = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:`)
-	hostPortPattern = regexp.MustCompile(`^[A-Za-z0-9._-]+:\d+([/?#]|$)`)
-	// These schemes may go on with digits, which then are no port.
-	opaquePattern   = regexp.MustCompile(`(?i)^(javascript|tel|sms|mailto):`)
-	netErrorPattern = regexp.MustCompile(`net::ERR_[A-Z0-9_]+|NS_ERROR_[A-Z_]+`)
-	// URL parsers in browsers skip these anywhere, so the scheme must be judged without them.
-	urlIgnored = strings.NewReplacer("\t", "", "\n", "", "\r", "")
-)
-
-// ResolveURL returns the absolute form of an address that the context may navigate to.
-func (c *Context) ResolveURL(address string) (string, error) {
-	address = urlIgnored.Replace(strings.TrimFunc(address, func(r rune) bool { return r <= ' ' }))
-	if !schemePattern.MatchString(address) || hostPortPattern.MatchString(address) && !opaquePattern.MatchString(address) {
-		var err error
-		if address, err = completeURL(address, c.Options().BaseURL); err != nil {
-			return "", err
-		}
-	}
-	scheme, rest, _ := strings.Cut(address, ":")
-	switch scheme = strings.ToLower(scheme); {
-	case scheme == "http" || scheme == "https":
-		return address, c.manager.Policy().CheckURL(address)
-	case scheme == "file" && c.manager.cfg.AllowFileURLs:
-		return address, c.checkFileURL(address)
-	case scheme == "file":
-		return "", fault.New(fault.Forbidden, `parameter "url" has the scheme file:, but only http, https and about:blank may be navigated to`).
-			WithHint("Serve the page over http, or have allow_file_urls set.")
-	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
-		return address, nil
-	}
-	return "", fault.New(fault.Forbidden, `parameter "url" has the scheme %s:, but only http, https and about:blank may be navigated to`, text.Clip(scheme, 30)).
-		WithHint("Serve the page over http.")
-}
-
-// completeURL resolves an address against base_url, or else takes it to begin with a host.
-func completeURL(address, base string) (string, error) {
-	if base != "" && !hostPortPattern.MatchString(address) {
-		parsedBase, baseErr := url.Parse(base)
-		relative, err := url.Parse(address)
-		if baseErr == nil && err == nil {
-			return parsedBase.ResolveReference(relative).String(), nil
-		}
-	}
-	parsed, err := url.Parse("//" + strings.TrimPrefix(address, "//"))
-	if err != nil || parsed.Hostname() == "" {
-		return "", fault.Params(`parameter "url" must be an address such as https://example.com/`)
-	}
-	host := parsed.Hostname()
-	_, notIP := netip.ParseAddr(host)
-	local := notIP == nil || !strings.Contains(host, ".") || strings.HasSuffix(host, ".localhost")
-	if port := parsed.Port(); port != "443" && (local || port != "") {
-		return "http://" + strings.TrimPrefix(address, "//"), nil
-	}
-	return "https://" + strings.TrimPrefix(address, "//"), nil
-}
+var netErrorPattern = regexp.MustCompile(`net::ERR_[A-Z0-9_]+|NS_ERROR_[A-Z_]+`)
 
 // Navigate goes to an address and waits for a load state. The HTTP status is 0 where no request was made.
 func (p *Page) Navigate(ctx context.Context, address, waitUntil string) (status int, err error) {

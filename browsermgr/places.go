@@ -151,7 +151,7 @@ func (m *Manager) hasPlace(c *Context) bool {
 // freePlace gives the context's place up, to heir if there is one.
 func (m *Manager) freePlace(c, heir *Context) {
 	m.mu.Lock()
-	if m.places[c] && heir != nil && !heir.isClosed() {
+	if m.places[c] && heir != nil && !heir.Closed() {
 		m.places[heir] = true
 	}
 	delete(m.places, c)

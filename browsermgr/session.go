@@ -10,6 +10,7 @@ import (
 	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/pagejs"
 	"browserd/browsermgr/supervisor"
+	"browserd/internal/apart"
 	"browserd/internal/egress"
 	"browserd/internal/fault"
 )
@@ -109,7 +110,7 @@ func (s *session) end(cause error) {
 func (s *session) close(ctx context.Context, cause error) {
 	s.end(cause)
 	select {
-	case <-start(func() (struct{}, error) { return struct{}{}, s.raw.Close() }):
+	case <-apart.Start(func() (struct{}, error) { return struct{}{}, s.raw.Close() }):
 	case <-s.browser.Gone:
 	case <-ctx.Done():
 	}

@@ -2,7 +2,6 @@ package capture
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"sync/atomic"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"golang.org/x/time/rate"
 
+	"browserd/internal/apart"
 	"browserd/internal/bell"
 	"browserd/internal/fault"
 )
@@ -66,7 +66,7 @@ func (n *Network) copyLater(exchange *Exchange) {
 		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
 		defer cancel()
 		if size < 0 {
-			if sizes, err := ask(ctx, request.Sizes); err != nil || sizes.ResponseBodySize > maxBodyBytes {
+			if sizes, err := apart.Run(ctx, request.Sizes); err != nil || sizes.ResponseBodySize > maxBodyBytes {
 				return
 			}
 		}
@@ -86,7 +86,7 @@ func (n *Network) AwaitCopies(ctx context.Context) {
 
 // readBody asks the browser for a response's body, and keeps it if it is small enough.
 func (n *Network) readBody(ctx context.Context, exchange *Exchange, response playwright.Response) (body []byte, ok bool) {
-	body, err := ask(ctx, response.Body)
+	body, err := apart.Run(ctx, response.Body)
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if err != nil || len(body) == 0 && exchange.Size > 0 { // Playwright gives nothing for what the browser did not keep.
@@ -112,11 +112,11 @@ func (n *Network) readHeaders(exchange *Exchange) {
 		defer close(done)
 		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
 		defer cancel()
-		sent, err := ask(ctx, request.AllHeaders)
+		sent, err := apart.Run(ctx, request.AllHeaders)
 		if err != nil {
 			return
 		}
-		received, err := ask(ctx, response.AllHeaders)
+		received, err := apart.Run(ctx, response.AllHeaders)
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		if d.Request.Headers = sent; err == nil {
@@ -180,28 +180,4 @@ func (n *Network) notHeld(seq int) error {
 	}
 	return fault.Params(`parameter "request_id" names a request whose headers and bodies were dropped, to make room or when the context slept`).
 		WithHint("Have the page make it again.")
-}
-
-// ask runs a Playwright call apart, since it may never return.
-func ask[T any](ctx context.Context, call func() (T, error)) (none T, err error) {
-	type answer struct {
-		value T
-		err   error
-	}
-	answered := make(chan answer, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				answered <- answer{err: fmt.Errorf("panic: %v", cause)}
-			}
-		}()
-		value, err := call()
-		answered <- answer{value, err}
-	}()
-	select {
-	case got := <-answered:
-		return got.value, got.err
-	case <-ctx.Done():
-		return none, ctx.Err()
-	}
 }
