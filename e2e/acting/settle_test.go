@@ -17,7 +17,7 @@ func TestSettlingFollowsWhatTheClickSetOff(t *testing.T) {
 		<button id=fade onclick="panel.ontransitionend = () => out.textContent = 'Faded'; panel.style.opacity = 1">c</button>
 		<button id=scripted onclick="const end = Date.now() + 250; (function step() { slide.style.height = (end - Date.now()) / 9 + 1 + 'px';
 			Date.now() < end ? requestAnimationFrame(step) : out.textContent = 'Slid' })()">d</button>
-		<button id=fail onclick="fetch('/missing?token=s3cret'); console.error('Oops')">e</button><button id=idle>f</button>
+		<button id=fail onclick="fetch('/missing?token=s3cret'); console.error('Oops at /x?token=s3cret')">e</button><button id=idle>f</button>
 		<form action=/redirect method=post><button id=post>g</button></form>`,
 		"/slow", after(100*time.Millisecond, "done"), "/redirect", http.RedirectHandler("/hop", http.StatusSeeOther).ServeHTTP,
 		"/hop", `<script>location.replace('/end')</script>`, "/end", `<body><script>fetch('/slow').then(() => document.body.append('Arrived'))</script>`)

@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
 
 	"go.uber.org/zap"
 
+	"browserd/internal/apart"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 )
@@ -146,28 +146,15 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 
 // runGuarded runs the handler apart, so that neither a panic nor a hang reaches the caller.
 func runGuarded(ctx context.Context, call *Call, params []byte) (any, error) {
-	type ending struct {
-		value any
-		err   error
-	}
-	ended := make(chan ending, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				ended <- ending{err: fmt.Errorf("panic: %v\n%s", cause, debug.Stack())}
-			}
-		}()
-		value, err := call.Method.run(ctx, call, params)
-		ended <- ending{value, err}
-	}()
+	ended := apart.Start(func() (any, error) { return call.Method.run(ctx, call, params) })
 	select {
 	case end := <-ended:
-		return end.value, end.err
+		return end.Value, end.Err
 	case <-ctx.Done():
 	}
 	select {
 	case end := <-ended:
-		return end.value, end.err
+		return end.Value, end.Err
 	case <-time.After(reportGrace):
 		return nil, ctx.Err()
 	}

@@ -118,11 +118,11 @@ commands.beginTyping = ({ append, validFor }, field) => {
 
 /**
  * Tells the page that typing has ended, and reads the field once the page has had its say.
- * @param {{keyUp: string}} args The last character, if it did not come as a key.
+ * @param {{keyUp: string, blur: boolean}} args keyUp is the last character, if it did not come as a key.
  * @param {HTMLElement} field
- * @returns {Promise<{value: string, verdict: string}>}
+ * @returns {Promise<{value: string, verdict: string, left: boolean}>}
  */
-commands.endTyping = async ({ keyUp }, field) => {
+commands.endTyping = async ({ keyUp, blur }, field) => {
   const verdict = /** @type {string} */ (commands.verdict({}, undefined));
   if (keyUp && verdict !== 'late') field.dispatchEvent(new KeyboardEvent('keyup', { key: keyUp, bubbles: true, composed: true }));
   // A field that listens only for change hears of nothing until it is left.
@@ -131,8 +131,14 @@ commands.endTyping = async ({ keyUp }, field) => {
     field.focus();
   }
   await nextTask();
+  const left = blur && verdict !== 'late' && field.isConnected;
+  if (left) {
+    commands.blur({}, field);
+    await nextTask();
+    if (!field.isConnected) throw staleElement();
+  }
   forgetPage();
-  return { value: valueOf(field) ?? '', verdict };
+  return { value: valueOf(field) ?? '', verdict, left };
 };
 
 /** @type {(args: {}, field: Element) => Promise<string>} Unmasked, for Go to compare and never to show. */

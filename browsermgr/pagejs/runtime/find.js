@@ -136,7 +136,10 @@ commands.find = (query) => {
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   const best = all.filter((_, index) => scores[index] === score).map(([element]) => element);
   const skip = query.skip ?? 0;
-  return { score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: briefsOf(best.slice(skip, skip + query.limit)), frames: query.first ? [] : visibleFrames() };
+  return {
+    score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: briefsOf(best.slice(skip, skip + query.limit)),
+    appraisal: best.length === 1 && query.limit ? appraisalOf(best[0]) : null, frames: query.first ? [] : visibleFrames(),
+  };
 };
 
 /** @type {(args: {}, element: Element) => unknown} */

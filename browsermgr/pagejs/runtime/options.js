@@ -110,9 +110,3 @@ commands.choose = async ({ values = [], option }, select) => {
   }
   return { selected: held, widget: 0 };
 };
-
-/** @type {(args: {}, element: Element) => {select: number}} The native select that the element is an option of. */
-commands.optionOf = (_, element) => {
-  const select = element instanceof HTMLOptionElement ? element.closest('select') : null;
-  return { select: select ? idOf(select) : 0 };
-};

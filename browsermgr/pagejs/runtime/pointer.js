@@ -180,12 +180,22 @@ commands.throughFrame = async ({ x, y }, frame) => {
   return point;
 };
 
-/** @type {(args: {}, element: Element) => string} The kind of human-only control that the element is or is part of. */
-commands.humanOnly = (_, element) => {
+/**
+ * @typedef {object} Appraisal What an action must know of an element before it touches it.
+ * @property {string} humanOnly The kind of human-only control that it is or is part of.
+ * @property {number} select The native select that it is an option of.
+ */
+
+/** @type {(element: Element) => Appraisal} */
+function appraisalOf(element) {
   const control = element instanceof HTMLLabelElement ? element.control ?? element : element;
   const guarded = closestWhere(control, (holder) => humanOnlyKind(holder) !== '');
-  return guarded ? humanOnlyKind(guarded) : '';
-};
+  const select = element.localName === 'option' ? element.closest('select') : null;
+  return { humanOnly: guarded ? humanOnlyKind(guarded) : '', select: select ? idOf(select) : 0 };
+}
+
+/** @type {(args: {}, element: Element) => Appraisal} */
+commands.appraise = (_, element) => appraisalOf(element);
 
 /** @returns {{id: number, frame: boolean}} The element that keys go to. */
 commands.focused = () => {

@@ -109,12 +109,12 @@ const wasHandedOn = (element, seen) => !readsAs(element, seen) && lookingLike(se
 /**
  * Follows a ref. An element that was on the page together with the lost one is a twin of it, not its replacement.
  * @param {{id: number}} args
- * @returns {{id: number, replaced: boolean}}
+ * @returns {{id: number, replaced: boolean, appraisal?: Appraisal}}
  */
 commands.follow = ({ id }) => {
   const [live, lost] = [liveElement(id), sightings.get(id)];
   if (live && lost && wasHandedOn(live, lost)) throw new Refusal('stale_ref', 'the page has moved the rows of its list, and the element now shows another', 'Take a snapshot and use the new ref.');
-  if (live) return { id, replaced: false };
+  if (live) return { id, replaced: false, appraisal: appraisalOf(live) };
   if (!lost) throw staleElement();
   const alike = lookingLike(lost);
   if (alike.length !== 1 || (sightings.get(idOf(alike[0]))?.first ?? Infinity) <= lost.last) throw staleElement();

@@ -17,7 +17,7 @@ import (
 // Params are the parameters that every action takes.
 type Params struct {
 	Observe bool    `json:"observe" default:"true" tip:"false skips changes" doc:"Wait for what the action set off, and return changes."`
-	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. Without it the action fails with no_effect."`
+	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. If it does not come, the action fails with no_effect."`
 }
 
 // Observed is the Params of an action that has none of its own.
@@ -33,6 +33,9 @@ type Action struct {
 	began  Mark
 	// downloadsAsked counts the downloads that the page has asked for, which may not have begun yet.
 	downloadsAsked int
+	// appraisal, unless it is nil, is of appraised, as the look-up just found it.
+	appraised browsermgr.Node
+	appraisal *locate.Appraisal
 	// readBack is the last value that a field was seen to take.
 	readBack Holding
 	// underWay is set once the action may have touched the page.
@@ -71,8 +74,8 @@ func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error
 	return a.conclude(ctx, p)
 }
 
-// Travel does a navigation as an action, after which the caller is shown the whole page.
-func Travel(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
+// travel does a navigation as an action, after which the caller is shown the whole page.
+func travel(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
 	book := ledgerOf(s.Page)
 	a := &Action{Scope: s, began: book.begin(s.Page), direct: true}
 	defer book.end(s.Page)
@@ -132,7 +135,8 @@ func (a *Action) OnEvenHidden(ctx context.Context, target locate.Target, use fun
 }
 
 func (a *Action) on(ctx context.Context, locator locate.Locator, use func(browsermgr.Node) error) error {
-	return locator.Use(ctx, func(node browsermgr.Node) error {
+	return locator.UseAppraised(ctx, func(node browsermgr.Node, appraisal *locate.Appraisal) error {
+		a.appraised, a.appraisal = node, appraisal
 		if err := a.Permit(ctx, node); err != nil {
 			return err
 		}
@@ -166,16 +170,24 @@ func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
 		return nil
 	}
 	for part := &node; part != nil; part = part.Frame.Owner() {
-		var kind string
-		if err := part.Call(ctx, "humanOnly", nil, &kind); err != nil {
+		appraisal, err := a.appraise(ctx, *part)
+		if err != nil {
 			return err
 		}
-		if slices.Contains(a.Config.HumanOnly, kind) {
+		if kind := appraisal.HumanOnly; slices.Contains(a.Config.HumanOnly, kind) {
 			return fault.New(fault.NeedsHuman, "only a person may use this control (%s)", kind).
 				WithHint("Hand over with human.request. The human_only setting lists the kinds.").With("control", kind)
 		}
 	}
 	return nil
+}
+
+func (a *Action) appraise(ctx context.Context, node browsermgr.Node) (appraisal locate.Appraisal, err error) {
+	if a.appraisal != nil && a.appraised == node {
+		return *a.appraisal, nil
+	}
+	err = node.Call(ctx, "appraise", nil, &appraisal)
+	return appraisal, err
 }
 
 // inputValidity is how long input may wait in a busy page's queue before it is swallowed and aimed again.

@@ -158,7 +158,7 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 		message := entry.Value
 		// The browser's own line about a failed request would say it twice.
 		if message.Tab == s.Tab.ID && (message.Type == "error" || message.Type == "pageerror") && !strings.HasPrefix(message.Text, "Failed to load resource") {
-			c.Errors = append(c.Errors, "console: "+message.Text)
+			c.Errors = append(c.Errors, "console: "+s.Masker(false).Text(message.Text))
 		}
 	}
 	c.Errors = briefly(c.Errors)
@@ -195,10 +195,10 @@ type Arrival struct {
 	Changes *Changes `json:"changes,omitempty"`
 }
 
-// Arrive is Travel for a method whose result is the new page.
+// Arrive is travel for a method whose result is the new page.
 func Arrive(ctx context.Context, s *scope.Scope, move func() (status int, err error)) (Arrival, error) {
 	var arrival Arrival
-	changes, err := Travel(ctx, s, func() (err error) {
+	changes, err := travel(ctx, s, func() (err error) {
 		arrival.HTTPStatus, err = move()
 		return err
 	})

@@ -26,8 +26,8 @@ type Press struct {
 	Position *Point
 }
 
-// Aim scrolls to an element and returns a point of the viewport that touches it. It fails if there is none.
-func (a *Action) Aim(ctx context.Context, node browsermgr.Node, position *Point) (Point, error) {
+// pointOn scrolls to an element and returns a point of the viewport that touches it. It fails if there is none.
+func (a *Action) pointOn(ctx context.Context, node browsermgr.Node, position *Point) (Point, error) {
 	return a.aim(ctx, node, position, 0)
 }
 
@@ -48,8 +48,8 @@ func (a *Action) aim(ctx context.Context, node browsermgr.Node, position *Point,
 
 // Click clicks an element with the real mouse. An option of a native select, which no mouse reaches, is selected.
 func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) error {
-	var option struct{ Select int }
-	if err := node.Call(ctx, "optionOf", nil, &option); err != nil {
+	option, err := a.appraise(ctx, node)
+	if err != nil {
 		return err
 	}
 	if option.Select != 0 {
@@ -75,7 +75,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		if err != nil {
 			return "", err
 		}
-		if err := a.ClickAt(ctx, point, press); err != nil {
+		if err := a.clickAt(ctx, point, press); err != nil {
 			return "", err
 		}
 		a.direct = true
@@ -96,9 +96,9 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *Point) error {
 	errUnfelt := fault.New(fault.NotActionable, "the frame does not feel the pointer")
 	err := locate.Retry(ctx, 2*widgetPatience, func() error {
-		point, err := a.Aim(ctx, node, position)
+		point, err := a.pointOn(ctx, node, position)
 		if err == nil {
-			err = a.MoveTo(ctx, point)
+			err = a.moveTo(ctx, point)
 		}
 		var felt bool
 		if err == nil {
@@ -125,8 +125,8 @@ func (a *Action) pressWhenReady(ctx context.Context, node browsermgr.Node) error
 	return locate.Retry(ctx, widgetPatience, func() error { return waitable(a.press(ctx, node, Press{})) })
 }
 
-// ClickAt clicks a point of the viewport.
-func (a *Action) ClickAt(ctx context.Context, point Point, press Press) error {
+// clickAt clicks a point of the viewport.
+func (a *Action) clickAt(ctx context.Context, point Point, press Press) error {
 	options := playwright.MouseClickOptions{ClickCount: new(max(press.Count, 1)), Button: mouseButton(press.Button)}
 	a.notePointer(point)
 	return a.Input(ctx, func(page playwright.Page) error {
@@ -159,9 +159,9 @@ func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) er
 
 // Hover moves the mouse onto an element.
 func (a *Action) Hover(ctx context.Context, node browsermgr.Node) error {
-	point, err := a.Aim(ctx, node, nil)
+	point, err := a.pointOn(ctx, node, nil)
 	if err != nil {
 		return err
 	}
-	return a.MoveTo(ctx, point)
+	return a.moveTo(ctx, point)
 }

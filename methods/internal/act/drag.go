@@ -71,7 +71,7 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 
 // checkDrop refuses a covered drop target before anything is picked up. A hidden one may appear with the drag.
 func (a *Action) checkDrop(ctx context.Context, to Grip) error {
-	_, err := a.Aim(ctx, to.Node, nil)
+	_, err := a.pointOn(ctx, to.Node, nil)
 	if fault.Is(err, fault.NotActionable) && fault.From(err).Evidence["reason"] != "covered" {
 		return nil
 	}
@@ -130,7 +130,7 @@ func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself 
 	}
 	a.calmFrame(ctx)
 	// The move that enters a drop target only announces the drag; the next one asks whether it may drop.
-	if err := a.MoveTo(ctx, goal.Point); err != nil {
+	if err := a.moveTo(ctx, goal.Point); err != nil {
 		return err
 	}
 	return a.Release(ctx, "")
@@ -144,7 +144,7 @@ func (a *Action) putBack(ctx context.Context, document browsermgr.Node, start Po
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
 	_, _ = a.Peek(ctx, document, "swallowClick", nil, nil)
-	_ = a.MoveTo(ctx, start)
+	_ = a.moveTo(ctx, start)
 	a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, "") })
 }
 

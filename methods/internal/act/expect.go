@@ -9,13 +9,14 @@ import (
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
+	"browserd/methods/registry"
 )
 
 // Expect is an outcome to wait for. All that is given must hold.
 type Expect struct {
-	Text     string `json:"text" doc:"Text that can be seen."`
-	TextGone string `json:"text_gone" doc:"Text that cannot be seen."`
-	URL      string `json:"url" doc:"A part of the tab's URL, or a glob if it holds *."`
+	Text     registry.Text `json:"text" doc:"Text that can be seen."`
+	TextGone registry.Text `json:"text_gone" doc:"Text that cannot be seen."`
+	URL      string        `json:"url" doc:"A part of the tab's URL, or a glob if it holds *."`
 
 	locate.Target `required:"false"`
 }
@@ -27,8 +28,8 @@ func (e *Expect) check() error {
 	return nil
 }
 
-// Unmet says which part of the outcome does not hold now, or "" if all do.
-func (e *Expect) Unmet(ctx context.Context, s *scope.Scope) (string, error) {
+// unmet says which part of the outcome does not hold now, or "" if all do.
+func (e *Expect) unmet(ctx context.Context, s *scope.Scope) (string, error) {
 	if e.URL != "" && !text.MatchURL(e.URL, s.Page.State().URL) {
 		return fmt.Sprintf("the URL does not match %q", e.URL), nil
 	}
@@ -37,8 +38,8 @@ func (e *Expect) Unmet(ctx context.Context, s *scope.Scope) (string, error) {
 		wanted  bool
 		failure string
 	}{
-		{locate.Target{Target: e.Text, By: "text"}, true, "%s did not appear"},
-		{locate.Target{Target: e.TextGone, By: "text"}, false, "%s is still there"},
+		{locate.Target{Target: string(e.Text), By: "text"}, true, "%s did not appear"},
+		{locate.Target{Target: string(e.TextGone), By: "text"}, false, "%s is still there"},
 		{e.Target, true, "%s did not appear"},
 	} {
 		if !part.target.Given() {
@@ -88,7 +89,7 @@ func (e *Expect) await(ctx context.Context, s *scope.Scope) error {
 		patience = time.Until(deadline) - min(300*time.Millisecond, s.Call.Timeout/4) // The rest is for the evidence.
 	}
 	return locate.Retry(ctx, patience, func() error {
-		unmet, err := e.Unmet(ctx, s)
+		unmet, err := e.unmet(ctx, s)
 		failure := fault.New(fault.NoEffect, "the action was done, but %s", unmet).WithHint("changes shows what happened instead. Do not repeat the action blindly.")
 		switch {
 		case fault.Is(err, fault.DialogOpen, fault.NoPage):

@@ -171,6 +171,7 @@ func (f field) rejection(held, reason string) error {
 
 // write replaces or extends the field's text, and reads it back if the field is still there. f follows a field that is drawn anew.
 func (a *Action) write(ctx context.Context, f *field, value string, keys, appending, blur bool) (held string, read bool, err error) {
+	var left bool
 	_, err = guarded(ctx, func(validFor int64) (string, error) {
 		if err := f.node.Call(ctx, "beginTyping", map[string]any{"append": appending, "validFor": validFor}, nil); err != nil {
 			return "", err
@@ -179,13 +180,16 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 			return "", err
 		}
 		a.direct = true
-		var ended struct{ Value, Verdict string }
+		var ended struct {
+			Value, Verdict string
+			Left           bool
+		}
 		last := ""
 		if characters := []rune(value); !keys && !f.Secret && len(characters) > 0 {
 			last = string(characters[len(characters)-1])
 		}
-		read, err = a.Peek(ctx, f.node, "endTyping", map[string]string{"keyUp": last}, &ended)
-		held = ended.Value
+		read, err = a.Peek(ctx, f.node, "endTyping", map[string]any{"keyUp": last, "blur": blur && !numericDate.MatchString(value)}, &ended)
+		held, left = ended.Value, ended.Left
 		return ended.Verdict, err
 	})
 	if err == nil && !read {
@@ -196,7 +200,7 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 			read, err = a.Peek(ctx, f.node, "value", nil, &held)
 		}
 	}
-	if err == nil && read && blur {
+	if err == nil && read && blur && !left {
 		if read, err = a.leave(ctx, *f, value); read {
 			read, err = a.Peek(ctx, f.node, "value", nil, &held)
 		}

@@ -32,8 +32,8 @@ func (a *Action) notePointer(at Point) {
 	mouse.at = at
 }
 
-// MoveTo moves the mouse to a point of the viewport.
-func (a *Action) MoveTo(ctx context.Context, to Point) error {
+// moveTo moves the mouse to a point of the viewport.
+func (a *Action) moveTo(ctx context.Context, to Point) error {
 	a.notePointer(to)
 	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(to.X, to.Y) })
 }
@@ -43,7 +43,7 @@ func (a *Action) Glide(ctx context.Context, to Point, steps int) error {
 	from := a.Pointer()
 	for step := 1; step <= steps; step++ {
 		share := float64(step) / float64(steps)
-		if err := a.MoveTo(ctx, Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}); err != nil {
+		if err := a.moveTo(ctx, Point{from.X + (to.X-from.X)*share, from.Y + (to.Y-from.Y)*share}); err != nil {
 			return err
 		}
 	}
@@ -100,7 +100,7 @@ func (a *Action) Under(ctx context.Context, point Point) (browsermgr.Node, error
 
 // ClickOn clicks a point whatever is there. under is the element at that point.
 func (a *Action) ClickOn(ctx context.Context, under browsermgr.Node, point Point, press Press) error {
-	return a.guardInput(ctx, under.With(0), "guardPress", func() error { return a.ClickAt(ctx, point, press) })
+	return a.guardInput(ctx, under.With(0), "guardPress", func() error { return a.clickAt(ctx, point, press) })
 }
 
 // HoldOn presses a button at a point and keeps it down. under is the element at that point.
@@ -116,7 +116,7 @@ func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point,
 
 // hold presses a button under the document's guard. Unless the press arrived and all is well, the button is up again afterwards.
 func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point, button string) (verdict string, err error) {
-	if err := a.MoveTo(ctx, point); err != nil {
+	if err := a.moveTo(ctx, point); err != nil {
 		return "", err
 	}
 	err = a.Input(ctx, func(page playwright.Page) error {

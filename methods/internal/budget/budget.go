@@ -50,8 +50,6 @@ type Text struct {
 	More func(ctx context.Context) (string, error)
 	// MoreSize says roughly how much More would return.
 	MoreSize string
-	// Label says what kind of text it is to the method that continues it.
-	Label string
 
 	id string
 	// list is the *List that is kept in place of a text, and listSize its size in characters.
@@ -77,18 +75,18 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 	return head, cut
 }
 
-// Next returns the part of an earlier text that a cursor points at, and that
-// text's label. A cursor can be used again and gives the same part.
-func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, label string, err error) {
+// Next returns the part of an earlier text that a cursor points at.
+// A cursor can be used again and gives the same part.
+func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, err error) {
 	whole, offset := browsermgr.Kept[shelf](s.Page).at(p.Cursor)
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
-		return "", Cut{}, "", errNotKept
+		return "", Cut{}, errNotKept
 	}
 	limit := p.Limit(s.Env)
 	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
 		more, err := whole.More(ctx)
 		if err != nil {
-			return "", Cut{}, "", err
+			return "", Cut{}, err
 		}
 		whole.Content, whole.More = whole.Content+s.Secrets.Mask(s.Call.Caller.Owner, more), nil
 	}
@@ -96,7 +94,7 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	if cut.Truncated {
 		cut.Cursor = whole.cursor(offset + len(part))
 	}
-	return part, cut, whole.Label, nil
+	return part, cut, nil
 }
 
 // BadCursor refuses a cursor that is not what wanted describes.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/internal/text"
+	"browserd/methods/internal/budget"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
@@ -46,10 +47,7 @@ func describe(env *scope.Env) *registry.Method {
 		if err != nil {
 			return found, err
 		}
-		if p.MaxChars == 0 {
-			p.MaxChars = env.Config.MaxChars
-		}
-		if err := node.Call(ctx, "describeElement", map[string]any{"reveal": p.Reveal, "budget": p.MaxChars}, &found); err != nil {
+		if err := node.Call(ctx, "describeElement", map[string]any{"reveal": p.Reveal, "budget": budget.Params{MaxChars: p.MaxChars}.Limit(env)}, &found); err != nil {
 			return found, err
 		}
 		found.Ref = node.Ref()

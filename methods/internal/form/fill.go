@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"browserd/browsermgr"
@@ -53,7 +54,7 @@ func fill(env *scope.Env) *registry.Method {
 				return filled, err
 			}
 		}
-		filled.OK, filled.Fields = true, make([]outcome, len(p.Fields))
+		filled.Fields = make([]outcome, len(p.Fields))
 		holdings := make([]act.Holding, len(p.Fields))
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			for i, field := range p.Fields {
@@ -67,12 +68,14 @@ func fill(env *scope.Env) *registry.Method {
 			return nil
 		})
 		// A later field may have reset an earlier one, as a country does its region.
+		var checks sync.WaitGroup
 		for i, holding := range holdings {
 			if err == nil && !slices.ContainsFunc(holdings[i+1:], holding.SameField) {
-				filled.Fields[i].fail(holding.Verify(ctx))
+				checks.Go(func() { filled.Fields[i].fail(holding.Verify(ctx)) })
 			}
-			filled.OK = filled.OK && filled.Fields[i].OK
 		}
+		checks.Wait()
+		filled.OK = !slices.ContainsFunc(filled.Fields, func(field outcome) bool { return !field.OK })
 		return filled, err
 	})
 }

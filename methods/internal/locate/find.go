@@ -20,6 +20,16 @@ type Match struct {
 	// Context is the text of the row or card that tells it from the other matches.
 	Context string          `json:"in,omitempty"`
 	Node    browsermgr.Node `json:"-"`
+
+	appraisal *Appraisal
+}
+
+// Appraisal is what an action must know of an element before it touches it.
+type Appraisal struct {
+	// HumanOnly is the kind of control for a person alone that the element is or is part of.
+	HumanOnly string
+	// Select is the id of the native select that it is an option of.
+	Select int
 }
 
 // Found is the best class of a look-up's matches: visible before hidden, whole before partial.
@@ -109,12 +119,17 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 		Others  int
 		Matches []brief
 		Frames  []int
+		// Appraisal comes with a lone match.
+		Appraisal *Appraisal
 	}
 	document, err := frame.Query(ask, "find", q, &reply)
 	if err != nil {
 		return Found{}, err
 	}
 	best := Found{Count: reply.Count, Others: reply.Others, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
+	if len(best.Matches) == 1 {
+		best.Matches[0].appraisal = reply.Appraisal
+	}
 	iframes := make([]browsermgr.Node, len(reply.Frames))
 	for i, id := range reply.Frames {
 		iframes[i] = document.With(id)

@@ -99,16 +99,21 @@ func (l Locator) Resolve(ctx context.Context) (node browsermgr.Node, err error) 
 // Use waits for the element and hands it to use. If use fails with a Transient
 // error, or the element is replaced meanwhile, it is looked up again.
 func (l Locator) Use(ctx context.Context, use func(browsermgr.Node) error) error {
+	return l.UseAppraised(ctx, func(node browsermgr.Node, _ *Appraisal) error { return use(node) })
+}
+
+// UseAppraised is Use with the element's appraisal, which is nil unless the look-up brought it along.
+func (l Locator) UseAppraised(ctx context.Context, use func(browsermgr.Node, *Appraisal) error) error {
 	patience := l.Scope.Config.FindTimeout.Duration()
 	if l.First {
 		patience = 24 * time.Hour
 	}
 	err := Retry(ctx, patience, func() error {
-		node, err := l.Once(ctx)
+		match, err := l.match(ctx)
 		if err != nil {
 			return err
 		}
-		if err = use(node); fault.Is(err, fault.StaleRef) {
+		if err = use(match.Node, match.appraisal); fault.Is(err, fault.StaleRef) {
 			return Transient(err)
 		}
 		return err
@@ -121,6 +126,11 @@ func (l Locator) Use(ctx context.Context, use func(browsermgr.Node) error) error
 
 // Once looks the element up without waiting. Failures that waiting may mend are Transient.
 func (l Locator) Once(ctx context.Context) (browsermgr.Node, error) {
+	match, err := l.match(ctx)
+	return match.Node, err
+}
+
+func (l Locator) match(ctx context.Context) (Match, error) {
 	if l.Target.IsRef() && !l.First {
 		return l.follow(ctx)
 	}
@@ -131,21 +141,21 @@ func (l Locator) Once(ctx context.Context) (browsermgr.Node, error) {
 	found, err := l.find(ctx, max(nth+1, maxCandidates))
 	switch {
 	case err != nil:
-		return browsermgr.Node{}, err
+		return Match{}, err
 	case found.Count == 0:
-		return browsermgr.Node{}, Transient(fault.New(fault.NotFound, "no element matches %s", l.Target).
+		return Match{}, Transient(fault.New(fault.NotFound, "no element matches %s", l.Target).
 			WithHint("Use one of the candidates, take a snapshot, or wait for it with page.wait."))
 	case nth >= len(found.Matches):
-		return browsermgr.Node{}, Transient(fault.New(fault.NotFound, "%s has %d matches, so there is no nth %d", l.Target, found.Count, *l.Target.Nth).
+		return Match{}, Transient(fault.New(fault.NotFound, "%s has %d matches, so there is no nth %d", l.Target, found.Count, *l.Target.Nth).
 			WithHint("nth counts from 0.").With("candidates", candidates(found.Matches)))
 	case !found.Visible && !l.Hidden:
-		return browsermgr.Node{}, Transient(fault.New(fault.NotActionable, "%s is hidden", l.Target).
+		return Match{}, Transient(fault.New(fault.NotActionable, "%s is hidden", l.Target).
 			WithHint("Open the menu, tab or section that holds it first.").With("reason", "hidden"))
 	case found.Count > 1 && l.Target.Nth == nil && !l.First:
-		return browsermgr.Node{}, fault.New(fault.Ambiguous, "%d elements match %s", found.Count, l.Target).
+		return Match{}, fault.New(fault.Ambiguous, "%d elements match %s", found.Count, l.Target).
 			WithHint("Use the ref of the one you mean, or nth.").With("candidates", candidates(found.Matches))
 	}
-	return found.Matches[nth].Node, nil
+	return found.Matches[nth], nil
 }
 
 func (l Locator) find(ctx context.Context, limit int) (Found, error) {
@@ -161,27 +171,28 @@ func (l Locator) find(ctx context.Context, limit int) (Found, error) {
 }
 
 // follow returns the element of a ref, or the one that a re-render put in its place.
-func (l Locator) follow(ctx context.Context) (browsermgr.Node, error) {
+func (l Locator) follow(ctx context.Context) (Match, error) {
 	s, ref := l.Scope, l.Target.Target
 	node, err := s.Context.Node(ref)
 	if err == nil && node.Frame.Page() != s.Page {
 		tab := node.Frame.Page().TabID()
-		return node, fault.New(fault.StaleRef, "%s is in tab %s, not in tab %s", ref, tab, s.Tab.ID).WithHint("Pass tab %q, or switch to it.", tab)
+		return Match{}, fault.New(fault.StaleRef, "%s is in tab %s, not in tab %s", ref, tab, s.Tab.ID).WithHint("Pass tab %q, or switch to it.", tab)
 	}
 	var now struct {
-		ID       int
-		Replaced bool
+		ID        int
+		Replaced  bool
+		Appraisal *Appraisal
 	}
 	if err == nil {
 		err = node.With(0).Call(ctx, "follow", map[string]int{"id": node.ID}, &now)
 	}
 	if stale, ok := errors.AsType[*fault.Error](err); ok && stale.Kind == fault.StaleRef {
-		return node, fault.New(fault.StaleRef, "%s is stale: %s", ref, strings.TrimPrefix(stale.Message, "the element is gone: ")).WithHint("%s", stale.Hint)
+		return Match{}, fault.New(fault.StaleRef, "%s is stale: %s", ref, strings.TrimPrefix(stale.Message, "the element is gone: ")).WithHint("%s", stale.Hint)
 	}
 	if now.Replaced {
 		s.Call.Notice("%s was replaced by a re-render; %s, with the same role, name and surroundings, was used.", ref, node.With(now.ID).Ref())
 	}
-	return node.With(now.ID), err
+	return Match{Node: node.With(now.ID), appraisal: now.Appraisal}, err
 }
 
 func (l Locator) offerNearest(ctx context.Context, missing *fault.Error) error {

@@ -120,7 +120,7 @@ func readOn(ctx context.Context, s *scope.Scope, p budget.Params) (readResult, e
 	case budget.Continues[tableRow](s, p.Cursor):
 		return tablesResult(budget.NextItems[tableRow](s, p))
 	}
-	part, cut, _, err := budget.Next(ctx, s, p)
+	part, cut, err := budget.Next(ctx, s, p)
 	return readResult{Content: &part, Cut: cut}, err
 }
 

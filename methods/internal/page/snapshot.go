@@ -32,7 +32,7 @@ func snapshot(env *scope.Env) *registry.Method {
 		Details: "A heading as `target` stands for its section, and a list as `target` shows all its options."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		if p.Cursor != "" {
-			part, cut, _, err := budget.Next(ctx, s, p.Params)
+			part, cut, err := budget.Next(ctx, s, p.Params)
 			return result{Snapshot: part, Cut: cut}, err
 		}
 		root, err := locate.Within(ctx, s, p.Target)

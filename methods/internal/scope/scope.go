@@ -11,6 +11,7 @@ import (
 	"browserd/internal/filestore"
 	"browserd/internal/hostfs"
 	"browserd/internal/secrets"
+	"browserd/methods/internal/redact"
 	"browserd/methods/registry"
 )
 
@@ -104,14 +105,14 @@ func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name s
 	}
 	defer c.Release()
 	defer passNotices(call, c)
-	if err := YieldToPerson(call, c); err != nil {
+	if err := yieldToPerson(call, c); err != nil {
 		return result, err
 	}
 	return work(&Scope{Env: env, Call: call, Context: c})
 }
 
-// YieldToPerson refuses a call that could change a context of which a person has control.
-func YieldToPerson(call *registry.Call, c *browsermgr.Context) error {
+// yieldToPerson refuses a call that could change a context of which a person has control.
+func yieldToPerson(call *registry.Call, c *browsermgr.Context) error {
 	if call.Method.Effect == registry.ReadOnly {
 		return nil
 	}
@@ -130,7 +131,7 @@ func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name stri
 // CloseHere is CloseContext for a context that this replica has listed, whatever the call was routed by.
 func (env *Env) CloseHere(ctx context.Context, call *registry.Call, name string) error {
 	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil && c.Controlled() != nil {
-		return YieldToPerson(call, c)
+		return yieldToPerson(call, c)
 	}
 	return env.Manager.CloseContext(ctx, call.Caller.Owner, name)
 }
@@ -176,7 +177,7 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 			return refused
 		}
 		defer func() { leave(err) }()
-		if err := YieldToPerson(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
+		if err := yieldToPerson(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
 			return err
 		}
 	}
@@ -202,6 +203,11 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work f
 	}
 	defer s.Context.TraceCall(ctx, s.Call.Method.Name)()
 	return work()
+}
+
+// Masker returns what masks the owner's secrets in text from a page and, without reveal, credentials too.
+func (s *Scope) Masker(reveal bool) *redact.Masker {
+	return &redact.Masker{Reveal: reveal, Secrets: func(whole string) string { return s.Secrets.Mask(s.Context.Owner, whole) }}
 }
 
 func (s *Scope) markSource() { s.Call.SetSource(Origin(s.Page.State().URL)) }

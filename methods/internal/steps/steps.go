@@ -87,8 +87,10 @@ func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (re
 		call.Notice("Step %d failed, so %d later ones were not run.", len(done.Results), skipped)
 	}
 	var err error
-	done.Changes, err = report(ctx, env, call)
-	return done, err
+	if done.Changes, err = report(ctx, env, call); err != nil {
+		return done, fault.From(err).With("results", done.Results)
+	}
+	return done, nil
 }
 
 // reportsFailure tells a result such as form.fill's that says "ok": false. Going on would send a half-filled form.

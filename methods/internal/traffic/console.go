@@ -49,7 +49,7 @@ func listConsole(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("console")
-		mask := maskerOf(s, q.Reveal)
+		mask := s.Masker(q.Reveal)
 		defer tellOfMasks(s, mask)
 		type entry = ring.Entry[capture.Message]
 		listed, entries := result{Last: log.Last()}, log.Since(q.Since)

@@ -104,7 +104,7 @@ func getRequest(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource(scope.Origin(e.URL))
-		mask := maskerOf(s, at.Reveal)
+		mask := s.Masker(at.Reveal)
 		defer tellOfMasks(s, mask)
 		address := mask.Text(detail.WholeURL)
 		got := result{exchange: exchangeOf(e, text.Clip(address, maxListedURLChars))}

@@ -127,7 +127,7 @@ func listRequests(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("network")
-		mask := maskerOf(s, q.Reveal)
+		mask := s.Masker(q.Reveal)
 		defer tellOfMasks(s, mask)
 		last := s.Context.Network.Last()
 		exchanges, dropped := s.Context.Network.Listed(q.Since)

@@ -170,7 +170,7 @@ func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.
 	}
 	defer func() { _ = response.Body.Close() }()
 	s.Call.SetSource(scope.Origin(response.Request.URL.String()))
-	mask := maskerOf(s, d.Reveal)
+	mask := s.Masker(d.Reveal)
 	defer tellOfMasks(s, mask)
 	got.Status, got.URL, got.Headers = response.StatusCode, mask.Text(response.Request.URL.String()), mask.Headers(flatten(response.Header))
 	if err := d.receive(s, response, limit, &got); err != nil {

@@ -66,7 +66,7 @@ func listSockets(env *scope.Env) *registry.Method {
 			return result{}, err
 		}
 		s.Call.SetSource("network")
-		mask := maskerOf(s, q.Reveal)
+		mask := s.Masker(q.Reveal)
 		defer tellOfMasks(s, mask)
 		listed, sockets := result{Last: q.Since}, s.Context.Network.Sockets.Since(q.Since)
 		if len(sockets) > 0 {
@@ -142,7 +142,7 @@ func getSocket(env *scope.Env) *registry.Method {
 			return result{}, fault.Params(`parameter "socket_id" names no socket in this context's log`).WithHint("Take an id from websocket.list.")
 		}
 		s.Call.SetSource(scope.Origin(socket.URL))
-		mask := maskerOf(s, q.Reveal)
+		mask := s.Masker(q.Reveal)
 		defer tellOfMasks(s, mask)
 		got := result{socketSummary: summaryOfSocket(socket, mask), Last: socket.Sent + socket.Received}
 		if got.Dropped = max(got.Last-q.Since-len(frames), 0); q.Since == 0 {

@@ -50,7 +50,7 @@ func stopTrace(env *scope.Env) *registry.Method {
 		default:
 			stopped.Kind = running[0]
 		}
-		mask := maskerOf(s, p.Reveal)
+		mask := s.Masker(p.Reveal)
 		defer tellOfMasks(s, mask)
 		err := s.Context.StopRecording(ctx, stopped.Kind, func(file *os.File) (err error) {
 			name, recorded := s.Context.Name+"-trace.zip", io.Reader(file)

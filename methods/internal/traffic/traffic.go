@@ -48,8 +48,3 @@ func tellOfMasks(s *scope.Scope, m *redact.Masker) {
 		s.Call.Notice("Credentials are masked; set reveal to get them.")
 	}
 }
-
-// maskerOf masks credentials unless they are to be revealed, and the caller's secrets in any case.
-func maskerOf(s *scope.Scope, reveal bool) *redact.Masker {
-	return &redact.Masker{Reveal: reveal, Secrets: func(whole string) string { return s.Secrets.Mask(s.Context.Owner, whole) }}
-}
