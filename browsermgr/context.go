@@ -1,7 +1,6 @@
 package browsermgr
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -205,10 +204,7 @@ func (c *Context) prepare(ctx context.Context) error {
 		c.jar.SetOrigins(state.Origins, time.Now())
 		c.manager.profiles.Unbind(c.Owner, c.Name) // An earlier context of this name must not come back in its stead.
 	} else if profile == "" {
-		profile = c.manager.profiles.Bound(c.Owner, c.Name)
-		if c.Name == DefaultContext {
-			profile = cmp.Or(profile, c.manager.cfg.DefaultProfile)
-		}
+		profile = c.manager.homeProfile(c.Owner, c.Name)
 	}
 	if profile != "" {
 		if err := c.manager.reclaim(ctx, c.Owner, c.Name, profile); err != nil {

@@ -21,6 +21,7 @@ import (
 type devtools struct {
 	page      *Page
 	topID     string
+	contextID string
 	worldName string
 
 	mu sync.Mutex
@@ -46,15 +47,20 @@ func (d *devtools) attach() error {
 	if err != nil {
 		return err
 	}
-	if d.topID, err = targetID(session); err != nil {
+	target, err := targetOf(session)
+	if err != nil {
 		return err
 	}
+	d.topID, d.contextID = target.TargetID, target.BrowserContextID
 	d.page.main.setPlace(world{session: session, frameID: d.topID})
 	session.On("event", guarded(d.page.context, d.onEvent))
 	// A page with a dialog or a busy script answers late, but commands keep their order.
 	go func() { _, _ = session.Send("Page.enable", nil) }()
 	go func() {
 		_, _ = session.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": pagejs.Preload, "worldName": d.worldName})
+	}()
+	go func() {
+		_, _ = session.Send("Target.setDiscoverTargets", map[string]any{"discover": true, "filter": []any{map[string]any{"type": "shared_worker"}}})
 	}()
 	enabled := make(chan struct{})
 	go func() {
@@ -79,15 +85,17 @@ func (d *devtools) topSession() playwright.CDPSession {
 	return at.session
 }
 
-// targetID returns the id of the session's top frame. The browser answers it, however busy the page is.
-func targetID(session playwright.CDPSession) (string, error) {
-	var reply struct{ TargetInfo struct{ TargetID string } }
+// targetInfo names a page or a worker. The id of a page is also that of its top frame.
+type targetInfo struct{ TargetID, BrowserContextID, URL string }
+
+// targetOf is answered by the browser, however busy the page is.
+func targetOf(session playwright.CDPSession) (targetInfo, error) {
+	var reply struct{ TargetInfo targetInfo }
 	result, err := session.Send("Target.getTargetInfo", nil)
-	if err != nil {
-		return "", err
+	if err == nil {
+		err = recode(result, &reply)
 	}
-	err = recode(result, &reply)
-	return reply.TargetInfo.TargetID, err
+	return reply.TargetInfo, err
 }
 
 // onEvent takes the signals that come before Playwright's own, in time for an action to wait on them.
@@ -95,6 +103,13 @@ func (d *devtools) onEvent(event map[string]any) {
 	params, _ := event["params"].(map[string]any)
 	if method, _ := event["method"].(string); strings.HasPrefix(method, "DOMStorage.") {
 		d.page.onStorageEvent(method, params)
+		return
+	}
+	if event["method"] == "Target.targetCreated" {
+		var worker targetInfo
+		if recode(params["targetInfo"], &worker) == nil && worker.BrowserContextID == d.contextID {
+			d.page.context.Network.SharedWorker(worker.URL)
+		}
 		return
 	}
 	top := params["frameId"] == d.topID

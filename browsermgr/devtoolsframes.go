@@ -51,7 +51,7 @@ func (d *devtools) attachRemote(frame playwright.Frame) (remoteFrame, error) {
 	if err != nil {
 		return remoteFrame{}, err
 	}
-	id, err := targetID(session)
+	target, err := targetOf(session)
 	if err != nil {
 		return remoteFrame{}, err
 	}
@@ -65,6 +65,6 @@ func (d *devtools) attachRemote(frame playwright.Frame) (remoteFrame, error) {
 	if d.remote == nil {
 		d.remote = map[playwright.Frame]remoteFrame{}
 	}
-	d.remote[frame] = remoteFrame{session, id}
+	d.remote[frame] = remoteFrame{session, target.TargetID}
 	return d.remote[frame], nil
 }

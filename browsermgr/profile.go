@@ -1,6 +1,7 @@
 package browsermgr
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -205,7 +206,20 @@ func (c *Context) tie(lease *profiles.Lease) error {
 	if lease == nil {
 		return nil
 	}
+	if c.Name == DefaultContext && lease.Name == c.manager.cfg.DefaultProfile {
+		c.manager.profiles.Unbind(c.Owner, c.Name) // A service without that setting must not come by these logins.
+		return nil
+	}
 	return lease.Bind(c.Name)
+}
+
+// homeProfile returns the profile that a context of that name comes back from, or "".
+func (m *Manager) homeProfile(owner, name string) string {
+	bound := m.profiles.Bound(owner, name)
+	if name == DefaultContext {
+		return cmp.Or(bound, m.cfg.DefaultProfile)
+	}
+	return bound
 }
 
 // onDisk reports whether the context has a profile itself, and not a copy of one.

@@ -18,7 +18,7 @@ func AsHome(ctx context.Context) context.Context { return context.WithValue(ctx,
 
 // reclaim waits for another process to let go of a context that has moved here. It fails only if ctx ends.
 func (m *Manager) reclaim(ctx context.Context, owner, name, profile string) error {
-	if ctx.Value(homeKey{}) == nil || m.profiles.Bound(owner, name) != profile {
+	if ctx.Value(homeKey{}) == nil || m.homeProfile(owner, name) != profile {
 		return nil
 	}
 	waiting, cancel := context.WithTimeout(ctx, reclaimPatience)

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	maxExchanges    = 1000
-	maxNetworkBytes = 4 << 20
+	maxExchanges     = 1000
+	maxSharedWorkers = 20
+	maxNetworkBytes  = 4 << 20
 )
 
 // Exchange is one request and what has come of it so far.
@@ -58,6 +59,8 @@ type Network struct {
 	detailed    []*Exchange
 	detailBytes int
 	copier      *copier
+	// sharedWorkers holds the addresses of the latest ones.
+	sharedWorkers []string
 }
 
 // NewNetwork returns an empty log.
@@ -80,8 +83,29 @@ func (n *Network) Started(tab string, navigation bool, request playwright.Reques
 	n.inFlight[request] = exchange
 	n.detailed = append(n.detailed, exchange)
 	n.reweigh(exchange)
+	n.endIfForWorker(request, exchange)
 	if len(n.inFlight) > 2*maxExchanges {
 		n.abandon(func(old *Exchange) bool { return old.Seq <= exchange.Seq-maxExchanges })
+	}
+}
+
+// SharedWorker records that one has started. The request for its script, which may be reported
+// before or after this, is ended, since the answer to it is told to the worker and never to the page.
+func (n *Network) SharedWorker(url string) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if url = text.Clip(url, maxURLChars); !slices.Contains(n.sharedWorkers, url) {
+		n.sharedWorkers = append(n.sharedWorkers[max(len(n.sharedWorkers)-maxSharedWorkers+1, 0):], url)
+	}
+	for request, exchange := range n.inFlight {
+		n.endIfForWorker(request, exchange)
+	}
+}
+
+func (n *Network) endIfForWorker(request playwright.Request, exchange *Exchange) {
+	if exchange.Type == "script" && slices.Contains(n.sharedWorkers, exchange.URL) {
+		exchange.Ended = time.Now()
+		delete(n.inFlight, request)
 	}
 }
 

@@ -137,7 +137,7 @@ func (l *launcher) options(executable, temp string) playwright.BrowserTypeLaunch
 
 func (l *launcher) connect(ctx context.Context, running *launch, installed installation, executable string) error {
 	options, attaching := l.options(executable, running.folder.temp()), l.cfg.BrowserEndpoint != ""
-	settings := scriptSettings{Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), Executable: executable}
+	settings := scriptSettings{Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), Executable: executable, connects: attaching}
 	if l.cfg.BrowserType == "chromium" {
 		settings.Recipe = recipe(options)
 	}

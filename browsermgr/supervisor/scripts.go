@@ -23,6 +23,8 @@ type scriptSettings struct {
 	Temp       string `json:"temp"`
 	Executable string `json:"executable"`
 	Recipe     string `json:"recipe"`
+	// connects is set if the driver itself opens a connection, which it does only to browser_endpoint.
+	connects bool
 }
 
 // recipe names a set of Chromium launch options, under which node/headstart.js
@@ -48,7 +50,7 @@ func writeScripts(dir, node string, settings scriptSettings) (string, error) {
 		return "", err
 	}
 	dir = filepath.Join(dir, "package")
-	interpreter, entry := entryPoint(node, filepath.Join(dir, "launcher.js"))
+	interpreter, entry := entryPoint(node, filepath.Join(dir, "launcher.js"), settings.connects)
 	return interpreter, errors.Join(
 		os.CopyFS(dir, sources),
 		// Without this, a package.json above state_dir could make Node read the scripts as ES modules.

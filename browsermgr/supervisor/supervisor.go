@@ -55,7 +55,7 @@ type Browser struct {
 
 const (
 	// A browser that dies younger than this counts towards the back-off.
-	steadyAge     = 5 * time.Second
+	steadyAge     = 2 * time.Second
 	firstBackOff  = 50 * time.Millisecond
 	maxBackOff    = 800 * time.Millisecond
 	quickAttempts = 3

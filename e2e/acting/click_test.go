@@ -127,7 +127,7 @@ func TestHumanOnly(t *testing.T) {
 
 func TestEndedActionNeverFires(t *testing.T) {
 	client, _ := open(t, `<button id=b disabled onclick="window.fired = true">Pay</button><button id=other>Other</button>`)
-	client.Fail("element.click", P{"target": "#b", "timeout": 300}, "not_actionable")
+	client.Fail("element.click", P{"target": "#b", "timeout": 1000}, "not_actionable")
 	waiting := meanwhile(client, "element.click", P{"target": "#b", "operation_id": "pay"})
 	testkit.Eventually(t, "the click is cancelled", func() bool {
 		result, failure := client.Try("operation.cancel", P{"operation_id": "pay"})

@@ -98,3 +98,24 @@ func TestLinkToASlowServer(t *testing.T) {
 	testkit.Equal(t, arrived.Str("url"), site.URL+"/slow")
 	testkit.Contains(t, arrived.Str("changes.diff"), "At last")
 }
+
+func TestWorkersDoNotHoldAnActionUp(t *testing.T) {
+	script := func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("Content-Type", "text/javascript") }
+	client, _ := open(t, `<button onclick="new SharedWorker('/shared.js'); new Worker('/own.js')">Start</button>`, "/shared.js", script, "/own.js", script)
+	for range 2 {
+		testkit.Lacks(t, click(client, "button").String(), stillBusy)
+		testkit.Lacks(t, client.Call("page.history", P{"action": "reload"}).String(), stillBusy)
+	}
+	testkit.Contains(t, client.Call("network.list", nil).String(), "/shared.js", `"pending":0`)
+}
+
+func TestEditorThatDrawsItsOwnTextTakesKeys(t *testing.T) {
+	client, _ := open(t, `<div style="height:99px"><textarea role=textbox aria-label=Code oninput="out.textContent += this.value; this.value = ''"
+		style="position:absolute;height:1px;padding:0;border:0;overflow:hidden"></textarea><div id=out></div></div>
+		<form><textarea name=trap style="position:absolute;left:-9999px"></textarea></form>`)
+	shown := client.Call("page.snapshot", nil).Str("snapshot")
+	testkit.Contains(t, shown, `textbox "Code" @e1 keys only`)
+	testkit.Lacks(t, shown, "trap")
+	testkit.Contains(t, client.Fail("element.fill", P{"target": "@e1", "value": "x"}, "not_actionable").Hint, "keyboard.press")
+	testkit.Contains(t, client.Call("keyboard.press", P{"target": "@e1", "text": "let a"}).Str("changes.diff"), "let a")
+}

@@ -90,3 +90,10 @@ func TestWidgetsOfAPagesOwn(t *testing.T) {
 	p.Fail("element.select", P{"target": "Year", "by": "label", "values": []string{"Year 900"}}, "not_found")
 	testkit.Equal(t, p.eval("[Object.values(state), document.querySelector('dialog').open]"), "Pear,Year 60,York,30,true")
 }
+
+func TestOpenDropdownIsNotTakenForItsFilterBox(t *testing.T) {
+	page := open(t, `<div role=combobox aria-label=Branch aria-expanded=true tabindex=0><span id=shown>main</span><div role=listbox id=list><input placeholder=Filter>
+		<div role=option>main</div><div role=option onclick="shown.textContent = 'next'; list.hidden = true">next</div></div></div>`)
+	testkit.Equal(t, page.Call("element.select", P{"target": "[role=combobox]", "values": []string{"next"}}).JSON("selected"), `["next"]`)
+	testkit.Equal(t, page.eval("shown.textContent"), "next")
+}

@@ -35,6 +35,10 @@ func TestProfilesOutliveTheService(t *testing.T) {
 	ref := work.Call("element.find", P{"target": "#note"}).Str("elements.0.ref")
 
 	second := testkit.Start(t, options...)
+	t.Run("default_profile is one service's alone", func(t *testing.T) {
+		afterCheckpoint()
+		testkit.Equal(t, site.who(testkit.Start(t, options[0]).Client(t).In("")), stranger)
+	})
 	t.Run("a second process has a copy", func(t *testing.T) {
 		other := second.Client(t)
 		testkit.Contains(t, notices(other.Call("context.create", P{"context": other.Context, "profile": "Shop"})), "copy", "not saved")

@@ -180,6 +180,7 @@ func TestSoakKills(t *testing.T) {
 	figures.noGrowth(before, rest())
 
 	if !testing.Short() {
+		afterCheckpoint()
 		began := time.Now()
 		procs.InRole(service.PID, procs.Browser)[0].Signal(syscall.SIGSTOP)
 		testkit.Eventually(t, "a frozen browser to be replaced", func() bool {

@@ -45,3 +45,21 @@ func TestDiffSaysWhatALineHasLost(t *testing.T) {
 	page.run(`() => { const [note, agree, send] = document.body.children; note.value = ''; agree.checked = false; send.disabled = false; }`)
 	reads(t, page.snapshot(P{"diff": true}), `~ textbox "Note" @ (now empty)`, `~ checkbox "Agree" @ (now unchecked)`, `~ button "Send" @ (now enabled)`)
 }
+
+func TestNamesAndControlsOfRealApplications(t *testing.T) {
+	page := open(t, "")
+	for html, line := range map[string]string{
+		`<style>b::before{content:'Code';visibility:hidden}</style><a href=#><b>Code</b></a>`:                                                        `link "Code" @`,
+		`<ul role=menu><li role=presentation aria-haspopup=true tabindex=0>New</ul>`:                                                                 `clickable "New" @`,
+		`<div><label>Tags</label><div><a>Go<i class=delete>x</i></a><a>Node<i class=delete>x</i></a><input role=combobox></div></div><input name=b>`: `combobox "Tags" @`,
+	} {
+		testkit.Contains(t, page.show(html).Str("snapshot"), line)
+	}
+}
+
+func TestWordlessLookAlikesAreCounted(t *testing.T) {
+	page := open(t, `<div id=map>`+strings.Repeat(`<i class=day style="cursor:pointer;display:inline-block;padding:4px"></i>`, 500)+`</div><a href=/x>Content</a>`)
+	testkit.Equal(t, strings.Count(page.first, `clickable "day"`), 30)
+	testkit.Contains(t, page.first, "(470 more like it", `link "Content"`)
+	testkit.Equal(t, strings.Count(page.snapshot(P{"target": "#map", "max_chars": 50_000}), `clickable "day"`), 500)
+}

@@ -11,7 +11,7 @@ function fieldOf(element) {
   const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
   if (editor) return editor;
   if (element.matches(FIELDS)) return (element.localName === 'input' && roleOf(element) === 'combobox' && selectBehind(element)) || element;
-  if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner)) ?? element;
+  if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner) && !closestWhere(inner, isDropList)) ?? element;
   if (isField(element) || roleOf(element) === 'option') return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && faceOf(inner));
   const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
@@ -81,6 +81,9 @@ commands.holding = (_, element) => {
 commands.field = ({ itself }, element) => {
   learnListeners();
   const field = itself ? element : fieldOf(element);
+  if (isKeySink(field)) {
+    throw new Refusal('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`, 'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
+  }
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {

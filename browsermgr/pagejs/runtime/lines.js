@@ -33,6 +33,7 @@ function labelFor(element) {
  * @returns {string} What follows the ref: the value, the states and the options.
  */
 function detailsOf(element, whole) {
+  if (roleOf(element) === 'textbox' && isKeySink(element)) return ' keys only';
   const details = [];
   const value = shownValue(element);
   const placeholder = placeholderOf(element);

@@ -15,8 +15,10 @@ const labelsOf = (element) => labelsIn(element.getRootNode()).get(element) ?? []
  * @returns {string}
  */
 function generatedText(element, pseudo) {
-  const { content } = getComputedStyle(element, pseudo);
-  if (!content.startsWith('"')) return '';
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  // A hidden copy of the text keeps room for its bold form.
+  if (!content.startsWith('"') || style.visibility !== styleOf(element).visibility || style.display === 'none') return '';
   // Icon fonts draw characters from the private use area, which mean nothing as text.
   return /"((?:[^"\\]|\\.)*)"$/.exec(content)?.[1].replace(/\\[0-9a-f]+ ?|\p{Co}/gu, '').replace(/\\(.)/g, '$1') ?? '';
 }
@@ -148,7 +150,9 @@ function nearbyLabel(field) {
   const wrapper = isEditor(field) ? closestWhere(parentOf(field), (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
   if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
   if (isToggle(field)) return neighbourText(field, 'nextSibling', 0) || neighbourText(field, 'previousSibling', 2);
-  const before = neighbourText(field, 'previousSibling', 0) || headerText(field) || neighbourText(field, 'previousSibling', 2);
+  // What stands just before a dropdown's search box is its choice.
+  const box = roleOf(field) === 'combobox' && chipsOf(field) ? displayOf(field) : field;
+  const before = neighbourText(box, 'previousSibling', 0) || headerText(field) || neighbourText(box, 'previousSibling', 2);
   // Several sentences are instructions, and the field's own name says more than their beginning.
   return /\. .*…$/.test(before) && field.hasAttribute('name') ? '' : before;
 }

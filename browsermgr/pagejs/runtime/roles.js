@@ -144,7 +144,7 @@ function informalRole(element) {
   if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
   const points = cursor === 'pointer' && setsCursor(element, cursor);
   if (!points && delegatesToItems(element)) return '';
-  const handled = listening.has(element) || element.hasAttribute('onclick') || (element.parentElement !== null && delegatesToItems(element.parentElement));
+  const handled = listening.has(element) || element.matches('[onclick], [aria-haspopup][tabindex]:not([aria-haspopup=false])') || (element.parentElement !== null && delegatesToItems(element.parentElement));
   if (!points && !handled) return '';
   if (element.localName.includes('-') && element.shadowRoot?.querySelector(NATIVE_CONTROLS)) return '';
   if (servesField(element)) return '';
@@ -179,6 +179,7 @@ function faceOf(element) {
   }
   // A dropdown may move its search input out of sight while it shows a choice.
   if (element.matches('input[role=combobox]') && !isUnrendered(element)) return element.parentElement && isVisible(element.parentElement) ? element.parentElement : null;
+  if (isKeySink(element)) return drawnEditorOf(element);
   if (!(element instanceof HTMLSelectElement)) return null;
   const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
   for (const sibling of siblings) {
@@ -187,6 +188,20 @@ function faceOf(element) {
     if (widget) return faceOf(widget);
   }
   return null;
+}
+
+/** @type {(element: Element) => boolean} A code editor or a terminal draws its own text, and takes the keys in a field that is out of sight. */
+const isKeySink = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]') && !isUnrendered(element)
+  && !layoutOf(element).invisible && isConcealed(element);
+
+/**
+ * @param {Element} sink
+ * @returns {Element | null} What a person sees of the editor.
+ */
+function drawnEditorOf(sink) {
+  let levels = 4;
+  const editor = closestWhere(parentOf(sink), (holder) => --levels === 0 || (isVisible(holder) && holder.getBoundingClientRect().height > 1));
+  return editor && levels > 0 && !editor.matches(PAGE_LEVEL) ? editor : null;
 }
 
 /**

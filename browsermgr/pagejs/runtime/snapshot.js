@@ -26,6 +26,8 @@
 const MOST_WALKED = 400000;
 /** The levels of nesting that the walk follows by recursion. */
 const DEEPEST_WALK = 400;
+/** Wordless look-alikes in a row, such as the squares of a chart, are counted beyond this many. */
+const MOST_ALIKE = 30;
 const GROUP_ROLES = new Set('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group article tooltip'.split(' '));
 const LEAF_ROLES = new Set('img canvas video audio progressbar meter'.split(' '));
 
@@ -50,6 +52,8 @@ class Walk {
     this.modal = null;
     /** @type {Element | null} The element that the caller asked for. */
     this.target = null;
+    /** The latest run of look-alikes, and the line that it ends with. */
+    this.alike = { head: '', count: 0, last: /** @type {Line | undefined} */ (undefined) };
     /** @type {Set<string>} */
     this.humanOnly = new Set();
   }
@@ -156,7 +160,7 @@ class Walk {
     const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
     if (apart) this.separate(element);
     this.level++;
-    if (!(concealed || invisible) || (tag === 'input' && faceOf(element))) this.describe(element, at);
+    if (!(concealed || invisible) || ((tag === 'input' || isKeySink(element)) && faceOf(element))) this.describe(element, at);
     else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
     else this.children(element, at);
     this.level--;
@@ -209,14 +213,34 @@ class Walk {
   control(element, at) {
     if (this.options.view === 'outline' || (element.matches('a:empty') && !at.hidden && !isVisible(element))) return;
     this.flush();
+    if (this.countedAsAlike(element, at)) return;
     if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
     this.add(at, headOf(element), detailsOf(element, element === this.target) + this.guard(element), element);
+    this.alike.last = this.lines.at(-1);
     if (element.matches('input, select, textarea') || isEditor(element)) return;
     const long = nameOf(element).length > LONG_NAME;
     if (long || element.firstElementChild || element.shadowRoot) {
       this.children(element, { ...at, depth: at.depth + 1, said: at.said || !long, inControl: shownRole(element) !== 'draggable' && !long, placed: false });
       this.flush();
     }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @returns {boolean} Whether the control is one too many of a run, and so gets no line of its own.
+   */
+  countedAsAlike(element, at) {
+    const { alike } = this;
+    const wordless = !this.target && shownRole(element) === 'clickable' && !element.firstChild;
+    const head = wordless ? headOf(element) + detailsOf(element, false) : '';
+    alike.count = head && head === alike.head && alike.last === this.lines.at(-1) ? alike.count + 1 : 1;
+    alike.head = head;
+    if (alike.count <= MOST_ALIKE) return false;
+    if (alike.count === MOST_ALIKE + 1) this.add(at, '');
+    alike.last = /** @type {Line} */ (this.lines.at(-1));
+    alike.last.head = `(${alike.count - MOST_ALIKE} more like it; a snapshot with a target around them lists all)`;
+    return true;
   }
 
   /**

@@ -14,7 +14,7 @@ function collectSooner() {
     floor = Math.min(floor, used);
     if (used < floor * GROWTH) return;
     floor = Infinity;
-    // This starts an incremental collection. A V8 flag would do too, but would void the code cache.
+    // This starts an incremental collection.
     require('node:vm').measureMemory({ execution: 'eager' }).catch(() => {});
   }, CHECK_EVERY_MS).unref();
 }

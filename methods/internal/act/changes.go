@@ -145,7 +145,7 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 	}
 	for _, exchange := range s.Context.Network.Since(since.Request) {
 		switch {
-		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico"):
+		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico") || becameDownload(exchange) && strings.Contains(exchange.Failure, "ABORTED"):
 		case exchange.Navigation && exchange.Status != 0:
 			c.HTTPStatus = exchange.Status
 		case exchange.Status >= 400:
