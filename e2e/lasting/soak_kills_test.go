@@ -138,7 +138,7 @@ func TestSoakKills(t *testing.T) {
 	for i, client := range all {
 		browsing.Go(func() { o.browse(stop, client, rand.New(rand.NewPCG(*seed, uint64(i+1)))) })
 	}
-	var outages []float64
+	var outages, restores []float64
 	for round := range kills {
 		time.Sleep(time.Duration(500+random.IntN(2500)) * time.Millisecond)
 		role := victims[random.IntN(len(victims))]
@@ -146,6 +146,7 @@ func TestSoakKills(t *testing.T) {
 			role = victims[round]
 		}
 		var began time.Time
+		relaunches := probe.Call("server.status", nil).Int("browser.relaunches")
 		testkit.Eventually(t, "a "+role+" to kill", func() bool {
 			found := procs.InRole(service.PID, role)
 			o.mu.Lock()
@@ -156,18 +157,26 @@ func TestSoakKills(t *testing.T) {
 			}
 			return killed
 		})
-		testkit.Eventually(t, "the service to be back", func() bool {
+		if role != procs.Renderer {
+			testkit.Eventually(t, "the service to be back", func() bool {
+				browser := probe.Call("server.status", nil)
+				return browser.Int("browser.relaunches") > relaunches && browser.Str("browser.status") == "connected"
+			})
+			outages = append(outages, time.Since(began).Seconds())
+		}
+		testkit.Eventually(t, "the page to be restored", func() bool {
 			result, ok := o.call(probe, "page.evaluate", P{"script": "document.title"})
 			return ok && result.Str("value") == as("probe")
 		})
 		if role != procs.Renderer { // Most renderers are not the probe's.
-			outages = append(outages, time.Since(began).Seconds())
+			restores = append(restores, time.Since(began).Seconds())
 		}
 	}
 	cancel()
 	browsing.Wait()
 
 	slices.Sort(outages)
+	slices.Sort(restores)
 	figures.note("calls", o.calls)
 	figures.note("calls that failed as crashed", o.crashed)
 	figures.atMost("calls that failed otherwise", o.failed, 0)
@@ -175,8 +184,10 @@ func TestSoakKills(t *testing.T) {
 	figures.note("checks of a login", o.logins)
 	figures.atMost("answers from the wrong context", o.mistaken, 0)
 	figures.atMost("age of the oldest login lost, s", o.oldestLost, allowed(time.Second))
-	figures.note("kill to page restored, median, s", outages[len(outages)/2])
-	figures.atMost("kill to page restored, longest, s", slices.Max(outages), allowed(3*time.Second))
+	figures.note("kill to service back, median, s", outages[len(outages)/2])
+	figures.atMost("kill to service back, longest, s", slices.Max(outages), allowed(3*time.Second))
+	figures.note("kill to page restored, median, s", restores[len(restores)/2])
+	figures.atMost("kill to page restored, longest, s", slices.Max(restores), allowed(3*time.Second))
 	figures.noGrowth(before, rest())
 
 	if !testing.Short() {
