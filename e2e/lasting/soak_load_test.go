@@ -53,6 +53,13 @@ func TestSoakPlaces(t *testing.T) {
 		self, _ := procs.Find(service.PID)
 		return memory(append(procs.Below(service.PID), self), "Pss")
 	}
+	// Live contexts are checkpointed all the time, so goroutines and the like are counted with none open.
+	withNoneOpen := func() []gauge {
+		client.Call("context.close", P{"all": true})
+		return atRest(service, client)[:5]
+	}
+	spread(t, 0, workers, logIn)
+	first := withNoneOpen()
 	spread(t, 0, workers, logIn)
 	few := total()
 	spread(t, workers, places, logIn)
@@ -77,10 +84,10 @@ func TestSoakPlaces(t *testing.T) {
 	figures.atMost("most live at once", live, float64(places))
 	figures.atMost("MB a live context", each, sized(20.0, 40.0))
 	after := atRest(service, client)
-	figures.noGrowth(before[:5], after)
 	if !testing.Short() {
 		figures.atMost("kB of heap a sleeping context", (after[5].value-before[5].value)*1000/float64(contexts-places), 100)
 	}
+	figures.noGrowth(first, withNoneOpen())
 	figures.leavesNothing(service)
 }
 
