@@ -74,6 +74,7 @@ func TestCrashesAtAwkwardMoments(t *testing.T) {
 		newRenderer(t, service, known).Signal(os.Kill)
 		if failure := <-ended; failure != nil { // The kill came late, once the page was a tab.
 			wantKind(t, failure, "crashed")
+			client.For(t).Call("tab.open", nil)
 		}
 		testkit.Equal(t, site.who(client.For(t)), inNewTab("ann"))
 	})
