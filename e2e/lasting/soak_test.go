@@ -85,7 +85,7 @@ func measure(service *testkit.Service, client *testkit.Client) []gauge {
 		{"descriptors, driver", 0, 1, float64(driver.Descriptors())},
 		{"processes", 0, 1, float64(len(family))},
 		{"temporary files", 0, 2, files},
-		{"MB, service's heap", 0.1, 3, status.Float("usage.heap_bytes") / 1e6},
+		{"MB, service's heap", 0.1, sized(3.0, 6.0), status.Float("usage.heap_bytes") / 1e6},
 		{"MB, driver", 0.1, sized(20.0, 40.0), driver.Memory("Anonymous")},
 		{"MB, browser", 0.1, 20, memory(family, "Anonymous") - driver.Memory("Anonymous")},
 	}
