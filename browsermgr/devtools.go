@@ -158,6 +158,10 @@ func (d *devtools) send(ctx context.Context, session playwright.CDPSession, meth
 	if err != nil || out == nil {
 		return err
 	}
+	if members, asTheyAre := out.(*map[string]any); asTheyAre {
+		*members = result
+		return nil
+	}
 	return recode(result, out)
 }
 

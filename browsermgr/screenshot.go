@@ -2,6 +2,7 @@ package browsermgr
 
 import (
 	"context"
+	"encoding/base64"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -67,9 +68,12 @@ func (p *Page) Screenshot(ctx context.Context, e Exposure) ([]byte, error) {
 		// Drawing beyond the viewport resets the page's preferences, its touch screen among them.
 		defer p.restore(ctx, "Emulation.setTouchEmulationEnabled", map[string]any{"enabled": true})
 	}
-	var reply struct{ Data []byte }
-	err := p.Send(ctx, "Page.captureScreenshot", params, &reply)
-	return reply.Data, err
+	var reply map[string]any
+	if err := p.Send(ctx, "Page.captureScreenshot", params, &reply); err != nil {
+		return nil, err
+	}
+	encoded, _ := reply["data"].(string)
+	return base64.StdEncoding.DecodeString(encoded)
 }
 
 func (p *Page) restore(ctx context.Context, method string, params map[string]any) {

@@ -27,6 +27,14 @@ async function snapshotNewTable(agent, snapshot) {
   return { ...measured, lastRow: proof(`${id}end`) };
 }
 
+async function fillComment(agent, fill) {
+  const { target, evaluate } = agent.tools;
+  const { id, shown } = await agent.openOrders();
+  const measured = await agent.measure(() => fill(target(shown, { role: "textbox", name: "Comment" }), id));
+  mustShow(await evaluate(`"<" + document.querySelector("#comment").value + ">"`), `<${id}>`);
+  return [measured];
+}
+
 export const scenarios = {
   open: {
     rows: [{ label: "Open a page and see it", target: 0.8 }],
@@ -93,13 +101,13 @@ export const scenarios = {
 
   fill: {
     rows: [{ label: "Fill", target: 1 }],
-    async run(agent) {
-      const { fill, target, evaluate } = agent.tools;
-      const { id, shown } = await agent.openOrders();
-      const measured = await agent.measure(() => fill(target(shown, { role: "textbox", name: "Comment" }), id));
-      mustShow(await evaluate(`"<" + document.querySelector("#comment").value + ">"`), `<${id}>`);
-      return [measured];
-    },
+    run: (agent) => fillComment(agent, agent.tools.fill),
+  },
+
+  // On its defaults browserd also reports what a fill changed. This leaves that out, where a tool can.
+  blindfill: {
+    rows: [{ label: "Fill, with no report of changes" }],
+    run: (agent) => fillComment(agent, agent.tools.blindFill ?? agent.tools.fill),
   },
 
   evaluate: {

@@ -20,6 +20,7 @@ export const browserd = {
     target: refMatching(/(@e\d+)/),
     click: [(target) => mcp.text("element_click", { target })],
     fill: (target, value) => mcp.text("element_fill", { target, value }),
+    blindFill: (target, value) => mcp.text("element_fill", { target, value, observe: false }),
     async submit(fields, target) {
       await mcp.call("form_fill", { fields });
       return mcp.text("element_click", { target });

@@ -14,6 +14,7 @@ import { fileURLToPath } from "node:url";
  * @property {(snapshot: string, control: Control) => string} target
  * @property {Array<(target: string, awaited: string) => Promise<string>>} click
  * @property {(target: string, value: string) => Promise<string>} fill
+ * @property {(target: string, value: string) => Promise<string>} [blindFill] Fills without looking at the page afterwards.
  * @property {(fields: Field[], button: string) => Promise<string>} submit Fills and clicks, without a batch tool.
  * @property {(url: string, fields: Field[], button: string, awaited: string) => Promise<string>} [batch] Takes CSS.
  * @property {(expression: string) => Promise<string>} evaluate

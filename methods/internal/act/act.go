@@ -5,6 +5,7 @@ package act
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"browserd/browsermgr"
@@ -42,6 +43,8 @@ type Action struct {
 	underWay bool
 	// direct is set if the last input was a click, text or a navigation, which, unlike a wheel or a key, the browser follows with no animation of its own.
 	direct bool
+	// AtRest, if work sets it, reads the page once it is at rest, while the changes are being looked for.
+	AtRest func()
 	// awaitsParsing makes settling wait for a document that arrived before the action began.
 	awaitsParsing bool
 }
@@ -95,6 +98,11 @@ func (a *Action) conclude(ctx context.Context, p Params) (*Changes, error) {
 	unmet := p.Expect.await(ctx, a.Scope)
 	if unmet != nil && !fault.Is(unmet, fault.NoEffect) {
 		return nil, unmet
+	}
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	if a.AtRest != nil && unmet == nil {
+		reading.Go(a.AtRest)
 	}
 	if unmet == nil && (!p.Observe || a.Call.Parent != nil) {
 		return nil, a.crashed()

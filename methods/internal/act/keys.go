@@ -111,7 +111,12 @@ func (a *Action) pressCharacter(ctx context.Context, character string) error {
 }
 
 func (a *Action) insert(ctx context.Context, text string) error {
-	return a.Input(ctx, func(page playwright.Page) error { return page.Keyboard().InsertText(text) })
+	return a.Input(ctx, func(page playwright.Page) error {
+		if a.Page.Chromium() && a.Config.SlowMo == 0 { // The same command, past the driver's bookkeeping.
+			return a.Page.Send(ctx, "Input.insertText", map[string]any{"text": text}, nil)
+		}
+		return page.Keyboard().InsertText(text)
+	})
 }
 
 // Type presses a key for each character, one call each, so that typing stops when the call does.

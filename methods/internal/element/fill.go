@@ -29,7 +29,7 @@ func fill(env *scope.Env) *registry.Method {
 		Summary: "Replace the text of a field or editor, and read it back. For several fields use form_fill.",
 		Details: "A reformatted value is accepted; one that lost a character is `value_rejected`, and the field gets its old value back."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (filled result, err error) {
-		var holding act.Holding
+		var lost error
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			var field browsermgr.Node
 			err := a.On(ctx, p.Target, func(node browsermgr.Node) (err error) {
@@ -40,11 +40,12 @@ func fill(env *scope.Env) *registry.Method {
 			if err == nil && p.Submit {
 				err = a.Submit(ctx, field)
 			} else if err == nil && p.Observe && p.Expect == nil {
-				holding = a.Holding(ctx, field)
+				holding := a.Holding(ctx, field)
+				a.AtRest = func() { lost = holding.Verify(ctx) }
 			}
 			return err
 		})
-		if lost := holding.Verify(ctx); err == nil && lost != nil {
+		if err == nil && lost != nil {
 			return filled, fault.From(lost).With("changes", filled.Changes)
 		}
 		return filled, err

@@ -65,19 +65,23 @@ func fill(env *scope.Env) *registry.Method {
 				filled.Fields[i], holdings[i] = outcome{Target: field.Target.Target, OK: true, Value: value}, holding
 				filled.Fields[i].fail(err)
 			}
+			a.AtRest = func() { verify(ctx, holdings, filled.Fields) }
 			return nil
 		})
-		// A later field may have reset an earlier one, as a country does its region.
-		var checks sync.WaitGroup
-		for i, holding := range holdings {
-			if err == nil && !slices.ContainsFunc(holdings[i+1:], holding.SameField) {
-				checks.Go(func() { filled.Fields[i].fail(holding.Verify(ctx)) })
-			}
-		}
-		checks.Wait()
 		filled.OK = !slices.ContainsFunc(filled.Fields, func(field outcome) bool { return !field.OK })
 		return filled, err
 	})
+}
+
+// verify reads the fields again, since a later one may have reset an earlier one, as a country does its region.
+func verify(ctx context.Context, holdings []act.Holding, outcomes []outcome) {
+	var checks sync.WaitGroup
+	for i, holding := range holdings {
+		if !slices.ContainsFunc(holdings[i+1:], holding.SameField) {
+			checks.Go(func() { outcomes[i].fail(holding.Verify(ctx)) })
+		}
+	}
+	checks.Wait()
 }
 
 // fillOne keeps a second of the call's time for each field that is left, so that missing fields cannot use it all up.

@@ -33,7 +33,7 @@ func render(outcome registry.Outcome) *sdk.CallToolResult {
 		heading = fmt.Sprintf("error: %s (%d)\n", failure.Kind, failure.Kind.Code())
 		inside, outside = errorMembers(failure)
 	} else {
-		for _, member := range readable.MembersOf(found.extract(outcome.Result, 0)) {
+		for _, member := range readable.MembersOf(found.extract(outcome.Result)) {
 			if outcome.Source != "" && slices.Contains(ownKeys, member.Key) {
 				outside = append(outside, member)
 			} else {
