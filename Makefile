@@ -3,8 +3,9 @@
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
 # These start, kill and restart dozens of services, and so have a target of their own.
-PROCESS_TESTS := startup lasting browsers people team protocol traffic
-PKG ?= $(filter-out $(addprefix browserd/e2e/,$(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
+PROCESS_TESTS := startup lasting scripting browsers people team protocol traffic
+# The longest package goes first, so that it does not run alone at the end.
+PKG ?= browserd/e2e/seeing $(filter-out $(addprefix browserd/e2e/,seeing $(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin

@@ -63,7 +63,7 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	}
 	page, err := s.stockedPage(ctx, t, destination)
 	if err != nil {
-		return nil, err
+		return nil, t.notLoaded(err)
 	}
 	if load {
 		err = page.reload(ctx, destination)
@@ -117,6 +117,10 @@ func (t *Tab) failedToReload(ctx context.Context, page *Page, cause error) error
 	closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), 50*time.Millisecond)
 	defer cancel()
 	page.close(closing, cause)
+	return t.notLoaded(cause)
+}
+
+func (t *Tab) notLoaded(cause error) error {
 	if fault.Is(cause, fault.Timeout) {
 		return fault.New(fault.Timeout, "tab %s had to be loaded again, and had not loaded at the time-out", t.ID).WithHint("Call again with a longer timeout, or go elsewhere with page.goto.")
 	}
