@@ -2,7 +2,7 @@
 #   make run ARGS='--port 9000'
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
-# These start, kill and restart dozens of services, and so have a target of their own.
+# These start dozens of services or wait out many time-outs, and so have a target of their own.
 PROCESS_TESTS := startup lasting scripting browsers people team protocol traffic
 # The longest package goes first, so that it does not run alone at the end.
 PKG ?= browserd/e2e/seeing $(filter-out $(addprefix browserd/e2e/,seeing $(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
