@@ -8,13 +8,26 @@ import (
 	"browserd/browsermgr/checkpoint"
 )
 
+// readingCookies is within for a call that reads the session's cookies. Chromium never answers
+// one whose context is closed under it, which would keep its goroutine for good, so close waits for them.
+func readingCookies[T any](ctx context.Context, s *session, call func() (T, error)) (T, error) {
+	return within(ctx, s.life, func() (none T, err error) {
+		defer s.cookiesRead.Ring()
+		defer s.cookieReads.Add(-1)
+		if s.cookieReads.Add(1); s.life.over() {
+			return none, s.life.cause
+		}
+		return call()
+	}, nil)
+}
+
 // Cookies returns all of the context's cookies as the browser holds them now.
 func (c *Context) Cookies(ctx context.Context) ([]checkpoint.Cookie, error) {
 	s, err := c.liveSession(ctx)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := within(ctx, s.life, func() ([]playwright.Cookie, error) { return s.raw.Cookies() }, nil)
+	raw, err := readingCookies(ctx, s, func() ([]playwright.Cookie, error) { return s.raw.Cookies() })
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,7 @@ func (s *session) checkpoint(ctx context.Context) error {
 		return err
 	}
 	defer leave()
-	cookies, err := within(ctx, s.life, func() ([]playwright.Cookie, error) { return s.raw.Cookies() }, nil)
+	cookies, err := readingCookies(ctx, s, func() ([]playwright.Cookie, error) { return s.raw.Cookies() })
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (s *session) deepCheckpoint(ctx context.Context) error {
 		return nil
 	}
 	asOf, owed := time.Now(), s.owedOrigins()
-	state, err := within(ctx, s.life, s.readState, nil)
+	state, err := readingCookies(ctx, s, s.readState)
 	if err != nil {
 		s.context.manager.log.Debug("IndexedDB was not read", zap.String("context", s.context.Name), zap.Error(err))
 		return err

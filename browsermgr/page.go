@@ -159,7 +159,7 @@ func (p *Page) onClose() {
 		return
 	}
 	go func() {
-		_, err := within(context.Background(), p.session.life, func() ([]playwright.Cookie, error) { return p.session.raw.Cookies("http://localhost") }, nil)
+		_, err := readingCookies(context.Background(), p.session, func() ([]playwright.Cookie, error) { return p.session.raw.Cookies("http://localhost") })
 		if err != nil {
 			p.end(crashed("the browser"))
 			return

@@ -11,6 +11,7 @@ import (
 	"browserd/browsermgr/pagejs"
 	"browserd/browsermgr/supervisor"
 	"browserd/internal/apart"
+	"browserd/internal/bell"
 	"browserd/internal/egress"
 	"browserd/internal/fault"
 )
@@ -32,6 +33,9 @@ type session struct {
 	unreported atomic.Bool
 	// heardFromSite is set once a page has made a request of its own.
 	heardFromSite atomic.Bool
+	// cookieReads counts those that the browser has yet to answer.
+	cookieReads atomic.Int32
+	cookiesRead bell.Bell
 	// downloadAt is when the latest download began, in Unix nanoseconds.
 	downloadAt atomic.Int64
 	// lastPDF is the address of a PDF that a tab is about to arrive at or download.
@@ -109,6 +113,9 @@ func (s *session) end(cause error) {
 
 func (s *session) close(ctx context.Context, cause error) {
 	s.end(cause)
+	waiting, cancel := context.WithTimeout(ctx, causeGrace)
+	defer cancel()
+	s.cookiesRead.Until(waiting, func() bool { return s.cookieReads.Load() == 0 })
 	select {
 	case <-apart.Start(func() (struct{}, error) { return struct{}{}, s.raw.Close() }):
 	case <-s.browser.Gone:
