@@ -12,7 +12,7 @@ import (
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
-	"browserd/methods/internal/sight"
+	"browserd/methods/internal/snapshot"
 )
 
 // Params are the parameters that every action takes.
@@ -65,7 +65,7 @@ func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error
 	if p.Observe && !book.isFresh() && s.Page.Blocked() == nil {
 		root, err := locate.Root(ctx, s)
 		if err == nil {
-			err = sight.Baseline(ctx, s, sight.Options{View: sight.Compact, Root: browsermgr.Node{Frame: root}})
+			err = snapshot.Baseline(ctx, s, snapshot.Options{View: snapshot.Compact, Root: browsermgr.Node{Frame: root}})
 		}
 		if err != nil {
 			return nil, err

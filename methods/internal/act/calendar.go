@@ -75,7 +75,7 @@ func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) 
 
 func (a *Action) confirmDate(ctx context.Context, f field, args map[string]string) (string, error) {
 	held := args["value"]
-	err := locate.Retry(ctx, widgetPatience, func() error {
+	err := locate.Retry(ctx, widgetTimeout, func() error {
 		shows := true
 		_, err := a.Peek(ctx, f.node, "value", nil, &held)
 		if err == nil {

@@ -12,7 +12,7 @@ import (
 	"browserd/methods/internal/budget"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
-	"browserd/methods/internal/sight"
+	"browserd/methods/internal/snapshot"
 )
 
 const (
@@ -108,12 +108,12 @@ func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
 	if err != nil {
 		return err
 	}
-	book, see := ledgerOf(s.Page), sight.Changes
+	book, see := ledgerOf(s.Page), snapshot.Changes
 	fresh := book.isFresh()
 	if fresh {
-		see = sight.Take
+		see = snapshot.Take
 	}
-	shot, err := see(staying, s, sight.Options{View: sight.Compact, Root: browsermgr.Node{Frame: root}}, s.Config.MaxChars)
+	shot, err := see(staying, s, snapshot.Options{View: snapshot.Compact, Root: browsermgr.Node{Frame: root}}, s.Config.MaxChars)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 	"browserd/methods/internal/locate"
 )
 
-// widgetPatience is how long a widget may take to show the result of a click.
-const widgetPatience = time.Second
+// widgetTimeout is how long a widget may take to show the result of a click.
+const widgetTimeout = time.Second
 
 // choice is the outcome of choosing in a native select.
 type choice struct {
@@ -108,7 +108,7 @@ func (a *Action) check(ctx context.Context, f field, wanted bool) error {
 	if f.Role != "radio" {
 		a.noteTaken(f, strconv.FormatBool(wanted))
 	}
-	return locate.Retry(ctx, widgetPatience, func() error {
+	return locate.Retry(ctx, widgetTimeout, func() error {
 		var state State
 		if read, err := a.Peek(ctx, f.node, "state", nil, &state); !read || state.Checked != nil && *state.Checked == wanted {
 			return err

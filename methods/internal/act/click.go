@@ -86,7 +86,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		return verdict, err
 	})
 	if verdict == "astray" {
-		return errAstray()
+		return errWrongTarget()
 	}
 	return err
 }
@@ -95,7 +95,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 // processes by what it last drew, which lags behind a scroll, and the guard sees only its own frame.
 func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *Point) error {
 	errUnfelt := fault.New(fault.NotActionable, "the frame does not feel the pointer")
-	err := locate.Retry(ctx, 2*widgetPatience, func() error {
+	err := locate.Retry(ctx, 2*widgetTimeout, func() error {
 		point, err := a.pointOn(ctx, node, position)
 		if err == nil {
 			err = a.moveTo(ctx, point)
@@ -115,14 +115,14 @@ func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *P
 	return err
 }
 
-func errAstray() error {
+func errWrongTarget() error {
 	return fault.New(fault.NotActionable, "the element keeps moving, or is covered as the pointer arrives; nothing was pressed").
 		WithHint("Wait for the page to come to rest, or dismiss what appears over it.").With("reason", "moving")
 }
 
 // pressWhenReady is press for a part of a widget, which may need a moment to be usable.
 func (a *Action) pressWhenReady(ctx context.Context, node browsermgr.Node) error {
-	return locate.Retry(ctx, widgetPatience, func() error { return waitable(a.press(ctx, node, Press{})) })
+	return locate.Retry(ctx, widgetTimeout, func() error { return waitable(a.press(ctx, node, Press{})) })
 }
 
 // clickAt clicks a point of the viewport.

@@ -14,8 +14,8 @@ const (
 	// dragThreshold is past the distance at which browsers and libraries take a press for a drag.
 	dragThreshold = 12
 	dragSteps     = 6
-	// tidyPatience is how long a busy page may hold up the release of a button.
-	tidyPatience = time.Second
+	// tidyTimeout is how long a busy page may hold up the release of a button.
+	tidyTimeout = time.Second
 )
 
 // Grip is one end of a drag. Position counts from the element's top left corner.
@@ -51,7 +51,7 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 		return a.hold(ctx, from.Node.With(0), start, "")
 	})
 	if verdict == "astray" {
-		return false, errAstray()
+		return false, errWrongTarget()
 	}
 	if err != nil {
 		return false, err
@@ -107,7 +107,7 @@ func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself 
 	}
 	a.calmFrame(ctx) // Libraries take the drag up on a timer or on the next frame.
 	if !onItself || !before.InView {
-		err := locate.Retry(ctx, widgetPatience, func() (err error) {
+		err := locate.Retry(ctx, widgetTimeout, func() (err error) {
 			if goal, err = a.dropPoint(ctx, to, false); err == nil && !goal.InView && !before.InView {
 				goal, err = a.dropPoint(ctx, to, true)
 			}
@@ -152,7 +152,7 @@ func (a *Action) putBack(ctx context.Context, document browsermgr.Node, start Po
 func (a *Action) whenFree(ctx context.Context, tidy func(context.Context)) {
 	ctx = context.WithoutCancel(ctx)
 	now := func() {
-		bounded, cancel := context.WithTimeout(ctx, tidyPatience)
+		bounded, cancel := context.WithTimeout(ctx, tidyTimeout)
 		defer cancel()
 		tidy(bounded)
 	}

@@ -108,7 +108,7 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	if secrets.Mentioned(value) {
 		var err error
-		if value, err = a.unveil(ctx, f.node, value); err != nil {
+		if value, err = a.expandSecrets(ctx, f.node, value); err != nil {
 			return "", err
 		}
 		f.Secret, f.fromVault = true, true

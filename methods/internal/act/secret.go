@@ -7,8 +7,8 @@ import (
 	"browserd/internal/fault"
 )
 
-// unveil fills in the placeholders of text that is to go into a field, and has the field's value masked from then on.
-func (a *Action) unveil(ctx context.Context, field browsermgr.Node, text string) (string, error) {
+// expandSecrets fills in the placeholders of text that is to go into a field, and has the field's value masked from then on.
+func (a *Action) expandSecrets(ctx context.Context, field browsermgr.Node, text string) (string, error) {
 	options := a.Context.Options()
 	// In such a context the caller could pose as the secret's host.
 	if a.Context.HadMocks() || options.Proxy != nil || options.IgnoreHTTPSErrors != nil && *options.IgnoreHTTPSErrors {
@@ -52,7 +52,7 @@ func (a *Action) TypeSecret(ctx context.Context, focused browsermgr.Node, text s
 	if focused.ID == 0 {
 		return fault.New(fault.NotActionable, "no field has the focus to type a secret into").WithHint("Give the field as target.")
 	}
-	expanded, err := a.unveil(ctx, focused, text)
+	expanded, err := a.expandSecrets(ctx, focused, text)
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 	"browserd/internal/fault"
 )
 
-// sidePatience is how long the page's frames and images may hold an action up.
-const sidePatience = 600 * time.Millisecond
+// sideTimeout is how long the page's frames and images may hold an action up.
+const sideTimeout = 600 * time.Millisecond
 
 // awaitedTypes are the requests that a page needs in order to show an outcome.
 var awaitedTypes = []string{"document", "fetch", "xhr", "script", "stylesheet"}
@@ -48,7 +48,7 @@ type traffic struct {
 	busy bool
 	// finished counts what has ended, each of which may have work for the document.
 	finished int
-	// recheck is when something that only gets sidePatience runs out of it.
+	// recheck is when something that only gets sideTimeout runs out of it.
 	recheck time.Time
 }
 
@@ -58,7 +58,7 @@ func (a *Action) traffic() traffic {
 	popupDue := downloads == 0 && state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
 	now := traffic{busy: state.Navigating || popupDue || downloading || !state.Parsed && a.awaitsParsing, finished: state.Commits}
 	waitBriefly := func(since time.Time) {
-		if end := since.Add(sidePatience); time.Now().Before(end) {
+		if end := since.Add(sideTimeout); time.Now().Before(end) {
 			now.busy, now.recheck = true, end
 		}
 	}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// chooserPatience is how long after a click a chooser may open.
-	chooserPatience = time.Second
+	// chooserTimeout is how long after a click a chooser may open.
+	chooserTimeout = time.Second
 	// pickerValidity ends the stand-in for showOpenFilePicker if the upload is cut short.
 	pickerValidity = 10 * time.Second
 )
@@ -62,7 +62,7 @@ func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths [
 	if err := document.Call(ctx, "armPicker", map[string]int64{"validFor": pickerValidity.Milliseconds()}, nil); err != nil {
 		return nil, err
 	}
-	chooser, err := a.Page.CatchChooser(ctx, chooserPatience, func() error { return a.press(ctx, node, Press{}) })
+	chooser, err := a.Page.CatchChooser(ctx, chooserTimeout, func() error { return a.press(ctx, node, Press{}) })
 	_, _ = a.Peek(ctx, document, "armPicker", map[string]int64{"validFor": 0}, nil) // It lapses by itself otherwise.
 	if err != nil {
 		return nil, err

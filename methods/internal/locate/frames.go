@@ -16,11 +16,11 @@ const (
 	MaxFrames = 50
 	// MaxFrameDepth bounds their nesting.
 	MaxFrameDepth = 8
-	// framePatience is how long a frame may take to show a sign of life. One that is still
-	// silent since it took longer gets only hungPatience. A live one has workPatience for its work.
-	workPatience  = 10 * time.Second
-	framePatience = 1500 * time.Millisecond
-	hungPatience  = 100 * time.Millisecond
+	// frameTimeout is how long a frame may take to show a sign of life. One that is still
+	// silent since it took longer gets only hungTimeout. A live one has workTimeout for its work.
+	workTimeout  = 10 * time.Second
+	frameTimeout = 1500 * time.Millisecond
+	hungTimeout  = 100 * time.Millisecond
 )
 
 // frameState is what a page remembers about its frames.
@@ -78,7 +78,7 @@ func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask con
 			if errs[index] = signOfLife(ctx, frame); errs[index] != nil {
 				return
 			}
-			ask, cancel := context.WithTimeout(ctx, workPatience)
+			ask, cancel := context.WithTimeout(ctx, workTimeout)
 			defer cancel()
 			errs[index] = visit(ask, index, frame)
 		})
@@ -95,7 +95,7 @@ func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
 	defer patience.Stop()
 	answered := make(chan error, 1)
 	go func() {
-		ask, cancel := context.WithTimeout(context.WithoutCancel(ctx), workPatience)
+		ask, cancel := context.WithTimeout(context.WithoutCancel(ctx), workTimeout)
 		defer cancel()
 		err := frame.Call(ask, "alive", nil, nil)
 		if err == nil {
@@ -141,9 +141,9 @@ func (s *frameState) patience(frame *browsermgr.Frame) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.hung[frame] {
-		return hungPatience
+		return hungTimeout
 	}
-	return framePatience
+	return frameTimeout
 }
 
 func (s *frameState) note(frame *browsermgr.Frame, hung bool) {

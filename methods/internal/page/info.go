@@ -11,8 +11,8 @@ import (
 	"browserd/methods/registry"
 )
 
-// infoPatience is how long page.info waits for a busy page before it answers from memory.
-const infoPatience = time.Second
+// infoTimeout is how long page.info waits for a busy page before it answers from memory.
+const infoTimeout = time.Second
 
 func info(env *scope.Env) *registry.Method {
 	type result struct {
@@ -27,7 +27,7 @@ func info(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "page.info", Effect: registry.ReadOnly, Summary: "Say where the tab is and whether a dialog is open.",
 		Details: "It answers while the tab is busy."}
 	return scope.BesideTab(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
-		asking, cancel := context.WithTimeout(ctx, infoPatience)
+		asking, cancel := context.WithTimeout(ctx, infoTimeout)
 		defer cancel()
 		known, err := s.Page.Info(asking)
 		switch {

@@ -9,9 +9,9 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
-	"browserd/methods/internal/camera"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
+	"browserd/methods/internal/screenshot"
 	"browserd/methods/registry"
 )
 
@@ -30,8 +30,8 @@ type screenshotParams struct {
 	Overwrite bool   `json:"overwrite" doc:"Replace the file if it exists."`
 }
 
-func (p screenshotParams) options() camera.Options {
-	options := camera.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Annotate: p.Annotate}
+func (p screenshotParams) options() screenshot.Options {
+	options := screenshot.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Annotate: p.Annotate}
 	switch extension := strings.ToLower(filepath.Ext(p.Path)); {
 	case p.Type != "":
 	case extension == ".jpg" || extension == ".jpeg" || extension != ".png" && p.Quality != nil:
@@ -40,28 +40,28 @@ func (p screenshotParams) options() camera.Options {
 		options.Type = "png"
 	}
 	if p.Path == "" && !p.Save {
-		options.MaxSide = camera.InlineSide
+		options.MaxSide = screenshot.InlineSide
 	}
 	return options
 }
 
-func (p screenshotParams) take(ctx context.Context, s *scope.Scope) (picture camera.Picture, err error) {
+func (p screenshotParams) take(ctx context.Context, s *scope.Scope) (picture screenshot.Picture, err error) {
 	options := p.options()
 	if !p.Given() {
-		return camera.Take(ctx, s, options)
+		return screenshot.Take(ctx, s, options)
 	}
 	if p.FullPage {
 		return picture, fault.Params(`parameters "target" and "full_page" do not go together`)
 	}
 	err = locate.Locator{Scope: s, Target: p.Target}.Use(ctx, func(node browsermgr.Node) (err error) {
 		options.Element = &node
-		picture, err = camera.Take(ctx, s, options)
+		picture, err = screenshot.Take(ctx, s, options)
 		return err
 	})
 	return picture, err
 }
 
-func screenshot(env *scope.Env) *registry.Method {
+func takeScreenshot(env *scope.Env) *registry.Method {
 	type result struct {
 		Image    []byte  `json:"image_base64,omitempty"`
 		FileID   string  `json:"file_id,omitempty"`
@@ -94,7 +94,7 @@ func screenshot(env *scope.Env) *registry.Method {
 			shot.FilePath, err = s.Host.Write(s.Call.Caller.Owner, p.Path, p.Overwrite, bytes.NewReader(picture.Image))
 			return shot, err
 		}
-		if shot.Image = picture.Image; shot.Scale < legibleScale && max(shot.Width, shot.Height) >= camera.InlineSide-1 {
+		if shot.Image = picture.Image; shot.Scale < legibleScale && max(shot.Width, shot.Height) >= screenshot.InlineSide-1 {
 			s.Call.Notice("The image is scaled too far down for text to be read. For detail take the viewport or a target, or pass path.")
 		}
 		return shot, nil

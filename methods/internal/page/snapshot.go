@@ -6,11 +6,11 @@ import (
 	"browserd/methods/internal/budget"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
-	"browserd/methods/internal/sight"
+	"browserd/methods/internal/snapshot"
 	"browserd/methods/registry"
 )
 
-func snapshot(env *scope.Env) *registry.Method {
+func takeSnapshot(env *scope.Env) *registry.Method {
 	type params struct {
 		View string `json:"view" enum:"compact,interactive,outline,surface,full" default:"compact" tip:"compact (default): text and controls; interactive: controls; outline: headings; surface: top modal or main form; full: hidden too"`
 
@@ -39,11 +39,11 @@ func snapshot(env *scope.Env) *registry.Method {
 		if err != nil {
 			return result{}, err
 		}
-		look := sight.Take
+		look := snapshot.Take
 		if p.Diff {
-			look = sight.Changes
+			look = snapshot.Changes
 		}
-		shot, err := look(ctx, s, sight.Options{View: p.View, Boxes: p.Boxes, Root: root}, p.Limit(env))
+		shot, err := look(ctx, s, snapshot.Options{View: p.View, Boxes: p.Boxes, Root: root}, p.Limit(env))
 		switch {
 		case err != nil:
 		case shot.Fresh:

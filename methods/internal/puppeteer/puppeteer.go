@@ -10,7 +10,7 @@ import (
 // Methods returns the family.
 func Methods(env *scope.Env) []*registry.Method {
 	return []*registry.Method{
-		navigate(env), currentURL(env), pageTitle(env), pageContent(env), screenshot(env),
+		navigate(env), currentURL(env), pageTitle(env), pageContent(env), takeScreenshot(env),
 		click(env), fill(env), elementText(env), elementAttribute(env), execute(env),
 		createContext(env), switchContext(env), closeContext(env), consoleLogs(env),
 	}

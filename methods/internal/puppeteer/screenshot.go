@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"browserd/methods/internal/camera"
 	"browserd/methods/internal/scope"
+	"browserd/methods/internal/screenshot"
 	"browserd/methods/registry"
 )
 
-func screenshot(env *scope.Env) *registry.Method {
+func takeScreenshot(env *scope.Env) *registry.Method {
 	type params struct {
 		Path           string `json:"path" doc:"Where to write the image on the service's host. A file whose name ends in .png, .jpg or .jpeg is overwritten."`
 		FullPage       bool   `json:"full_page" default:"true" doc:"Take the whole page and not only the viewport."`
@@ -33,7 +33,7 @@ func screenshot(env *scope.Env) *registry.Method {
 				return result{}, err
 			}
 		}
-		picture, err := camera.Take(ctx, s, camera.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Transparent: p.OmitBackground})
+		picture, err := screenshot.Take(ctx, s, screenshot.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Transparent: p.OmitBackground})
 		if err != nil || p.Path == "" {
 			return result{done: success, Image: picture.Image}, err
 		}

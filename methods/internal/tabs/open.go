@@ -53,7 +53,7 @@ func openAt(ctx context.Context, s *scope.Scope, url string) (arrival, error) {
 		return s.Page.Navigate(ctx, url, "domcontentloaded")
 	})
 	if err != nil {
-		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), titlePatience)
+		closing, cancel := context.WithTimeout(context.WithoutCancel(ctx), titleTimeout)
 		defer cancel()
 		if tab.Close(closing); former != nil {
 			former.Activate()

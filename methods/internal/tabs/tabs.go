@@ -12,8 +12,8 @@ import (
 	"browserd/methods/registry"
 )
 
-// titlePatience is how long a listing waits for a tab's title before it shows the last one known.
-const titlePatience = 500 * time.Millisecond
+// titleTimeout is how long a listing waits for a tab's title before it shows the last one known.
+const titleTimeout = 500 * time.Millisecond
 
 // Methods returns the family.
 func Methods(env *scope.Env) []*registry.Method {
@@ -44,7 +44,7 @@ type listing struct {
 func listingOf(ctx context.Context, s *scope.Scope) listing {
 	tabs, active := s.Context.Tabs()
 	all := listing{Tabs: make([]summary, len(tabs))}
-	ctx, cancel := context.WithTimeout(ctx, titlePatience)
+	ctx, cancel := context.WithTimeout(ctx, titleTimeout)
 	defer cancel()
 	var asked sync.WaitGroup
 	for i, tab := range tabs {

@@ -7,8 +7,8 @@ import (
 	"browserd/methods/internal/scope"
 )
 
-// turnPatience is long enough to get a turn that is free, and too short to wait for one.
-const turnPatience = 10 * time.Millisecond
+// turnTimeout is long enough to get a turn that is free, and too short to wait for one.
+const turnTimeout = 10 * time.Millisecond
 
 // Glance returns the changes for a call that runs beside the tab's queue, or nil if there is no time or another call
 // has the tab and will report them. With settle it first lets the page take in what arrived, from that request on if it is not 0.
@@ -23,7 +23,7 @@ func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Chan
 	if s.Call.Parent != nil {
 		return nil
 	}
-	turn, cancel := context.WithTimeout(ctx, turnPatience)
+	turn, cancel := context.WithTimeout(ctx, turnTimeout)
 	defer cancel()
 	leave, err := s.Tab.Enter(turn)
 	if err != nil {
@@ -39,7 +39,7 @@ func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Chan
 
 // FreeTab stops a script that a call beside the queue has left running. It returns at once.
 func FreeTab(ctx context.Context, s *scope.Scope) {
-	turn, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnPatience)
+	turn, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnTimeout)
 	defer cancel()
 	// A call that has the turn frees the tab itself when it times out.
 	if leave, err := s.Tab.Enter(turn); err == nil {

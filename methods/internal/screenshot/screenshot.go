@@ -1,5 +1,5 @@
-// Package camera takes the screenshots of every method that returns one.
-package camera
+// Package screenshot takes the screenshots of every method that returns one.
+package screenshot
 
 import (
 	"context"

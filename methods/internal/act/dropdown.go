@@ -128,7 +128,7 @@ func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted stri
 		}
 		if err == nil {
 			a.Settle(ctx)
-			seen, err = a.awaitSight(ctx, widget, wanted, widgetPatience, func(now sighting) bool { return now.Open || now.Search != 0 })
+			seen, err = a.awaitSight(ctx, widget, wanted, widgetTimeout, func(now sighting) bool { return now.Open || now.Search != 0 })
 		}
 	}
 	if err == nil && seen.ID == 0 && seen.Search != 0 {
@@ -167,7 +167,7 @@ func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted
 // take clicks an option and waits for the widget to show it as chosen.
 func (a *Action) take(ctx context.Context, widget browsermgr.Node, option sighting, wanted string) (outcome readBack, err error) {
 	if !option.Multiple || !option.Selected { // A second click would take it out again.
-		err = locate.Retry(ctx, widgetPatience, func() error {
+		err = locate.Retry(ctx, widgetTimeout, func() error {
 			err := a.press(ctx, widget.With(option.ID), Press{})
 			if !fault.Is(err, fault.StaleRef) {
 				return waitable(err)
@@ -185,7 +185,7 @@ func (a *Action) take(ctx context.Context, widget browsermgr.Node, option sighti
 }
 
 func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option sighting, wanted string, outcome *readBack) error {
-	return locate.Retry(ctx, widgetPatience, func() error {
+	return locate.Retry(ctx, widgetTimeout, func() error {
 		read, err := a.Peek(ctx, widget, "readChoice", map[string]any{"label": option.Label, "wanted": wanted, "option": option.ID}, outcome)
 		if !read || outcome.Taken {
 			return err
@@ -225,7 +225,7 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 		return "", err
 	}
 	a.Settle(ctx)
-	option, err := a.awaitSight(ctx, f.node, value, widgetPatience/2, func(now sighting) bool { return now.ID != 0 })
+	option, err := a.awaitSight(ctx, f.node, value, widgetTimeout/2, func(now sighting) bool { return now.ID != 0 })
 	if err == nil && option.ID == 0 { // A debounced search has only now sent its request.
 		a.Settle(ctx)
 		option, err = a.sight(ctx, f.node, value, false, false)

@@ -1,4 +1,4 @@
-package camera
+package screenshot
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"browserd/methods/internal/scope"
 )
 
-const scrollBackPatience = time.Second
+const scrollBackTimeout = time.Second
 
 func outOfSight() error {
 	return fault.New(fault.NotActionable, "no part of the element can be seen").
@@ -46,7 +46,7 @@ func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node)
 
 // scrollBack undoes bringIntoView, even for a call that has run out of time.
 func scrollBack(ctx context.Context, element browsermgr.Node) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scrollBackPatience)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scrollBackTimeout)
 	defer cancel()
 	for node := &element; node != nil; node = node.Frame.Owner() {
 		_ = node.With(0).Call(ctx, "scrollBackAfterShot", nil, nil) // A document that has gone needs nothing undone.

@@ -6,7 +6,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/capture"
-	"browserd/methods/internal/sight"
+	"browserd/methods/internal/snapshot"
 )
 
 // Mark is a moment in a context's logs.
@@ -64,7 +64,7 @@ func (l *ledger) restart(page *browsermgr.Page) Mark {
 func (l *ledger) catchUp(page *browsermgr.Page, now Mark) {
 	if !l.started || now.state.Travels != l.reported.state.Travels {
 		if l.started {
-			sight.Forget(page)
+			snapshot.Forget(page)
 		}
 		l.started, l.reported, l.ended, l.background = true, now, now, background{}
 	}

@@ -1,6 +1,6 @@
-// Package sight makes snapshots: one tree of a page and its frames, within a
+// Package snapshot makes snapshots: one tree of a page and its frames, within a
 // budget, and the difference from what the caller saw last.
-package sight
+package snapshot
 
 import (
 	"context"
