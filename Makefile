@@ -93,7 +93,7 @@ cross:
 # The page is replaced only once the generator has succeeded.
 docs:
 	@mkdir -p .cache
-	go run ./internal/gendocs > .cache/methods.md
+	go run ./methods/internal/gendocs > .cache/methods.md
 	mv .cache/methods.md docs/methods.md
 
 race-binary: compiler

@@ -64,10 +64,10 @@ type Manager struct {
 }
 
 // New starts the browser in the background and returns at once.
-func New(cfg config.Config, log *zap.Logger) *Manager {
+func New(cfg config.Config, files *filestore.Store, host *hostfs.Boundary, log *zap.Logger) *Manager {
 	m := &Manager{
 		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
-		files: filestore.New(cfg), host: hostfs.New(cfg),
+		files: files, host: host,
 		contexts: map[contextKey]*Context{}, switched: map[string]string{}, places: map[*Context]bool{}, waiting: map[string]int{},
 	}
 	go m.tend()

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"browserd/internal/fault"
-	"browserd/internal/readable"
+	"browserd/internal/text"
 )
 
 type callCommand struct {
@@ -74,7 +74,7 @@ func (c *callCommand) Run(ctx context.Context) error {
 	case c.JSON:
 		_, err = fmt.Println(string(result))
 	default:
-		_, err = fmt.Print(readable.Lines(readable.MembersOf(result)))
+		_, err = fmt.Print(text.FormatMembers(text.MembersOf(result)))
 	}
 	return err
 }

@@ -14,7 +14,6 @@ import (
 
 	"browserd/config"
 	"browserd/internal/fault"
-	"browserd/internal/readable"
 	"browserd/internal/text"
 )
 
@@ -63,14 +62,14 @@ func Run(ctx context.Context, args []string) error {
 type explained struct{ failure *fault.Error }
 
 func (e explained) Error() string {
-	var details []readable.Member
+	var details []text.Member
 	for _, key := range slices.Sorted(maps.Keys(e.failure.Evidence)) {
-		details = append(details, readable.NewMember(key, e.failure.Evidence[key]))
+		details = append(details, text.NewMember(key, e.failure.Evidence[key]))
 	}
 	if e.failure.Cause != nil {
-		details = append(details, readable.NewMember("cause", e.failure.Cause.Error()))
+		details = append(details, text.NewMember("cause", e.failure.Cause.Error()))
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s%s", text.Line(e.failure.Message), e.failure.Kind, readable.Lines(details), text.Line(e.failure.Hint)))
+	return strings.TrimSpace(fmt.Sprintf("%s (%s)\n%s%s", text.Line(e.failure.Message), e.failure.Kind, text.FormatMembers(details), text.Line(e.failure.Hint)))
 }
 
 // usageError is a wrong command line that the parser cannot see.

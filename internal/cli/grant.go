@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"browserd/internal/hostfs"
+	"browserd/internal/service"
 )
 
 type grantCommand struct {
@@ -28,7 +29,7 @@ func (c configFlag) boundary() (*hostfs.Boundary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return hostfs.New(cfg), nil
+	return service.NewBoundary(cfg), nil
 }
 
 func printGrant(grant hostfs.Grant) {

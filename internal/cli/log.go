@@ -8,6 +8,7 @@ import (
 
 	"browserd/config"
 	"browserd/internal/secrets"
+	"browserd/internal/service"
 )
 
 var logLevels = map[string]zapcore.Level{
@@ -17,7 +18,8 @@ var logLevels = map[string]zapcore.Level{
 func newLogger(cfg config.Config) *zap.Logger {
 	encoding := zap.NewProductionEncoderConfig()
 	encoding.TimeKey, encoding.EncodeTime = "time", zapcore.ISO8601TimeEncoder
-	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), zapcore.Lock(zapcore.AddSync(maskedStderr{secrets.New(cfg.Secrets)})), logLevels[cfg.LogLevel]))
+	output := zapcore.Lock(zapcore.AddSync(maskedStderr{service.NewVault(cfg)}))
+	return zap.New(zapcore.NewCore(zapcore.NewJSONEncoder(encoding), output, logLevels[cfg.LogLevel]))
 }
 
 // maskedStderr takes whole lines of JSON, as zap writes them.

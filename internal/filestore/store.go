@@ -16,7 +16,6 @@ import (
 	"strings"
 	"time"
 
-	"browserd/config"
 	"browserd/internal/fault"
 	"browserd/internal/ownerdir"
 	"browserd/internal/text"
@@ -46,12 +45,19 @@ type Store struct {
 	ttl           time.Duration
 }
 
-// New returns the store that cfg describes, and touches nothing.
-func New(cfg config.Config) *Store {
-	return &Store{
-		dir:          filepath.Join(cfg.StateDir, "files"),
-		maxFileBytes: cfg.MaxFileBytes, maxStoreBytes: cfg.MaxStoreBytes, ttl: cfg.FileTTL.Duration(),
-	}
+// Options configures a Store.
+type Options struct {
+	// Dir holds one folder for each owner.
+	Dir string
+	// MaxFileBytes limits one file, and MaxStoreBytes all the files of one owner.
+	MaxFileBytes, MaxStoreBytes int64
+	// TTL is how long a file is kept. Zero keeps it for ever.
+	TTL time.Duration
+}
+
+// New returns a store. It does not touch the disk.
+func New(options Options) *Store {
+	return &Store{dir: options.Dir, maxFileBytes: options.MaxFileBytes, maxStoreBytes: options.MaxStoreBytes, ttl: options.TTL}
 }
 
 func (s *Store) folder(owner string) string { return filepath.Join(s.dir, ownerdir.Name(owner)) }

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"browserd/config"
 	"browserd/internal/fault"
 	"browserd/internal/ownerdir"
 )
@@ -32,19 +31,46 @@ type Boundary struct {
 	grants string
 }
 
-// New returns the boundary that cfg describes. state_dir, the config file's places and the driver's folder are never reachable.
-func New(cfg config.Config) *Boundary {
+// Mode says which folders are open beside the workspace, the roots and the grants.
+type Mode string
+
+// The values of file_mode.
+const (
+	// Strict opens no other folder.
+	Strict Mode = "strict"
+	// Guarded also opens the temporary folder.
+	Guarded Mode = "guarded"
+	// Open opens every path that is not protected.
+	Open Mode = "open"
+)
+
+// Options configures a Boundary.
+type Options struct {
+	Mode Mode
+	// SeveralOwners confines each owner to a folder of their own in each root, whatever the mode.
+	SeveralOwners bool
+	// Workspace is where relative paths start. If it is empty, the working directory is used.
+	Workspace string
+	Roots     []string
+	// StateDir holds the list of grants.
+	StateDir string
+	// Protected lists paths that no caller may reach. Empty entries are ignored.
+	Protected []string
+}
+
+// New returns a boundary. The state folder and the service's cache folder are always protected.
+func New(options Options) *Boundary {
 	b := &Boundary{
-		anywhere:  cfg.FileMode == "open" && !cfg.SeveralOwners,
-		perOwner:  cfg.SeveralOwners,
-		workspace: workspaceOf(cfg),
-		grants:    filepath.Join(cfg.StateDir, grantsFile),
+		anywhere:  options.Mode == Open && !options.SeveralOwners,
+		perOwner:  options.SeveralOwners,
+		workspace: workspaceOf(options.Workspace),
+		grants:    filepath.Join(options.StateDir, grantsFile),
 	}
-	b.folders = absolute(append([]string{b.workspace}, cfg.AllowedRoots...)...)
-	if cfg.FileMode == "guarded" && !cfg.SeveralOwners {
+	b.folders = absolute(append([]string{b.workspace}, options.Roots...)...)
+	if options.Mode == Guarded && !options.SeveralOwners {
 		b.folders = append(b.folders, absolute(os.TempDir())...)
 	}
-	b.protected = absolute(cfg.StateDir, cfg.File, config.FileName)
+	b.protected = append(absolute(options.StateDir), absolute(options.Protected...)...)
 	if cache, err := os.UserCacheDir(); err == nil {
 		b.protected = append(b.protected, filepath.Join(cache, "browserd"))
 	}
@@ -53,8 +79,8 @@ func New(cfg config.Config) *Boundary {
 
 // workspaceOf passes over the root and home folders, where MCP hosts and init
 // systems start a program without meaning to hand them over.
-func workspaceOf(cfg config.Config) string {
-	if named := absolute(cfg.WorkspaceDir); len(named) > 0 {
+func workspaceOf(configured string) string {
+	if named := absolute(configured); len(named) > 0 {
 		return named[0]
 	}
 	current, err := os.Getwd()

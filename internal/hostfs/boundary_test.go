@@ -15,7 +15,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"browserd/config"
 	"browserd/internal/fault"
 	"browserd/internal/hostfs"
 )
@@ -28,13 +27,13 @@ const (
 // host is a small machine in a folder. The service runs in work/.
 type host struct {
 	*testing.T
-	base string
-	cfg  config.Config
+	base    string
+	options hostfs.Options
 }
 
 func newHost(t *testing.T) host {
 	t.Helper()
-	h := host{T: t, base: t.TempDir(), cfg: config.Default()}
+	h := host{T: t, base: t.TempDir(), options: hostfs.Options{Mode: hostfs.Guarded}}
 	for _, name := range []string{"work/a.txt", "work/sub/a.txt", "root/a.txt", "tmp/a.txt"} {
 		h.put(name, public)
 	}
@@ -54,7 +53,8 @@ func newHost(t *testing.T) host {
 	t.Setenv("TMPDIR", h.path("tmp"))
 	t.Setenv("XDG_CACHE_HOME", h.path("tmp/cache"))
 	t.Chdir(h.path("work"))
-	h.cfg.StateDir, h.cfg.File, h.cfg.AllowedRoots = h.path("work/state"), h.path("root/named.json"), []string{h.path("root")}
+	h.options.StateDir, h.options.Roots = h.path("work/state"), []string{h.path("root")}
+	h.options.Protected = []string{h.path("root/named.json"), "config.json"}
 	return h
 }
 
@@ -72,7 +72,7 @@ func (h host) put(name, content string) {
 	h.must(os.WriteFile(h.path(name), []byte(content), 0o600))
 }
 
-func (h host) boundary() *hostfs.Boundary { return hostfs.New(h.cfg) }
+func (h host) boundary() *hostfs.Boundary { return hostfs.New(h.options) }
 
 // holding lists the regular files that have this content.
 func (h host) holding(content string) (names []string) {
@@ -121,9 +121,9 @@ func TestModes(t *testing.T) {
 		"":                            "", ".": "", "sub": "", "new/": "", "a\x00b": "", "a.txt/b": "", "dangling": "", "dangling/a": "", "loop/a": "",
 		strings.Repeat("a/", 3000) + "a": "", strings.Repeat("a", 300): "",
 	} {
-		for _, h.cfg.FileMode = range []string{"guarded", "strict", "open"} {
-			want, b, about := fault.Forbidden, h.boundary(), h.cfg.FileMode+" "+path
-			if strings.Contains(modes, h.cfg.FileMode) {
+		for _, h.options.Mode = range []hostfs.Mode{hostfs.Guarded, hostfs.Strict, hostfs.Open} {
+			want, b, about := fault.Forbidden, h.boundary(), string(h.options.Mode)+" "+path
+			if strings.Contains(modes, string(h.options.Mode)) {
 				want = ""
 			}
 			_, err := read(b, "local", path)
@@ -175,7 +175,7 @@ func TestOpen(t *testing.T) {
 		_, err := read(h.boundary(), "local", path)
 		h.expect(err, want, path)
 	}
-	h.cfg.AllowedRoots = []string{".git"}
+	h.options.Roots = []string{".git"}
 	_, err := read(h.boundary(), "local", ".git/a.txt")
 	h.expect(err, "", "a dot-folder that is a root")
 }
@@ -207,9 +207,9 @@ func TestWorkspace(t *testing.T) {
 		h.expect(h.boundary().CheckWrite("local", h.path("home/b.txt"), false), fault.Forbidden, "home from "+start)
 		h.expect(h.boundary().CheckWrite("local", h.path("tmp/b.txt"), false), "", "temp from "+start)
 	}
-	h.cfg.WorkspaceDir = "~"
+	h.options.Workspace = "~"
 	h.expect(write(h.boundary(), "local", "b.txt", false), "", "home when named")
-	h.cfg.WorkspaceDir = h.path("absent")
+	h.options.Workspace = h.path("absent")
 	for _, path := range []string{"b.txt", h.path("tmp/b.txt")} {
 		h.expect(write(h.boundary(), "local", path, false), fault.Forbidden, "missing workspace")
 	}
@@ -217,7 +217,7 @@ func TestWorkspace(t *testing.T) {
 
 func TestSeveralOwnersHaveAFolderEach(t *testing.T) {
 	h := newHost(t)
-	h.cfg.SeveralOwners, h.cfg.FileMode = true, "open"
+	h.options.SeveralOwners, h.options.Mode = true, hostfs.Open
 	b := h.boundary()
 	owners := []string{"ann", "Ann", "bob", "../ann", "..", "", "https://id.example/ann"}
 	for _, owner := range owners {

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"browserd/config"
 	"browserd/internal/egress"
 	"browserd/internal/fault"
 	"browserd/internal/hostrule"
@@ -32,11 +31,20 @@ type Vault struct {
 	secrets []secret
 }
 
-// New returns the vault of settings that have been checked.
-func New(configured map[string]config.Secret) *Vault {
+// Entry describes one secret.
+type Entry struct {
+	Value string
+	// Hosts holds the hostrule patterns of the hosts that the value may be filled into.
+	Hosts []string
+	// Owners lists who may use the secret. If it is empty, everyone may.
+	Owners []string
+}
+
+// New returns a vault of the entries, keyed by name. The caller must have validated their hosts.
+func New(entries map[string]Entry) *Vault {
 	v := &Vault{}
-	for _, name := range slices.Sorted(maps.Keys(configured)) {
-		entry := configured[name]
+	for _, name := range slices.Sorted(maps.Keys(entries)) {
+		entry := entries[name]
 		hosts, _ := hostrule.Parse(entry.Hosts)
 		v.secrets = append(v.secrets, secret{name, entry.Value, hosts, entry.Owners, spellingsOf(entry.Value)})
 	}

@@ -10,7 +10,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"browserd/config"
 	"browserd/internal/text"
 )
 
@@ -31,7 +30,7 @@ func TestEveryEncodingIsMasked(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		value := "k" + rapid.StringOfN(rapid.RuneFrom([]rune("aZ09 \n\t\"'\\/&<>%+*_=#{}é\u0301日😀")), 0, 12, -1).Draw(t, "value") + "end"
-		vault := New(map[string]config.Secret{"S": {Value: value}})
+		vault := New(map[string]Entry{"S": {Value: value}})
 		for name, encode := range encoders {
 			shown := "(" + encode(value) + ")"
 			if got := vault.Mask("alice", shown); got != "({{secret:S}})" {
@@ -45,7 +44,7 @@ func TestEveryEncodingIsMasked(t *testing.T) {
 }
 
 func TestMask(t *testing.T) {
-	vault := New(map[string]config.Secret{
+	vault := New(map[string]Entry{
 		"SHORT": {Value: "cret"}, "LONG": {Value: "cret-and-more"}, "LATIN": {Value: "café"}, "BOB": {Value: "bobs-own", Owners: []string{"bob"}},
 	})
 	for given, want := range map[string]string{
@@ -65,7 +64,7 @@ func TestMask(t *testing.T) {
 }
 
 func TestExpand(t *testing.T) {
-	vault := New(map[string]config.Secret{"PW": {Value: "$1{{secret:PW}}", Hosts: []string{"*.bank.example:443"}, Owners: []string{"alice"}}})
+	vault := New(map[string]Entry{"PW": {Value: "$1{{secret:PW}}", Hosts: []string{"*.bank.example:443"}, Owners: []string{"alice"}}})
 	if got, err := vault.Expand("alice", "https://www.bank.example", "a{{ secret:PW }}b"); got != "a$1{{secret:PW}}b" {
 		t.Errorf("got %q, %v", got, err)
 	}

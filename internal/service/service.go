@@ -9,12 +9,8 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/config"
-	"browserd/internal/admission"
 	"browserd/internal/fault"
-	"browserd/internal/filestore"
-	"browserd/internal/hostfs"
 	"browserd/internal/metrics"
-	"browserd/internal/secrets"
 	"browserd/methods"
 	"browserd/methods/registry"
 )
@@ -31,18 +27,19 @@ func New(cfg config.Config, log *zap.Logger) *Service {
 	for _, secret := range cfg.Secrets {
 		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
 	}
-	env := &methods.Env{Config: cfg, Secrets: secrets.New(cfg.Secrets), Manager: browsermgr.New(cfg, log), Host: hostfs.New(cfg), Files: filestore.New(cfg)}
+	files, host := newFileStore(cfg), NewBoundary(cfg)
+	env := &methods.Env{Config: cfg, Secrets: NewVault(cfg), Manager: browsermgr.New(cfg, files, host, log), Host: host, Files: files}
 	env.LiveView = func() (string, error) {
 		return "", fault.New(fault.Unsupported, "there is no live view here").WithHint("Run browserd as a service.")
 	}
-	counters, gate := newMetrics(env.Manager), admission.New(cfg.RateLimit)
+	counters, limiter := newMetrics(env.Manager), newCallLimiter(cfg.RateLimit)
 	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
 	options.Observe = func(r registry.Record) {
 		counters.Call(r.Method, r.Outcome, r.Duration)
 		env.Manager.LogCall(r.Caller.Owner, r.Context, browsermgr.LoggedCall{Method: r.Method, Outcome: r.Outcome, Started: r.Started, Duration: r.Duration})
 	}
 	options.Admit = func(caller registry.Caller) (func(), error) {
-		release, err := gate.Admit(caller.Owner)
+		release, err := limiter.admit(caller.Owner)
 		if err != nil {
 			counters.Refusal(metrics.RateLimit)
 		}

@@ -1,4 +1,4 @@
-// Package text makes strings from pages and users safe to show and fits them to budgets.
+// Package text makes strings and JSON from pages and users safe to show, and fits them to budgets.
 // Budgets count Unicode code points.
 package text
 

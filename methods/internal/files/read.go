@@ -17,10 +17,10 @@ import (
 	"golang.org/x/text/transform"
 
 	"browserd/internal/filestore"
-	"browserd/internal/pdftext"
 	"browserd/internal/secrets"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
+	"browserd/methods/internal/files/pdftext"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )

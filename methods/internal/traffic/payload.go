@@ -11,7 +11,6 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"browserd/internal/fault"
-	"browserd/internal/readable"
 	"browserd/internal/text"
 	"browserd/methods/registry"
 )
@@ -78,7 +77,7 @@ func encodeForm(form json.RawMessage) ([]byte, error) {
 	for _, field := range fields {
 		values := []json.RawMessage{field.Value}
 		if field.Value[0] == '[' {
-			values = readable.ItemsOf(field.Value)
+			values = text.ItemsOf(field.Value)
 		}
 		for _, value := range values {
 			if strings.ContainsRune("[{n", rune(value[0])) {
@@ -92,21 +91,21 @@ func encodeForm(form json.RawMessage) ([]byte, error) {
 	return []byte(strings.Join(pairs, "&")), nil
 }
 
-func formFields(form json.RawMessage) (fields []readable.Member, ok bool) {
+func formFields(form json.RawMessage) (fields []text.Member, ok bool) {
 	if form[0] != '[' {
-		return readable.MembersOf(form), form[0] == '{'
+		return text.MembersOf(form), form[0] == '{'
 	}
-	for _, item := range readable.ItemsOf(form) {
+	for _, item := range text.ItemsOf(form) {
 		var field struct {
 			Name  string
 			Value json.RawMessage
 		}
-		if pair := readable.ItemsOf(item); len(pair) == 2 && json.Unmarshal(pair[0], &field.Name) == nil {
+		if pair := text.ItemsOf(item); len(pair) == 2 && json.Unmarshal(pair[0], &field.Name) == nil {
 			field.Value = pair[1]
 		} else if json.Unmarshal(item, &field) != nil || field.Name == "" || field.Value == nil {
 			return nil, false
 		}
-		fields = append(fields, readable.Member{Key: field.Name, Value: field.Value})
+		fields = append(fields, text.Member{Key: field.Name, Value: field.Value})
 	}
 	return fields, true
 }

@@ -12,7 +12,6 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"browserd/internal/fault"
-	"browserd/internal/readable"
 	"browserd/internal/text"
 	"browserd/methods/registry"
 )
@@ -27,13 +26,13 @@ var envelopeTag = regexp.MustCompile(`(?i)[<＜﹤]([\s\p{Z}\p{Cf}/\\]*` +
 // render turns an outcome into compact text, and images. What a page wrote goes inside the envelope.
 func render(outcome registry.Outcome) *sdk.CallToolResult {
 	var heading string
-	var inside, outside []readable.Member
+	var inside, outside []text.Member
 	var found images
 	if failure := outcome.Err; failure != nil {
 		heading = fmt.Sprintf("error: %s (%d)\n", failure.Kind, failure.Kind.Code())
 		inside, outside = errorMembers(failure)
 	} else {
-		for _, member := range readable.MembersOf(found.extract(outcome.Result)) {
+		for _, member := range text.MembersOf(found.extract(outcome.Result)) {
 			if outcome.Source != "" && slices.Contains(ownKeys, member.Key) {
 				outside = append(outside, member)
 			} else {
@@ -49,13 +48,13 @@ func render(outcome registry.Outcome) *sdk.CallToolResult {
 	return &sdk.CallToolResult{IsError: outcome.Err != nil, Content: append([]sdk.Content{&sdk.TextContent{Text: whole}}, found...)}
 }
 
-func errorMembers(failure *fault.Error) (inside, outside []readable.Member) {
-	inside = []readable.Member{readable.NewMember("message", failure.Message)}
+func errorMembers(failure *fault.Error) (inside, outside []text.Member) {
+	inside = []text.Member{text.NewMember("message", failure.Message)}
 	if failure.Hint != "" {
-		outside = []readable.Member{readable.NewMember("hint", failure.Hint)}
+		outside = []text.Member{text.NewMember("hint", failure.Hint)}
 	}
 	for _, key := range slices.Sorted(maps.Keys(failure.Evidence)) {
-		if evidence := readable.NewMember(key, failure.Evidence[key]); key == "notices" {
+		if evidence := text.NewMember(key, failure.Evidence[key]); key == "notices" {
 			outside = append(outside, evidence)
 		} else {
 			inside = append(inside, evidence)
@@ -65,6 +64,6 @@ func errorMembers(failure *fault.Error) (inside, outside []readable.Member) {
 }
 
 // lines cleans before it escapes, since cleaning can join the parts of a tag.
-func lines(members []readable.Member) string {
-	return envelopeTag.ReplaceAllString(readable.Lines(members), "&lt;$1")
+func lines(members []text.Member) string {
+	return envelopeTag.ReplaceAllString(text.FormatMembers(members), "&lt;$1")
 }

@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"browserd/internal/fault"
-	"browserd/internal/readable"
+	"browserd/internal/text"
 	"browserd/methods/registry"
 	"browserd/server/internal/wire"
 )
@@ -147,7 +147,7 @@ func (c *lineConn) messagesOf(line []byte) ([]jsonrpc.Message, *fault.Error) {
 
 // idOf finds the id of a message that may be cut or broken further on, so that its sender does not wait in vain.
 func idOf(line []byte) json.RawMessage {
-	for _, member := range readable.MembersOf(line) {
+	for _, member := range text.MembersOf(line) {
 		if member.Key == "id" && bytes.ContainsAny(member.Value[:1], `"-0123456789`) {
 			return member.Value
 		}

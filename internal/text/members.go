@@ -1,20 +1,18 @@
-// Package readable writes a JSON result as compact text for a model or a person.
-package readable
+package text
 
 import (
 	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"browserd/internal/text"
 )
 
-// Lines gives a line for each member, with texts of several lines as they are. It holds no control characters.
-func Lines(members []Member) string {
+// FormatMembers writes the members of a JSON object as compact text for a model or a person. Each
+// gets one line, except that strings keep their line breaks. Control characters are removed.
+func FormatMembers(members []Member) string {
 	var out strings.Builder
 	writeMembers(&out, "", members)
-	return text.Clean(out.String())
+	return Clean(out.String())
 }
 
 func writeMembers(out *strings.Builder, indent string, members []Member) {
@@ -53,7 +51,7 @@ type Member struct {
 
 // NewMember encodes a value under a key.
 func NewMember(key string, value any) Member {
-	encoded, err := text.JSON(value)
+	encoded, err := JSON(value)
 	if err != nil {
 		encoded = json.RawMessage("null")
 	}

@@ -1,0 +1,41 @@
+package service
+
+import (
+	"path/filepath"
+
+	"browserd/config"
+	"browserd/internal/filestore"
+	"browserd/internal/hostfs"
+	"browserd/internal/secrets"
+)
+
+// NewVault returns the configured secrets.
+func NewVault(cfg config.Config) *secrets.Vault {
+	entries := map[string]secrets.Entry{}
+	for name, secret := range cfg.Secrets {
+		entries[name] = secrets.Entry{Value: secret.Value, Hosts: secret.Hosts, Owners: secret.Owners}
+	}
+	return secrets.New(entries)
+}
+
+// NewBoundary returns the configured file boundary. It protects the config file that was read, and
+// the one that the next start would look for.
+func NewBoundary(cfg config.Config) *hostfs.Boundary {
+	return hostfs.New(hostfs.Options{
+		Mode:          hostfs.Mode(cfg.FileMode),
+		SeveralOwners: cfg.SeveralOwners,
+		Workspace:     cfg.WorkspaceDir,
+		Roots:         cfg.AllowedRoots,
+		StateDir:      cfg.StateDir,
+		Protected:     []string{cfg.File, config.FileName},
+	})
+}
+
+func newFileStore(cfg config.Config) *filestore.Store {
+	return filestore.New(filestore.Options{
+		Dir:           filepath.Join(cfg.StateDir, "files"),
+		MaxFileBytes:  cfg.MaxFileBytes,
+		MaxStoreBytes: cfg.MaxStoreBytes,
+		TTL:           cfg.FileTTL.Duration(),
+	})
+}
