@@ -79,9 +79,7 @@ lint-go:
 
 lint-js: tools/node_modules/.package-lock.json
 	$(NODE_TOOLS)/eslint --config tools/eslint.config.js --max-warnings 0 .
-	@# Joined as in the page, so that a function declared in two files shows.
-	cat /dev/null $(wildcard browsermgr/pagejs/runtime/*.js) | \
-		$(NODE_TOOLS)/eslint --config tools/eslint.config.js --stdin --stdin-filename browsermgr/pagejs/runtime/joined.js
+	go run -C tools ./bundle -check ../browsermgr/pagejs
 	$(NODE_TOOLS)/tsc --project tools/tsconfig.page.json
 	$(NODE_TOOLS)/tsc --project tools/tsconfig.ui.json
 	$(NODE_TOOLS)/tsc --project tools/tsconfig.node.json

@@ -3,7 +3,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/node_modules/", ".cache/", "bin/", "**/*.d.ts"] },
+  { ignores: ["**/node_modules/", ".cache/", "bin/", "**/*.d.ts", "browsermgr/pagejs/bundles/"] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: "error" },
@@ -35,21 +35,11 @@ export default [
   },
   {
     files: ["browsermgr/pagejs/**"],
-    languageOptions: { sourceType: "script", globals: globals.browser },
+    languageOptions: { globals: globals.browser },
   },
   {
     // These run a caller's script, and throw plain strings as their reasons.
-    files: ["browsermgr/pagejs/{evaluate,prelude,serialize}.js"],
+    files: ["browsermgr/pagejs/mainworld/{evaluate,prelude,serialize}.js"],
     rules: { "no-eval": "off", "no-throw-literal": "off" },
-  },
-  {
-    // The runtime's files are joined into one scope. ESLint sees them one at a
-    // time, so it is tsc that checks the names they share.
-    files: ["browsermgr/pagejs/runtime/**"],
-    rules: {
-      "no-redeclare": ["error", { builtinGlobals: false }],
-      "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
-    },
   },
 ];

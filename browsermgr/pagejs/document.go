@@ -1,16 +1,22 @@
 package pagejs
 
-// Commands that read a whole document.
+// Commands that read a document, or a part of one.
 var (
 	// Info returns what the page says of itself.
 	Info = Command[None, PageInfo]("info")
+	// PageSource returns the document's HTML.
+	PageSource = Command[None, string]("pageSource")
+	// Ping does nothing, and so shows that the frame answers.
+	Ping = Command[None, None]("ping")
+	// ListFrames returns the document's own iframes.
+	ListFrames = Command[ListFramesArgs, FrameList]("listFrames")
+	// Snapshot returns the snapshot lines of the element or the document.
+	Snapshot = Command[SnapshotArgs, SnapshotLines]("snapshot")
+	// ReadTree returns the rendered tree as tokens.
+	ReadTree = Command[ReadTreeArgs, Tree]("readTree")
+	// RememberMatches returns the id to give a ref to for each match, or 0 if it has left the page.
+	RememberMatches = Command[RememberMatchesArgs, []int]("rememberMatches")
 )
-
-// Size is in CSS pixels.
-type Size struct {
-	Width  int `json:"width"`
-	Height int `json:"height"`
-}
 
 // PageInfo is the result of Info.
 type PageInfo struct {
@@ -18,4 +24,59 @@ type PageInfo struct {
 	Title     string `json:"title"`
 	UserAgent string `json:"userAgent"`
 	Viewport  Size   `json:"viewport"`
+}
+
+// ListFramesArgs holds a selector, which need not be valid. Frames that match it are Selected.
+type ListFramesArgs struct {
+	Selector string `json:"selector"`
+}
+
+// FrameList is a document's URL and its iframes. A Remote one was told to load an address.
+type FrameList struct {
+	URL    string
+	Frames []struct {
+		ID                          int
+		Name, ElementID, Title, Src string
+		Hidden, Selected, Remote    bool
+	}
+}
+
+// SnapshotArgs says what to show. The walk stops soon after Budget characters.
+type SnapshotArgs struct {
+	View      string   `json:"view"`
+	Boxes     bool     `json:"boxes"`
+	Budget    int      `json:"budget"`
+	HumanOnly []string `json:"humanOnly"`
+}
+
+// SnapshotLines is one document's part of a snapshot.
+type SnapshotLines struct {
+	URL, Title string
+	// Each line is its depth, element id, kind of frame, head and tail, joined by newlines.
+	Lines []string
+	// Unvisited is roughly how many elements lie beyond the budget.
+	Unvisited int
+	HumanOnly []string
+	// HasInvalidFields is set if TakeValidation may have messages.
+	HasInvalidFields bool
+}
+
+// ReadTreeArgs names the elements to read, or none for the document. Room is in characters.
+type ReadTreeArgs struct {
+	Purpose string `json:"purpose"`
+	Room    int    `json:"room"`
+	IDs     []int  `json:"ids"`
+}
+
+// Tree holds the tokens that runtime/reading.js describes, and the room that is left.
+type Tree struct {
+	URL, Title string
+	Tokens     []string
+	Room       int
+	Stopped    bool
+}
+
+// RememberMatchesArgs lists, for each match of a search, the elements that its text is in.
+type RememberMatchesArgs struct {
+	Matches [][]int `json:"matches"`
 }

@@ -5,13 +5,13 @@ var (
 	// SaveDocument downloads the document's own URL.
 	SaveDocument = Command[None, None]("saveDocument")
 	// WatchFileInput returns the id of the element's file input, or 0, and records the files it gets.
-	WatchFileInput = Command[WatchFileInputArgs, int]("fileInput")
+	WatchFileInput = Command[WatchFileInputArgs, int]("watchFileInput")
 	// UploadedFiles returns what WatchFileInput recorded, or nil if no input is being watched.
-	UploadedFiles = Command[None, *Upload]("receipt")
+	UploadedFiles = Command[None, *Upload]("uploadedFiles")
 	// ArmPicker makes showOpenFilePicker open a plain file chooser for a time.
 	ArmPicker = Command[Validity, None]("armPicker")
 	// AddDropInput adds the hidden input from which Drop takes its files, and returns its id.
-	AddDropInput = Command[NameArgs, int]("carrier")
+	AddDropInput = Command[NameArgs, int]("addDropInput")
 )
 
 // WatchFileInputArgs says how many files the input must accept.

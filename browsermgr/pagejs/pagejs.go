@@ -1,19 +1,38 @@
-// Package pagejs holds the scripts that run in pages and builds the expressions
-// that call them. Values go in as JSON arguments, never as source text.
+// Package pagejs holds the scripts that run in pages, declares their commands, and builds the
+// expressions that call them. Values go in as JSON arguments, never as source text.
+//
+// The modules in runtime run in an isolated world, and those in mainworld in the page's own. After
+// changing one, run go generate to rebuild the committed bundles.
 package pagejs
 
 import (
-	"embed"
+	_ "embed"
 	"encoding/json"
 	"fmt"
-	"io/fs"
-	"regexp"
 	"strings"
 	"time"
 )
 
-//go:embed *.js runtime/*.js
-var files embed.FS
+//go:generate go run -C ../../tools ./bundle ../browsermgr/pagejs
+
+// Each bundle is an expression whose value is a function.
+var (
+	//go:embed bundles/runtime.js
+	runtime string
+	//go:embed bundles/prelude.js
+	prelude string
+	//go:embed bundles/evaluate.js
+	evaluate string
+	//go:embed bundles/readonly.js
+	readOnly string
+
+	// Receipt records the files that the input of a file chooser gets. It runs in the page's own world.
+	//go:embed bundles/watchinput.js
+	Receipt string
+	// Drop drops the files of AddDropInput's input on an element. It runs in the page's own world.
+	//go:embed bundles/drop.js
+	Drop string
+)
 
 // An evaluation's reply begins with one of these.
 const (
@@ -22,47 +41,7 @@ const (
 )
 
 // Prelude runs in each document before the page's own scripts.
-var Prelude = source("prelude.js") + "(" + source("builtins.js") + "());" + source("pacing.js") + "()"
-
-// The functions of an upload that run in the page's own world.
-var (
-	Receipt = source("receipt.js")
-	Drop    = source("drop.js")
-)
-
-var (
-	runtime = bundle()
-	// builtins takes them as they are now in a document that the prelude did not reach.
-	builtins  = "globalThis.__browserd ?? " + source("builtins.js") + "()"
-	serialize = source("serialize.js")
-	evaluate  = source("evaluate.js")
-	readOnly  = source("readonly.js")
-)
-
-// padding is indentation and whole-line comments, which would travel with every call.
-var padding = regexp.MustCompile(`(?m)^\s*(/\*\*.*\*/\n|/\*\*\n|\*( .*|/)?\n|//.*\n)?`)
-
-func source(name string) string {
-	content, err := files.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	lean := padding.ReplaceAllString(strings.ReplaceAll(string(content), "\r\n", "\n"), "")
-	return strings.TrimRight(lean, ";\n")
-}
-
-// bundle joins the runtime's files into one function. core.js comes first,
-// since the others add their commands to it.
-func bundle() string {
-	names, _ := fs.Glob(files, "runtime/*.js")
-	parts := []string{source("runtime/core.js")}
-	for _, name := range names {
-		if name != "runtime/core.js" {
-			parts = append(parts, source(name))
-		}
-	}
-	return "((scripts) => {'use strict';\n" + strings.Join(parts, ";\n") + ";\nreturn createRuntime(scripts);})"
-}
+var Prelude = prelude + "()"
 
 // Preload puts the runtime's source into a world ahead of need. The browser compiles it
 // once for all documents, where an Invocation that carries it is parsed each time.
@@ -71,7 +50,8 @@ var Preload = "globalThis.__browserdSource = " + runtime
 // Setup says what an Invocation does in a document that has no runtime yet.
 type Setup int
 
-// The first gives up, and so does the second where there is no preloaded source.
+// NoSetup installs nothing. FromPreload installs the source that Preload left, if it is there.
+// FromSource carries the source with it.
 const (
 	NoSetup Setup = iota
 	FromPreload
@@ -97,10 +77,10 @@ func Element(document string, id int) string {
 }
 
 // Evaluation returns a function of an optional element that runs a caller's
-// script. A promise that is still pending after patience is let go.
-func Evaluation(script string, args json.RawMessage, patience time.Duration) string {
-	return fmt.Sprintf("function (element) { return %s(%s, %s, %s, %s, element, %d); }",
-		evaluate, builtins, serialize, quote(script), quote(string(args)), patience.Milliseconds())
+// script. A promise that is still pending after timeout fails the script.
+func Evaluation(script string, args json.RawMessage, timeout time.Duration) string {
+	return fmt.Sprintf("function (element) { return %s(%s, %s, element, %d); }",
+		evaluate, quote(script), quote(string(args)), timeout.Milliseconds())
 }
 
 // ReadOnlyForms is Evaluation for an engine that checks for side effects and so
@@ -109,7 +89,7 @@ func ReadOnlyForms(script string, args json.RawMessage) []string {
 	expression := strings.TrimRight(script, "; \t\r\n")
 	var forms []string
 	for _, form := range []string{"(args, element) => (" + expression + "\n)", "(args, element) => {" + script + "\n}"} {
-		forms = append(forms, fmt.Sprintf("function (element) { return %s(%s, %s, %s, %s, element); }", readOnly, builtins, serialize, form, quote(string(args))))
+		forms = append(forms, fmt.Sprintf("function (element) { return %s(%s, %s, element); }", readOnly, form, quote(string(args))))
 	}
 	return forms
 }

@@ -1,5 +1,13 @@
 // Picking a date in the calendar that an input opens.
 
+import { clearCaches, idOf } from './core.js';
+import { closestWhere, elementsBelow, encloses, isVisible, pageElements, parentOf, referenced, styleOf } from './dom.js';
+import { nameOf, placeholderOf } from './names.js';
+import { FIELDS } from './roles.js';
+import { nextFrame } from './settle.js';
+import { isDisabled, isField, valueOf } from './states.js';
+import { textOf, wordsOf } from './text.js';
+
 /** @returns {string[][]} Each month's names, in English and in the page's language. */
 function monthNames() {
   const languages = ['en', .../^[a-z]{2,3}\b/i.exec(document.documentElement.lang) ?? []];
@@ -43,8 +51,8 @@ function calendarFor(field) {
     const calendar = closestWhere(cell, (holder) => encloses(holder, days[shortestMonth - 1]) && (monthButton(holder, 'next') ?? monthButton(holder, 'prev')));
     if (!calendar || calendar.matches('html, body, main, form')) return [];
     const floats = closestWhere(calendar, (holder) => !encloses(holder, field) && ['absolute', 'fixed'].includes(styleOf(holder).position));
-    const rivals = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar)))).some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
-    return floats || !rivals() ? [{ calendar, days }] : [];
+    const hasOtherFields = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar)))).some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
+    return floats || !hasOtherFields() ? [{ calendar, days }] : [];
   }).sort((a, b) => distance(a) - distance(b))[0];
 }
 
@@ -81,7 +89,7 @@ function shownMonth({ calendar, days }) {
  * @param {Element} field
  * @returns {Promise<{open: boolean, more?: boolean, id?: number, ahead?: number}>} What to click next, if anything: the day or a month button.
  */
-commands.stepToDate = async ({ value }, field) => {
+export const stepToDate = async ({ value }, field) => {
   const [wanted, pause] = [dateIn(value), performance.now() + 250];
   for (let before = NaN; ;) {
     const open = calendarFor(field);
@@ -98,9 +106,9 @@ commands.stepToDate = async ({ value }, field) => {
       next.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
       await Promise.resolve();
     }
-    forgetPage();
+    clearCaches();
     if (shownMonth(calendarFor(field) ?? open) === month) await nextFrame();
-    forgetPage();
+    clearCaches();
   }
 };
 
@@ -109,7 +117,7 @@ commands.stepToDate = async ({ value }, field) => {
  * @param {Element} field
  * @returns {{date: boolean, spelled: string}} Whether the value is a date, and that date in the pattern that the field states, such as DD.MM.YYYY.
  */
-commands.readDate = ({ value }, field) => {
+export const readDate = ({ value }, field) => {
   const date = dateIn(value);
   const hints = [placeholderOf(field), nameOf(field), valueOf(field), field.getAttribute('data-date-format'), ...referenced(field, 'aria-describedby').map((hint) => textOf(hint, 200))];
   const pattern = /\b(dd|mm|yyyy)( ?[./-] ?)(dd|mm)\2(dd|mm|yyyy|yy)\b/.exec(hints.join(' ').toLowerCase())?.[0];
@@ -120,14 +128,14 @@ commands.readDate = ({ value }, field) => {
 };
 
 /** @type {(args: {}, field: Element) => boolean} */
-commands.hasCalendar = (_, field) => calendarFor(field) !== undefined;
+export const hasCalendar = (_, field) => calendarFor(field) !== undefined;
 
 /**
  * @param {{value: string}} args
  * @param {Element} field
  * @returns {boolean} Whether the field shows the date, in whatever order or spelling.
  */
-commands.showsDate = ({ value }, field) => {
+export const showsDate = ({ value }, field) => {
   const [wanted, held] = [dateIn(value), valueOf(field) ?? ''];
   if (!wanted) return false;
   const spelled = dateIn(held);

@@ -1,14 +1,12 @@
-// The runtime is one function made of every file in this folder. Go sends it
-// requests; each names a command and, for commands on an element, that element's id.
-
-/** @type {Record<string, (args: any, element: any) => unknown>} */
-const commands = {};
+// Element ids, caches and the dispatch of requests. A request from Go names a command and, for a
+// command on an element, that element's id. This module imports nothing, so the others, which
+// import each other in cycles, may use it as they load.
 
 /** Whether the page may run scripts. Without them no listener, timer or observer fires, ours included. */
-let scriptsRun = true;
+export let scriptsRun = true;
 
 /** A failure that the caller should see, as opposed to a defect of ours. */
-class Refusal {
+export class CommandError {
   /**
    * @param {string} kind
    * @param {string} message May quote the page.
@@ -34,7 +32,7 @@ let lastId = 0;
  * @param {Element} element
  * @returns {number} An id that no other element of this document ever gets.
  */
-function idOf(element) {
+export function idOf(element) {
   let id = ids.get(element);
   if (!id) {
     id = ++lastId;
@@ -49,33 +47,33 @@ function idOf(element) {
  * @param {number} id
  * @returns {Element | undefined} The element, if it is still in the document.
  */
-function liveElement(id) {
+export function liveElement(id) {
   const element = elements.get(id)?.deref();
   return element?.isConnected && element.ownerDocument === document ? element : undefined;
 }
 
-/** @returns {Refusal} */
-function staleElement() {
-  return new Refusal('stale_ref', 'the element is no longer on the page', 'Take a new snapshot and use a ref from it.');
+/** @returns {CommandError} */
+export function staleElement() {
+  return new CommandError('stale_ref', 'the element is no longer on the page', 'Take a new snapshot and use a ref from it.');
 }
 
 /** @type {Map<Element, unknown>[]} */
-const pageCaches = [];
-let commandCount = 0;
+export const pageCaches = [];
+export let commandCount = 0;
 
 /** Drops what was cached about the page, which may have changed since. */
-function forgetPage() {
+export function clearCaches() {
   for (const cache of pageCaches) cache.clear();
 }
 
 /**
  * Caches a function of an element until the next command, within which the page cannot change.
- * A command that awaits must call forgetPage afterwards.
+ * A command that awaits must call clearCaches afterwards.
  * @template T
  * @param {(element: Element) => T} compute
  * @returns {(element: Element) => T}
  */
-function cached(compute) {
+export function cached(compute) {
   /** @type {Map<Element, T>} */
   const known = new Map();
   pageCaches.push(known);
@@ -86,8 +84,11 @@ function cached(compute) {
   };
 }
 
-/** @param {boolean} scripts */
-function createRuntime(scripts) {
+/**
+ * @param {Record<string, (args: any, element: any) => unknown>} commands
+ * @param {boolean} scripts Whether the page may run scripts.
+ */
+export function createRuntime(commands, scripts) {
   scriptsRun = scripts;
   const token = crypto.getRandomValues(new Uint32Array(2)).join('-');
   return {
@@ -100,23 +101,17 @@ function createRuntime(scripts) {
       if (request.document && request.document !== token) return '';
       try {
         commandCount++;
-        forgetPage();
+        clearCaches();
         const element = request.id ? liveElement(request.id) : undefined;
         if (request.id && !element) throw staleElement();
         return JSON.stringify({ document: token, value: await commands[request.command](request.args ?? {}, element) });
       } catch (/** @type {any} */ thrown) {
-        return JSON.stringify({ document: token, error: thrown instanceof Refusal ? thrown : { message: `${thrown?.stack ?? thrown}` } });
+        return JSON.stringify({ document: token, error: thrown instanceof CommandError ? thrown : { message: `${thrown?.stack ?? thrown}` } });
       } finally {
-        forgetPage();
+        clearCaches();
       }
     },
     /** @type {(expected: string, id: number) => Node | undefined} */
     element: (expected, id) => (expected !== token ? undefined : id ? liveElement(id) : document),
   };
 }
-
-commands.info = () => ({
-  url: location.href, title: document.title, userAgent: navigator.userAgent, viewport: { width: innerWidth, height: innerHeight },
-});
-
-commands.source = () => (document.doctype ? new XMLSerializer().serializeToString(document.doctype) : '') + (document.documentElement?.outerHTML ?? '');

@@ -1,7 +1,16 @@
 // All that there is to say of one element.
 
+import { boxOf, domProperty, elementsBelow, focusedElement, isElement, isUnrendered, referenced } from './dom.js';
+import { plainBox } from './frames.js';
+import { LONG_NAME } from './lines.js';
+import { nameOf } from './names.js';
+import { collectListeners, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
+import { selectAll } from './selectors.js';
+import { MASK, isDisabled, isReadOnly, isSecret, isToggle, shownValue, statesOf, valueOf } from './states.js';
+import { clip, collapseSpace, textOf, wordsOf } from './text.js';
+
 const CREDENTIAL_NAME = /\b(token|secret|csrf\w*|xsrf|nonce|auth|authorization|authenticity|sectok|session|sessionid|sid|jwt|password|passwd|credentials?|signature|sig|apikey|(api|access|private) key)\b/;
-const ADDRESS_ATTRIBUTES = new Set(['href', 'src', 'action', 'formaction']);
+export const ADDRESS_ATTRIBUTES = new Set(['href', 'src', 'action', 'formaction']);
 const PLAIN_ATTRIBUTES = new Set(['id', 'class', 'name', 'for', 'style', 'data-testid']);
 
 /** @type {(value: string) => boolean} A JWT, a bearer credential, or a long unbroken run of letters and digits. */
@@ -28,7 +37,7 @@ function withoutTokens(element, attribute, value) {
  * @returns {string} The shortest CSS tried that matches the element alone, or "".
  */
 function uniqueSelector(element) {
-  const mostSteps = 40;
+  const maxSteps = 40;
   /** @type {(selector: string) => boolean} */
   const alone = (selector) => selectAll(selector).length === 1;
   /** @type {(from: Element) => string[]} */
@@ -38,13 +47,13 @@ function uniqueSelector(element) {
     return attribute === 'id' ? `#${CSS.escape(value)}` : `${CSS.escape(from.localName)}[${attribute}="${CSS.escape(value)}"]`;
   });
   let [path, from] = ['', /** @type {Element | undefined} */ (element)];
-  for (let steps = 0; from && steps < mostSteps; steps++) {
+  for (let steps = 0; from && steps < maxSteps; steps++) {
     const anchor = anchors(from).find((candidate) => alone(candidate + path));
     if (anchor) return anchor + path;
     const { localName } = from;
     const parentNode = /** @type {Element | ShadowRoot} */ (domProperty(from, 'parentNode'));
-    const kin = [...domProperty(parentNode, 'children')].filter((sibling) => sibling.localName === localName);
-    path = CSS.escape(localName) + (kin.length > 1 ? `:nth-of-type(${kin.indexOf(from) + 1})` : '') + path;
+    const siblings = [...domProperty(parentNode, 'children')].filter((sibling) => sibling.localName === localName);
+    path = CSS.escape(localName) + (siblings.length > 1 ? `:nth-of-type(${siblings.indexOf(from) + 1})` : '') + path;
     if (steps > 1 && alone(path)) return path;
     from = isElement(parentNode) ? parentNode : parentNode.host;
     if (from) path = ` > ${path}`;
@@ -61,7 +70,7 @@ function stateRecord(element) {
   const takesText = ['textbox', 'searchbox', 'spinbutton'].includes(roleOf(element)) || element.matches(':read-write');
   /** @type {Record<string, boolean>} */
   const record = {
-    visible: faceOf(element) !== null, enabled: !isDisabled(element), editable: takesText && !isDisabled(element) && !isReadOnly(element), focused: focusedElement() === element,
+    visible: visualOf(element) !== null, enabled: !isDisabled(element), editable: takesText && !isDisabled(element) && !isReadOnly(element), focused: focusedElement() === element,
   };
   if (isToggle(element)) record.checked = false;
   if (states.includes('collapsed')) record.expanded = false;
@@ -75,7 +84,7 @@ function stateRecord(element) {
  */
 function offeredOptions(element) {
   const list = element instanceof HTMLSelectElement ? element : element instanceof HTMLInputElement && element.list || (roleOf(element) === 'combobox' && selectBehind(element));
-  if (list) return [...list.querySelectorAll('option')].map((option) => ({ label: squeeze(option.label) || option.value, value: option.value, selected: option.selected, disabled: option.matches(':disabled') }));
+  if (list) return [...list.querySelectorAll('option')].map((option) => ({ label: collapseSpace(option.label) || option.value, value: option.value, selected: option.selected, disabled: option.matches(':disabled') }));
   if (!['combobox', 'listbox'].includes(roleOf(element))) return [];
   const inner = [element, ...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')].flatMap(elementsBelow);
   return [...new Set(inner)].filter((option) => roleOf(option) === 'option').map((option) => ({
@@ -87,8 +96,8 @@ function offeredOptions(element) {
  * @param {{reveal: boolean, budget: number}} args
  * @param {Element} element
  */
-commands.describeElement = ({ reveal, budget }, element) => {
-  learnListeners();
+export const describeElement = ({ reveal, budget }, element) => {
+  collectListeners();
   let [left, truncated] = [budget, false];
   /** @type {(text: string, share: number) => string} Takes at most a share of what is left of the budget. */
   const spend = (text, share) => {
@@ -110,12 +119,12 @@ commands.describeElement = ({ reveal, budget }, element) => {
     const shown = stated && isSecret(element) && (name === 'value' || stated === valueOf(element) && !['type', 'name', 'id'].includes(name)) ? MASK : reveal ? stated : withoutTokens(element, name, stated);
     return afford(name.length + 6) ? [[name, spend(shown, 0.25)]] : [];
   });
-  const whole = isUnrendered(element) ? squeeze(element.textContent) : textOf(element, budget + 1);
+  const whole = isUnrendered(element) ? collapseSpace(element.textContent) : textOf(element, budget + 1);
   const text = spend(element.localName === 'textarea' || element.localName === 'select' ? '' : whole, 0.8);
   const options = offeredOptions(element).filter((option) => afford(option.label.length + option.value.length + 24));
-  const face = faceOf(element);
+  const visual = visualOf(element);
   return {
     tag: element.localName, role: shownRole(element), name: clip(nameOf(element), LONG_NAME), text, value, attributes: Object.fromEntries(attributes),
-    state: stateRecord(element), box: face && plainBox(boxOf(face)), selector: uniqueSelector(element), options, truncated,
+    state: stateRecord(element), box: visual && plainBox(boxOf(visual)), selector: uniqueSelector(element), options, truncated,
   };
 };

@@ -1,6 +1,8 @@
 // The rendered tree: open shadow roots and slots followed, and what a person can see of it.
 
-const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', 'title', 'meta', 'link', 'datalist', 'defs', 'desc']);
+import { cached, pageCaches, scriptsRun } from './core.js';
+
+export const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', 'title', 'meta', 'link', 'datalist', 'defs', 'desc']);
 
 /**
  * Reads a property as the DOM defines it. A form's fields hide the form's properties of the same name.
@@ -10,20 +12,20 @@ const UNRENDERED = new Set(['script', 'style', 'template', 'head', 'noscript', '
  * @param {K} name
  * @returns {T[K]}
  */
-function domProperty(node, name) {
+export function domProperty(node, name) {
   return node instanceof HTMLFormElement ? Reflect.get(HTMLFormElement.prototype, name, node) : node[name];
 }
 
 // The walks read these of every node, so they are looked up once. That also keeps a form's fields from hiding them.
-const [firstChildOf, nextSiblingOf, parentNodeOf, nodeTypeOf] = ['firstChild', 'nextSibling', 'parentNode', 'nodeType']
+export const [firstChildOf, nextSiblingOf, parentNodeOf, nodeTypeOf] = ['firstChild', 'nextSibling', 'parentNode', 'nodeType']
   .map((name) => /** @type {(this: Node) => any} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get));
-const [ELEMENT_NODE, TEXT_NODE] = [1, 3];
+export const [ELEMENT_NODE, TEXT_NODE] = [1, 3];
 
 /**
  * @param {Node} node
  * @returns {Element | null}
  */
-function parentOf(node) {
+export function parentOf(node) {
   const slot = domProperty(/** @type {Element} */ (node), 'assignedSlot');
   if (slot) return slot;
   const parent = parentNodeOf.call(node);
@@ -34,7 +36,7 @@ function parentOf(node) {
  * @param {Element} element
  * @returns {Node[]}
  */
-function childrenOf(element) {
+export function childrenOf(element) {
   const assigned = element.localName === 'slot' ? /** @type {HTMLSlotElement} */ (element).assignedNodes?.() : undefined;
   if (assigned?.length) return assigned;
   const children = [];
@@ -44,26 +46,26 @@ function childrenOf(element) {
 }
 
 /** @type {(node: unknown) => node is Element} */
-const isElement = (node) => node instanceof Element;
+export const isElement = (node) => node instanceof Element;
 
 /**
  * @param {Element | null} element
  * @param {(element: Element) => unknown} test
  * @returns {Element | null} The element or its nearest ancestor that passes.
  */
-function closestWhere(element, test) {
+export function closestWhere(element, test) {
   while (element && !test(element)) element = parentOf(element);
   return element;
 }
 
 /** @type {(ancestor: Element, element: Element | null) => boolean} */
-const encloses = (ancestor, element) => closestWhere(element, (other) => other === ancestor) !== null;
+export const encloses = (ancestor, element) => closestWhere(element, (other) => other === ancestor) !== null;
 
 /**
  * @param {Document | Element} root
  * @returns {Element[]} Every element below root in document order, those of open shadow roots included.
  */
-function allElements(root) {
+export function allElements(root) {
   /** @type {Element[]} */
   const found = [];
   /** @param {Document | Element | ShadowRoot} scope */
@@ -80,23 +82,23 @@ function allElements(root) {
   return found;
 }
 
-const elementsBelow = cached(allElements);
+export const elementsBelow = cached(allElements);
 
 /** @returns {Element[]} */
-const pageElements = () => (document.documentElement ? elementsBelow(document.documentElement) : []);
+export const pageElements = () => (document.documentElement ? elementsBelow(document.documentElement) : []);
 
 /**
  * @param {Element} element
  * @param {string} attribute An attribute that lists ids.
  * @returns {Element[]}
  */
-function referenced(element, attribute) {
+export function referenced(element, attribute) {
   const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
   return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => (id && root.getElementById?.(id)) || []);
 }
 
 /** @type {(element: Element) => boolean} */
-const isFrame = (element) => element.localName === 'iframe' || element.localName === 'frame';
+export const isFrame = (element) => element.localName === 'iframe' || element.localName === 'frame';
 
 /**
  * @typedef {object} Layout What every walk asks of an element.
@@ -109,7 +111,7 @@ const isFrame = (element) => element.localName === 'iframe' || element.localName
  */
 
 /** @type {(element: Element) => Layout} */
-const layoutOf = cached((element) => {
+export const layoutOf = cached((element) => {
   const tag = element.localName;
   const style = getComputedStyle(element);
   const { display } = style;
@@ -118,17 +120,17 @@ const layoutOf = cached((element) => {
 });
 
 /** @type {(element: Element) => CSSStyleDeclaration} */
-const styleOf = (element) => layoutOf(element).style;
+export const styleOf = (element) => layoutOf(element).style;
 
 /** @type {(element: Element) => boolean} */
-const isUnrendered = (element) => layoutOf(element).unrendered;
+export const isUnrendered = (element) => layoutOf(element).unrendered;
 
 /**
  * @param {Element} element
  * @param {boolean} parentConcealed
  * @returns {boolean} Whether the element is laid out where nobody can see it: clipped to nothing or moved off the page.
  */
-function concealedWithin(element, parentConcealed) {
+export function concealedWithin(element, parentConcealed) {
   const { tag, style, display } = layoutOf(element);
   const { position } = style;
   const placed = position === 'absolute' || position === 'fixed';
@@ -168,7 +170,7 @@ pageCaches.push(concealment);
  * @param {Element} element
  * @returns {boolean}
  */
-function isConcealed(element) {
+export function isConcealed(element) {
   const unknown = [];
   let holder = /** @type {Element | null} */ (element);
   for (; holder && !concealment.has(holder); holder = parentOf(holder)) unknown.push(holder);
@@ -184,7 +186,7 @@ function isConcealed(element) {
  * @param {Element} element
  * @returns {DOMRect} The element's box or, if it has none, that of its content.
  */
-function boxOf(element) {
+export function boxOf(element) {
   const box = element.getBoundingClientRect();
   if (box.width && box.height) return box;
   const range = document.createRange();
@@ -200,7 +202,7 @@ function boxOf(element) {
  * @param {Element} element
  * @returns {boolean} Whether a person could see the element, scrolling if need be.
  */
-function isVisible(element) {
+export function isVisible(element) {
   const { unrendered, invisible } = layoutOf(element);
   if (unrendered || invisible || isConcealed(element)) return false;
   const box = boxOf(element);
@@ -212,7 +214,7 @@ function isVisible(element) {
  * @param {number} y
  * @returns {Element | null} The innermost element that a pointer there would touch.
  */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let found = document.elementFromPoint(x, y);
   while (found?.shadowRoot) {
     const inner = found.shadowRoot.elementFromPoint(x, y);
@@ -223,11 +225,11 @@ function elementAt(x, y) {
 }
 
 /** @returns {Element | null} */
-function focusedElement() {
+export function focusedElement() {
   let focused = document.activeElement;
   while (focused?.shadowRoot?.activeElement) focused = focused.shadowRoot.activeElement;
   return focused;
 }
 
 /** @type {(display: string) => boolean} */
-const isInline = (display) => display === 'inline' || display === 'contents' || display.startsWith('ruby');
+export const isInline = (display) => display === 'inline' || display === 'contents' || display.startsWith('ruby');

@@ -1,9 +1,16 @@
 // Where a drag ends, what became of it, and what lies under a point.
 
+import { clearCaches, idOf } from './core.js';
+import { boxOf, elementAt, isFrame } from './dom.js';
+import { PRESS_EVENTS, armGuard, guard, pointsOn, reaches, usableVisualOf } from './pointer.js';
+import { visualOf } from './roles.js';
+import { scrollToPlace } from './scroll.js';
+import { nextFrame, watchPage } from './settle.js';
+
 /** What this document saw of the browser's own drag and drop since watchDrag. */
 const nativeDrag = { started: false, dropped: false, stop: new AbortController() };
 
-commands.watchDrag = () => {
+export const watchDrag = () => {
   nativeDrag.stop.abort();
   Object.assign(nativeDrag, { started: false, dropped: false, stop: new AbortController() });
   const options = { capture: true, signal: nativeDrag.stop.signal };
@@ -13,13 +20,13 @@ commands.watchDrag = () => {
 };
 
 /** @returns {{started: boolean, dropped: boolean}} */
-commands.dragOutcome = () => {
+export const dragOutcome = () => {
   nativeDrag.stop.abort();
   return { started: nativeDrag.started, dropped: nativeDrag.dropped };
 };
 
 /** Letting go where the press began would count as a click. */
-commands.swallowClick = () => {
+export const swallowClick = () => {
   armGuard(['click'], -1);
   const armed = guard;
   addEventListener('pointerup', () => setTimeout(() => armed?.stop.abort(), 50), { capture: true, once: true });
@@ -31,19 +38,19 @@ commands.swallowClick = () => {
  * @param {Element} element
  * @returns {Promise<{x: number, y: number, inView: boolean}>}
  */
-commands.dropPoint = async ({ position, scroll }, element) => {
-  const face = faceOf(element) ?? usableFace(element);
+export const dropPoint = async ({ position, scroll }, element) => {
+  const visual = visualOf(element) ?? usableVisualOf(element);
   if (scroll || window !== top) {
-    face.scrollIntoView({ block: scroll ? 'center' : 'nearest', inline: scroll ? 'center' : 'nearest', behavior: 'instant' });
-    if (scroll && position) scrollToPlace(face, position);
+    visual.scrollIntoView({ block: scroll ? 'center' : 'nearest', inline: scroll ? 'center' : 'nearest', behavior: 'instant' });
+    if (scroll && position) scrollToPlace(visual, position);
     await nextFrame();
-    forgetPage();
+    clearCaches();
   }
-  const box = boxOf(face);
-  const points = position ? [{ x: box.left + position.x, y: box.top + position.y }] : pointsOn(face);
+  const box = boxOf(visual);
+  const points = position ? [{ x: box.left + position.x, y: box.top + position.y }] : pointsOn(visual);
   /** @type {(point: {x: number, y: number}) => boolean} */
   const beside = ({ x, y }) => x < box.left || y < box.top || x >= box.right || y >= box.bottom;
-  const clear = points.find((point) => elementAt(point.x, point.y) && (beside(point) || reaches(face, elementAt(point.x, point.y))));
+  const clear = points.find((point) => elementAt(point.x, point.y) && (beside(point) || reaches(visual, elementAt(point.x, point.y))));
   return { ...(clear ?? points[0] ?? { x: box.left + box.width / 2, y: box.top + box.height / 2 }), inView: clear !== undefined };
 };
 
@@ -51,11 +58,11 @@ commands.dropPoint = async ({ position, scroll }, element) => {
  * @param {{x: number, y: number}} point
  * @returns {{id: number, frame: boolean, width: number, height: number}} The element there, and the size of the viewport.
  */
-commands.under = ({ x, y }) => {
+export const hitTest = ({ x, y }) => {
   const touched = elementAt(x, y);
   watchPage(touched ?? undefined);
   return { id: touched ? idOf(touched) : 0, frame: touched !== null && isFrame(touched), width: innerWidth, height: innerHeight };
 };
 
 /** @type {(args: {validFor: number}) => void} */
-commands.guardPress = ({ validFor }) => armGuard(PRESS_EVENTS, validFor);
+export const guardPress = ({ validFor }) => armGuard(PRESS_EVENTS, validFor);

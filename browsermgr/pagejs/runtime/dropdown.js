@@ -1,7 +1,24 @@
 // Dropdown widgets: the list that one opens, and what it shows as its choice.
 
+import { CommandError, cached, idOf, liveElement } from './core.js';
+import { childrenOf, closestWhere, elementsBelow, encloses, focusedElement, isConcealed, isElement, isUnrendered, isVisible, pageElements, parentOf, referenced, styleOf } from './dom.js';
+import { fieldOf, fieldValueOf, kindOf } from './fields.js';
+import { FIT_BUT_FOR_CASE, findByText, textMatcher } from './find.js';
+import { ariaOf } from './internals.js';
+import { labelFor } from './lines.js';
+import { topModal } from './modal.js';
+import { nameOf, statedName } from './names.js';
+import { OPTION_ROLES, noSuchOption, optionFor, optionLabel, throwIfDisabled } from './options.js';
+import { usableVisualOf } from './pointer.js';
+import { PAGE_LEVEL } from './refs.js';
+import { isControl, roleOf, selectBehind, visualOf } from './roles.js';
+import { nextFrame } from './settle.js';
+import { isField, isReadOnly, isToggle } from './states.js';
+import { clip, collapseSpace, comparable, hasWords, textOf } from './text.js';
+import { scrollsWithin } from './walk.js';
+
 /** @type {(element: Element) => Element[]} Like allElements, with what slots show in place of what their hosts hold. */
-const renderedBelow = cached((element) => childrenOf(element).filter(isElement).flatMap((child) => [child, ...renderedBelow(child)]));
+export const renderedBelow = cached((element) => childrenOf(element).filter(isElement).flatMap((child) => [child, ...renderedBelow(child)]));
 
 /** @type {(element: Element) => boolean} Some lists have a role, and give their items none. */
 const isBareItem = (element) => element.matches('a[href], [data-value]') && !OPTION_ROLES.has(roleOf(element)) && closestWhere(parentOf(element), isDropList) !== null;
@@ -10,30 +27,30 @@ const isBareItem = (element) => element.matches('a[href], [data-value]') && !OPT
 const isTicked = (option) => option.classList.contains('checked') && isBareItem(option);
 
 /** @type {(option: Element) => boolean} */
-const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true' || isTicked(option);
+export const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true' || isTicked(option);
 
 /**
  * @param {Element} widget
  * @returns {Element} The largest ancestor that holds no other field, where a widget shows what is chosen.
  */
-function shellOf(widget) {
-  let shell = widget;
-  for (let level = 0, holder = parentOf(shell); holder && level < 4 && !holder.matches(PAGE_LEVEL); level++, holder = parentOf(holder)) {
-    if (elementsBelow(holder).some((other) => isField(other) && roleOf(other) !== 'listbox' && !encloses(shell, other) && !encloses(other, shell) && isVisible(other))) break;
-    shell = holder;
+function containerOf(widget) {
+  let container = widget;
+  for (let level = 0, holder = parentOf(container); holder && level < 4 && !holder.matches(PAGE_LEVEL); level++, holder = parentOf(holder)) {
+    if (elementsBelow(holder).some((other) => isField(other) && roleOf(other) !== 'listbox' && !encloses(container, other) && !encloses(other, container) && isVisible(other))) break;
+    container = holder;
   }
-  return shell;
+  return container;
 }
 
 /**
  * @param {Element} widget
  * @returns {Element} The box that a person sees as the dropdown, of which a search input may be a sliver.
  */
-function displayOf(widget) {
+export function displayOf(widget) {
   if (widget.localName !== 'input') return widget;
-  const [shell, padding] = [shellOf(widget), 40];
-  let display = faceOf(widget) ?? widget;
-  for (let holder = parentOf(display); holder && encloses(shell, holder) && !holder.querySelector('label'); holder = parentOf(holder)) {
+  const [container, padding] = [containerOf(widget), 40];
+  let display = visualOf(widget) ?? widget;
+  for (let holder = parentOf(display); holder && encloses(container, holder) && !holder.querySelector('label'); holder = parentOf(holder)) {
     if (holder.getBoundingClientRect().height > display.getBoundingClientRect().height + padding && !holder.querySelector(REMOVERS)) break;
     display = holder;
   }
@@ -45,14 +62,14 @@ function displayOf(widget) {
  * @param {[Element, number][]} matches
  * @returns {[Element, number][]} Each widget once.
  */
-function oncePerWidget(matches) {
+export function oncePerWidget(matches) {
   /** @type {(match: [Element, number]) => Element} */
   const widgetOf = ([part]) => (isField(part) ? fieldOf(closestWhere(parentOf(part), (holder) => roleOf(holder) === 'combobox') ?? part) : part);
   return [...Map.groupBy(matches, widgetOf)].map(([widget, parts]) => (parts.length > 1 ? [widget, Math.max(...parts.map(([, fit]) => fit))] : parts[0]));
 }
 
 /** @type {(element: Element) => boolean} Whether it is a list that drops down, and not one that holds the chosen items. */
-const isDropList = (element) => ['listbox', 'menu'].includes(roleOf(element))
+export const isDropList = (element) => ['listbox', 'menu'].includes(roleOf(element))
   && !(closestWhere(parentOf(element), (holder) => roleOf(holder) === 'combobox' && holder.querySelectorAll('[role=listbox]').length > 1)?.querySelector('[role=listbox]') === element);
 
 /**
@@ -60,7 +77,7 @@ const isDropList = (element) => ['listbox', 'menu'].includes(roleOf(element))
  * @param {Element} [listed] An option of the open list, which is no sign of a choice.
  * @returns {string[]} The separate texts that a dropdown shows as its choice.
  */
-function shownParts(widget, listed) {
+export function shownParts(widget, listed) {
   const aside = new Set([listed, ...referenced(widget, 'aria-describedby')]);
   const name = comparable(widget.localName === 'input' ? nameOf(widget) : statedName(widget));
   /** @type {(element: Element) => string[]} */
@@ -70,20 +87,20 @@ function shownParts(widget, listed) {
     const own = styleOf(element).visibility === 'visible' ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
     return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];
   };
-  return read(displayOf(widget)).map(squeeze).filter((part) => hasWords(part) && comparable(part).replace(/\s*[:*]$/, '') !== name);
+  return read(displayOf(widget)).map(collapseSpace).filter((part) => hasWords(part) && comparable(part).replace(/\s*[:*]$/, '') !== name);
 }
 
 const REMOVERS = ['aria-label', 'title', 'class'].flatMap((attribute) => ['remove', 'delete'].map((word) => `[${attribute}*=${word} i]`)).join(', ');
 
 /** @type {(element: Element) => boolean} Whether it is the button that takes one chosen item out. */
-const isRemover = (element) => element.matches(REMOVERS) && /^(\W?|x|(remove|delete)\b.*)$/i.test(squeeze(element.textContent))
+const isRemover = (element) => element.matches(REMOVERS) && /^(\W?|x|(remove|delete)\b.*)$/i.test(collapseSpace(element.textContent))
   && !/\b(all|clear)\b/i.test(`${element.getAttribute('title')} ${element.getAttribute('aria-label')}`.replace(/:.*/, ''));
 
 /**
  * @param {Element} widget
  * @returns {{label: string, remove: number}[] | null} What a dropdown of several choices holds, if that can be told.
  */
-function chipsOf(widget) {
+export function chipsOf(widget) {
   const display = displayOf(widget);
   const chips = renderedBelow(display).filter((button) => isRemover(button) && isVisible(button) && !closestWhere(parentOf(button), isRemover)).flatMap((button) => {
     const chip = closestWhere(parentOf(button), (holder) => hasWords(textOf(holder, 200, isRemover)));
@@ -95,7 +112,7 @@ function chipsOf(widget) {
 }
 
 /** @type {(args: {}, widget: Element) => unknown} */
-commands.chips = (_, widget) => ({ chips: chipsOf(widget), search: searchBoxOf(widget) });
+export const readChips = (_, widget) => ({ chips: chipsOf(widget), search: searchBoxOf(widget) });
 
 const beforeOpening = {
   /** @type {WeakSet<Element>} What was on show, and so is not in the widget's list. */
@@ -107,17 +124,17 @@ const beforeOpening = {
  * @param {{values: string[]}} args
  * @param {Element} widget
  */
-commands.beginChoosing = ({ values }, widget) => {
-  usableFace(widget);
-  const lookalikes = values.flatMap((wanted) => findByText(fitter(wanted)).map(([element]) => element));
+export const beginChoosing = ({ values }, widget) => {
+  usableVisualOf(widget);
+  const lookalikes = values.flatMap((wanted) => findByText(textMatcher(wanted)).map(([element]) => element));
   beforeOpening.visible = new WeakSet([...pageElements().filter((element) => OPTION_ROLES.has(roleOf(element)) || element.localName === 'li'), ...lookalikes].filter(isVisible));
   beforeOpening.shown = shownParts(widget).join(' ');
 };
 
 /** @type {(args: {}, widget: Element) => number} The element to click in order to open the widget. */
-commands.gripOf = (_, widget) => {
-  const [face, sliver] = [usableFace(widget), 2];
-  return idOf(closestWhere(face, (holder) => holder.getBoundingClientRect().width > sliver) ?? face);
+export const dropdownOpener = (_, widget) => {
+  const [visual, sliver] = [usableVisualOf(widget), 2];
+  return idOf(closestWhere(visual, (holder) => holder.getBoundingClientRect().width > sliver) ?? visual);
 };
 
 /**
@@ -134,7 +151,7 @@ function optionsOn(widget) {
   if (own.length) return own;
   const appeared = offered(pageElements()).filter((option) => !beforeOpening.visible.has(option));
   if (appeared.length) return appeared;
-  const beside = widget.getAttribute('aria-expanded') === 'true' ? offered(renderedBelow(shellOf(widget))) : [];
+  const beside = widget.getAttribute('aria-expanded') === 'true' ? offered(renderedBelow(containerOf(widget))) : [];
   if (beside.length) return beside;
   const bare = owned.filter((item) => isBareItem(item) && isVisible(item) && !closestWhere(parentOf(item), isBareItem));
   return bare.length ? bare : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item) && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
@@ -147,26 +164,26 @@ function optionsOn(widget) {
 function searchBoxOf(widget) {
   const focused = focusedElement();
   const floats = closestWhere(focused, (holder) => !encloses(holder, widget) && ['absolute', 'fixed'].includes(styleOf(holder).position));
-  const boxes = [floats || encloses(shellOf(widget), focused) ? focused : null, widget, ...renderedBelow(widget)];
+  const boxes = [floats || encloses(containerOf(widget), focused) ? focused : null, widget, ...renderedBelow(widget)];
   const box = boxes.find((input) => input instanceof HTMLInputElement && kindOf(input) === 'text' && !input.readOnly && isVisible(input));
   return box ? idOf(box) : 0;
 }
 
 /**
  * Looks for an option in an open dropdown.
- * @param {{wanted: string, scroll: boolean, insist: boolean}} args With scroll, a long list is moved on; with insist, finding none is an error.
+ * @param {{wanted: string, scroll: boolean, mustFind: boolean}} args With scroll, a long list is moved on; with mustFind, finding none is an error.
  * @param {Element} widget
  */
-commands.findOption = async ({ wanted, scroll, insist }, widget) => {
+export const findOption = async ({ wanted, scroll, mustFind }, widget) => {
   const options = optionsOn(widget);
-  const unmarked = () => findByText(fitter(wanted)).filter(([element, fit]) => fit >= FIT_BUT_FOR_CASE && !beforeOpening.visible.has(element) && isVisible(element) && !encloses(widget, element)
+  const unmarked = () => findByText(textMatcher(wanted)).filter(([element, fit]) => fit >= FIT_BUT_FOR_CASE && !beforeOpening.visible.has(element) && isVisible(element) && !encloses(widget, element)
     && (isControl(element) || closestWhere(element, (holder) => !encloses(holder, widget) && (isControl(holder) || ['absolute', 'fixed'].includes(styleOf(holder).position)))));
   const option = optionFor(options, wanted) ?? (options.some((other) => OPTION_ROLES.has(roleOf(other))) ? undefined : unmarked()[0]?.[0]);
   if (option) {
-    refuseIfDisabled(option);
+    throwIfDisabled(option);
     return { id: idOf(option), label: optionLabel(option), open: true, multiple: takesSeveral(option), selected: isChosen(option) };
   }
-  if (insist) throw options.length ? noSuchOption(widget, options, wanted) : new Refusal('not_found', `${labelFor(widget)} shows no such option`, 'Click it and take a snapshot to see what it offers.', { options: [] });
+  if (mustFind) throw options.length ? noSuchOption(widget, options, wanted) : new CommandError('not_found', `${labelFor(widget)} shows no such option`, 'Click it and take a snapshot to see what it offers.', { options: [] });
   const list = scroll && options.length ? closestWhere(options[0], scrollsWithin) : null;
   const [before, search] = [list?.scrollTop, searchBoxOf(widget)];
   list?.scrollBy({ top: list.clientHeight * 0.9, behavior: 'instant' });
@@ -192,7 +209,7 @@ function showsChoice(widget, texts, listed) {
   if ([whole, ...parts, ...whole.split(/[,:;] /)].some((part) => wanted.includes(comparable(part)))) return true;
   if (changed && whole && wanted.some((text) => whole.includes(text) || text.includes(whole))) return true;
   // Some show the choice beside the control that opens the list.
-  return renderedBelow(shellOf(widget)).some((part) => !beforeOpening.visible.has(part) && wanted.includes(comparable(part.textContent ?? '')) && isVisible(part)
+  return renderedBelow(containerOf(widget)).some((part) => !beforeOpening.visible.has(part) && wanted.includes(comparable(part.textContent ?? '')) && isVisible(part)
     && !closestWhere(part, (holder) => holder === listed || isDropList(holder)) && !(listed && encloses(part, listed)));
 }
 
@@ -203,7 +220,7 @@ function showsChoice(widget, texts, listed) {
  * @param {{label: string, wanted: string, option: number}} args
  * @param {Element} widget
  */
-commands.readChoice = ({ label, wanted, option }, widget) => {
+export const readChoice = ({ label, wanted, option }, widget) => {
   const options = optionsOn(widget).filter((each) => OPTION_ROLES.has(roleOf(each)) || isBareItem(each));
   const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
   const [multiple, listed] = [clicked !== undefined && takesSeveral(clicked), clicked !== undefined && isVisible(clicked)];
@@ -216,7 +233,7 @@ commands.readChoice = ({ label, wanted, option }, widget) => {
   if (open && !label && widget instanceof HTMLElement && document.activeElement === document.body) widget.focus({ preventScroll: true });
   return {
     taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
-    open, value: clip(heldBy(widget), 200),
+    open, value: clip(fieldValueOf(widget), 200),
     closeByClick: topModal() !== null && chipsOf(widget) === null,
     chosen: multiple ? options.filter(isChosen).map((each) => ({ id: idOf(each), label: optionLabel(each) })) : [],
   };

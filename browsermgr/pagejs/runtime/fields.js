@@ -1,19 +1,32 @@
 // What kind of field a target means, and the steps of entering text into it.
 
+import { CommandError, clearCaches, idOf, staleElement } from './core.js';
+import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf } from './dom.js';
+import { chipsOf, isChosen, isDropList, renderedBelow, shownParts } from './dropdown.js';
+import { foundAsGroup, groupAt, togglesOf } from './groups.js';
+import { labelFor } from './lines.js';
+import { optionLabel } from './options.js';
+import { KEY_EVENTS, armGuard, blurElement, focusElement, guardVerdict, notActionable, usableVisualOf } from './pointer.js';
+import { PAGE_LEVEL, recordRef } from './refs.js';
+import { FIELDS, collectListeners, fieldListeners, isControl, isEditor, isHiddenKeyInput, roleOf, selectBehind, visualOf } from './roles.js';
+import { nextTask } from './settle.js';
+import { checkedState, isField, isReadOnly, isSecret, isToggle, valueOf } from './states.js';
+import { quoted } from './text.js';
+
 const SET_TYPES = new Set('date time datetime-local month week color range'.split(' '));
 
 /**
  * @param {Element} element
  * @returns {Element} The field that a label, a web component, a wrapper or a question stands for, or else the element.
  */
-function fieldOf(element) {
+export function fieldOf(element) {
   if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
   const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
   if (editor) return editor;
   if (element.matches(FIELDS)) return (element.localName === 'input' && roleOf(element) === 'combobox' && selectBehind(element)) || element;
   if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner) && !closestWhere(inner, isDropList)) ?? element;
   if (isField(element) || roleOf(element) === 'option') return element;
-  const fields = elementsBelow(element).filter((inner) => isField(inner) && faceOf(inner));
+  const fields = elementsBelow(element).filter((inner) => isField(inner) && visualOf(inner));
   const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
   if (fields.length === 1 || (main && fields.length <= 3 && !element.matches(PAGE_LEVEL))) return fieldOf(main ?? fields[0]);
   if (fields.length || isControl(element)) return element;
@@ -28,7 +41,7 @@ function fieldOf(element) {
  * @param {Element} field
  * @returns {string} How a value gets into it: text, editor, set, select, dropdown, toggle, group, slider or file; "" if none does.
  */
-function kindOf(field) {
+export function kindOf(field) {
   const role = roleOf(field);
   if (field instanceof HTMLSelectElement) return 'select';
   if (isToggle(field) || checkedState(field) !== undefined) return 'toggle';
@@ -59,7 +72,7 @@ function listensFor(field, kind) {
  * @param {Element} field
  * @returns {string} What a field of any kind holds, unmasked.
  */
-function heldBy(field) {
+export function fieldValueOf(field) {
   const kind = kindOf(field);
   if (kind === 'toggle') return String(checkedState(field) === true);
   if (kind === 'group') return togglesOf(field).filter((toggle) => checkedState(toggle) === true).map(optionLabel).join(', ');
@@ -67,27 +80,27 @@ function heldBy(field) {
   if (roleOf(field) === 'listbox') return renderedBelow(field).filter(isChosen).map(optionLabel).join(', ');
   if (kind !== 'dropdown' && (roleOf(field) !== 'combobox' || valueOf(field))) return valueOf(field) ?? '';
   const select = selectBehind(field);
-  return select ? heldBy(select) : shownParts(field).join(', ');
+  return select ? fieldValueOf(select) : shownParts(field).join(', ');
 }
 
 /** @type {(args: {}, element: Element) => {id: number, label: string, value: string, secret: boolean, visible: boolean}} */
-commands.holding = (_, element) => {
+export const fieldValue = (_, element) => {
   const field = fieldOf(element);
-  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : field.localName === 'select' ? valueOf(field) ?? '' : heldBy(field);
-  return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: faceOf(field) !== null };
+  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : field.localName === 'select' ? valueOf(field) ?? '' : fieldValueOf(field);
+  return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: visualOf(field) !== null };
 };
 
 /** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box does not stand for its dropdown. */
-commands.field = ({ itself }, element) => {
-  learnListeners();
+export const inspectField = ({ itself }, element) => {
+  collectListeners();
   const field = itself ? element : fieldOf(element);
-  if (isKeySink(field)) {
-    throw new Refusal('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`, 'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
+  if (isHiddenKeyInput(field)) {
+    throw new CommandError('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`, 'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
   }
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
-    id: remember(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
+    id: recordRef(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
     checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input', maxLength: input.maxLength ?? -1,
     suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list') || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
@@ -101,10 +114,10 @@ commands.field = ({ itself }, element) => {
  * @param {{append: boolean, validFor: number}} args
  * @param {HTMLElement} field
  */
-commands.beginTyping = ({ append, validFor }, field) => {
-  usableFace(field);
+export const beginTyping = ({ append, validFor }, field) => {
+  usableVisualOf(field);
   if (isReadOnly(field)) throw notActionable(field, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
-  commands.focus({}, field);
+  focusElement({}, field);
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     field.select();
   } else {
@@ -125,8 +138,8 @@ commands.beginTyping = ({ append, validFor }, field) => {
  * @param {HTMLElement} field
  * @returns {Promise<{value: string, verdict: string, left: boolean}>}
  */
-commands.endTyping = async ({ keyUp, blur }, field) => {
-  const verdict = /** @type {string} */ (commands.verdict({}, undefined));
+export const endTyping = async ({ keyUp, blur }, field) => {
+  const verdict = guardVerdict({});
   if (keyUp && verdict !== 'late') field.dispatchEvent(new KeyboardEvent('keyup', { key: keyUp, bubbles: true, composed: true }));
   // A field that listens only for change hears of nothing until it is left.
   if (listensFor(field, 'change') && !listensFor(field, 'input') && !listensFor(field, 'key') && focusedElement() === field) {
@@ -136,23 +149,23 @@ commands.endTyping = async ({ keyUp, blur }, field) => {
   await nextTask();
   const left = blur && verdict !== 'late' && field.isConnected;
   if (left) {
-    commands.blur({}, field);
+    blurElement({}, field);
     await nextTask();
     if (!field.isConnected) throw staleElement();
   }
-  forgetPage();
+  clearCaches();
   return { value: valueOf(field) ?? '', verdict, left };
 };
 
 /** @type {(args: {}, field: Element) => Promise<string>} Unmasked, for Go to compare and never to show. */
-commands.value = async (_, field) => {
+export const rawValue = async (_, field) => {
   await nextTask();
-  forgetPage();
+  clearCaches();
   return valueOf(field) ?? '';
 };
 
 /** @param {Element} field */
-function announceChange(field) {
+export function announceChange(field) {
   field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
@@ -167,28 +180,28 @@ const VALUE_FORMATS = {
  * @param {{value: string}} args
  * @param {HTMLInputElement} input
  */
-commands.setValue = async ({ value }, input) => {
-  usableFace(input);
+export const setValue = async ({ value }, input) => {
+  usableVisualOf(input);
   if (isReadOnly(input)) throw notActionable(input, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
   const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
   trial.value = value.trim();
   const fits = input.type === 'range' ? Number(trial.value) === Number(value) : input.type === 'color' ? /^#[0-9a-f]{6}$/i.test(value.trim()) : Boolean(trial.value) || !value;
   if (!fits || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) {
     const range = `${input.min && ` from ${input.min}`}${input.max && ` up to ${input.max}`}`;
-    throw new Refusal('value_rejected', `${labelFor(input)} takes ${VALUE_FORMATS[input.type]}${range}; it still holds ${quoted(input.value)}`, 'Give the value in that form.', { value: input.value });
+    throw new CommandError('value_rejected', `${labelFor(input)} takes ${VALUE_FORMATS[input.type]}${range}; it still holds ${quoted(input.value)}`, 'Give the value in that form.', { value: input.value });
   }
-  commands.focus({}, input);
+  focusElement({}, input);
   input.value = trial.value;
   announceChange(input);
   await nextTask();
   if (input.value !== trial.value) {
-    throw new Refusal('value_rejected', `the page put another value into ${labelFor(input)}; it holds ${quoted(input.value)}`, 'Look for the rule that the page states near the field.', { value: input.value });
+    throw new CommandError('value_rejected', `the page put another value into ${labelFor(input)}; it holds ${quoted(input.value)}`, 'Look for the rule that the page states near the field.', { value: input.value });
   }
   return input.value;
 };
 
 /** @type {(args: {}, slider: Element) => number} */
-commands.sliderValue = (_, slider) => Number(slider.getAttribute('aria-valuenow'));
+export const sliderValue = (_, slider) => Number(slider.getAttribute('aria-valuenow'));
 
-/** @type {(args: {}, element: Element) => unknown} */
-commands.focusField = (_, element) => commands.focus({}, fieldOf(element));
+/** @type {(args: {}, element: Element) => void} */
+export const focusField = (_, element) => focusElement({}, /** @type {HTMLElement} */ (fieldOf(element)));

@@ -1,26 +1,33 @@
 // Files on their way into and out of the page.
 
-const MOST_NOTED_DOWNLOADS = 100;
+import { CommandError, idOf } from './core.js';
+import { allElements } from './dom.js';
+import { labelFor } from './lines.js';
+import { notActionable } from './pointer.js';
+import { activity, nextTask, settle, watchPage } from './settle.js';
+import { isDisabled } from './states.js';
+
+const MAX_NOTED_DOWNLOADS = 100;
 
 /** @type {number[]} When the page last asked for downloads. The browser reports one only once its server has answered. */
 let downloadsAsked = [];
 
 /** @type {any} */ (globalThis).navigation?.addEventListener('navigate', (/** @type {{downloadRequest: string | null}} */ event) => {
-  if (event.downloadRequest !== null) downloadsAsked = [...downloadsAsked.slice(1 - MOST_NOTED_DOWNLOADS), performance.now()];
+  if (event.downloadRequest !== null) downloadsAsked = [...downloadsAsked.slice(1 - MAX_NOTED_DOWNLOADS), performance.now()];
 });
 
 /**
- * @param {object} args As for settle.
- * @returns {Promise<{calm: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called.
+ * @param {{skipFrame?: boolean}} args As for settle.
+ * @returns {Promise<{stable: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called.
  */
-commands.rest = async (args) => {
-  const calm = await commands.settle(args, undefined);
+export const settleAction = async (args) => {
+  const stable = await settle(args);
   const downloads = downloadsAsked.filter((at) => at >= activity.began).length;
   downloadsAsked = [];
-  return { calm, downloads };
+  return { stable, downloads };
 };
 
-commands.saveDocument = () => Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
+export const saveDocument = () => Object.assign(document.createElement('a'), { href: location.href, download: '' }).click();
 
 /**
  * @param {Element | null | undefined} element
@@ -53,12 +60,12 @@ function fileInputOf(element) {
  * @param {Element} element
  * @returns {number} The input's id, or 0 if there is none.
  */
-commands.fileInput = ({ count }, element) => {
+export const watchFileInput = ({ count }, element) => {
   const input = fileInputOf(element);
   if (!input) return 0;
   if (isDisabled(input) || isDisabled(element)) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first.');
-  if (input.webkitdirectory) throw new Refusal('unsupported', `${labelFor(input)} takes a folder`, 'Only files can be uploaded.');
-  if (count > 1 && !input.multiple) throw new Refusal('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
+  if (input.webkitdirectory) throw new CommandError('unsupported', `${labelFor(input)} takes a folder`, 'Only files can be uploaded.');
+  if (count > 1 && !input.multiple) throw new CommandError('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
   watchPage(input);
   const watched = { input, given: /** @type {ReturnType<typeof filesIn> | undefined} */ (undefined) };
   upload = watched;
@@ -66,7 +73,7 @@ commands.fileInput = ({ count }, element) => {
   return idOf(input);
 };
 
-commands.receipt = async () => {
+export const uploadedFiles = async () => {
   const watched = upload;
   upload = undefined;
   await nextTask();
@@ -81,7 +88,7 @@ addEventListener('browserd:picker', (event) => {
 });
 
 /** @type {(args: {validFor: number}) => void} */
-commands.armPicker = ({ validFor }) => { pickerArmedUntil = performance.now() + validFor; };
+export const armPicker = ({ validFor }) => { pickerArmedUntil = performance.now() + validFor; };
 
 /**
  * Adds a hidden input, through which the browser makes the File objects for a drop.
@@ -89,7 +96,7 @@ commands.armPicker = ({ validFor }) => { pickerArmedUntil = performance.now() + 
  * @param {Element} element
  * @returns {number}
  */
-commands.carrier = ({ name }, element) => {
+export const addDropInput = ({ name }, element) => {
   const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true, hidden: true, id: name });
   for (const type of ['input', 'change']) input.addEventListener(type, (event) => event.stopPropagation());
   document.documentElement.append(input);

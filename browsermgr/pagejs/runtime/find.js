@@ -1,5 +1,19 @@
 // Look-ups of elements, and what to offer when they find none or several.
 
+import { idOf } from './core.js';
+import { UNRENDERED, childrenOf, closestWhere, encloses, isElement, isFrame, isVisible, pageElements } from './dom.js';
+import { oncePerWidget } from './dropdown.js';
+import { withQuestions } from './groups.js';
+import { LONG_NAME } from './lines.js';
+import { topModal } from './modal.js';
+import { headerText, labelsOf, nameOf, placeholderOf, statedName } from './names.js';
+import { precheckOf } from './pointer.js';
+import { contextsOf, recordRef } from './refs.js';
+import { CONTROL_ROLES, ROLES, collectListeners, hasOwnLabel, isControl, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
+import { badTarget, selectAll, selectByXPath } from './selectors.js';
+import { isField } from './states.js';
+import { clip, collapseSpace, comparable, textOf, wordsOf } from './text.js';
+
 /**
  * @typedef {object} Query
  * @property {string} by
@@ -12,15 +26,15 @@
  */
 
 // How well a text fits what was asked for.
-const [NO_FIT, PARTIAL_FIT, FIT_BUT_FOR_CASE, EXACT_FIT] = [0, 1, 2, 3];
+export const [NO_FIT, PARTIAL_FIT, FIT_BUT_FOR_CASE, EXACT_FIT] = [0, 1, 2, 3];
 
 /**
  * @param {string} wanted
  * @param {boolean} [exact]
  * @returns {(text: string) => number}
  */
-function fitter(wanted, exact) {
-  const [spelled, folded] = [squeeze(wanted).normalize('NFC'), comparable(wanted)];
+export function textMatcher(wanted, exact) {
+  const [spelled, folded] = [collapseSpace(wanted).normalize('NFC'), comparable(wanted)];
   return (text) => {
     if (text.length < folded.length) return NO_FIT;
     const candidate = comparable(text);
@@ -28,7 +42,7 @@ function fitter(wanted, exact) {
     // Labels often end in a colon or the star of a required field.
     const bare = candidate === folded ? candidate : candidate.replace(/\s*[:*]+\s*[:*]?$/, '');
     if (bare !== folded) return exact ? NO_FIT : PARTIAL_FIT;
-    return squeeze(text).normalize('NFC').startsWith(spelled) ? EXACT_FIT : exact ? NO_FIT : FIT_BUT_FOR_CASE;
+    return collapseSpace(text).normalize('NFC').startsWith(spelled) ? EXACT_FIT : exact ? NO_FIT : FIT_BUT_FOR_CASE;
   };
 }
 
@@ -36,7 +50,7 @@ function fitter(wanted, exact) {
  * @param {(text: string) => number} fit
  * @returns {[Element, number][]} The smallest elements whose text fits, or the controls that those are the text of.
  */
-function findByText(fit) {
+export function findByText(fit) {
   /** @type {Map<Element, number>} */
   const found = new Map();
   /** @type {(element: Element) => string | null} The element's text, or null once something within it has matched. */
@@ -80,7 +94,7 @@ function labelTexts(element) {
  * @returns {[Element, number][]} Every match with how well it fits.
  */
 function matchesOf({ by, target, name, exact }) {
-  const fit = fitter(by === 'role' ? name ?? '' : target, exact);
+  const fit = textMatcher(by === 'role' ? name ?? '' : target, exact);
   /** @type {(rank: (element: Element) => number) => [Element, number][]} */
   const ranked = (rank) => pageElements().map((element) => /** @type {[Element, number]} */ ([element, rank(element)])).filter(([, fits]) => fits > 0);
   switch (by) {
@@ -109,10 +123,10 @@ function matchesOf({ by, target, name, exact }) {
  * @param {Element[]} elements
  * @returns {{id: number, role: string, name: string, text: string}[]}
  */
-function briefsOf(elements) {
+function summariesOf(elements) {
   const contexts = elements.length > 1 ? contextsOf(elements) : [];
   return elements.map((element, index) => ({
-    id: remember(element), role: shownRole(element) || element.localName, name: clip(nameOf(element), LONG_NAME), text: textOf(element, LONG_NAME), context: contexts[index] ?? '',
+    id: recordRef(element), role: shownRole(element) || element.localName, name: clip(nameOf(element), LONG_NAME), text: textOf(element, LONG_NAME), context: contexts[index] ?? '',
   }));
 }
 
@@ -125,35 +139,35 @@ function visibleFrames() {
  * Returns the best class of matches: usable before behind a modal before hidden, and then by fit.
  * @param {Query} query
  */
-commands.find = (query) => {
-  learnListeners();
+export const findElements = (query) => {
+  collectListeners();
   const all = matchesOf(query);
   const modal = query.first ? null : topModal();
   const [usable, behindModal] = [200, 100];
   /** @type {(element: Element) => number} A pop-up list of a modal's field may be drawn outside the modal. */
-  const reach = (element) => (!faceOf(element) ? 0 : !modal || encloses(modal, element) || roleOf(element) === 'option' ? usable : behindModal);
+  const reach = (element) => (!visualOf(element) ? 0 : !modal || encloses(modal, element) || roleOf(element) === 'option' ? usable : behindModal);
   const scores = all.map(([element, fit]) => (query.first ? usable : reach(element) + fit));
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   const best = all.filter((_, index) => scores[index] === score).map(([element]) => element);
   const skip = query.skip ?? 0;
   return {
-    score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: briefsOf(best.slice(skip, skip + query.limit)),
-    appraisal: best.length === 1 && query.limit ? appraisalOf(best[0]) : null, frames: query.first ? [] : visibleFrames(),
+    score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: summariesOf(best.slice(skip, skip + query.limit)),
+    precheck: best.length === 1 && query.limit ? precheckOf(best[0]) : null, frames: query.first ? [] : visibleFrames(),
   };
 };
 
 /** @type {(args: {}, element: Element) => unknown} */
-commands.brief = (_, element) => ({ visible: faceOf(element) !== null, matches: briefsOf([element]) });
+export const summarizeElement = (_, element) => ({ visible: visualOf(element) !== null, matches: summariesOf([element]) });
 
 /** @type {(text: string) => Set<string>} */
-const letterPairs = (text) => new Set(Array.from(` ${text}`, (_, index) => ` ${text} `.slice(index, index + 2)));
+export const letterPairs = (text) => new Set(Array.from(` ${text}`, (_, index) => ` ${text} `.slice(index, index + 2)));
 
 /**
  * Returns the controls and headings that come closest to what a look-up did not find.
  * @param {Query} query
  */
-commands.nearest = ({ by, target, name }) => {
-  const mostTried = 3000;
+export const findSimilar = ({ by, target, name }) => {
+  const maxTried = 3000;
   const wanted = letterPairs(wordsOf(by === 'role' ? name || target : target));
   /** @type {(text: string | null) => number} */
   const likeness = (text) => {
@@ -161,19 +175,19 @@ commands.nearest = ({ by, target, name }) => {
     return text ? (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) : 0;
   };
   const scored = pageElements().filter((element) => (isControl(element) || roleOf(element) === 'heading') && (element.localName !== 'option' || by === 'text' || target === 'option'))
-    .slice(0, mostTried).filter(faceOf).map((element) => {
+    .slice(0, maxTried).filter(visualOf).map((element) => {
     const clues = [nameOf(element), ...['id', 'name', 'class', 'placeholder', 'data-testid'].map((attribute) => element.getAttribute(attribute))];
-    const kindred = (by === 'role' && roleOf(element) === target) || ((by === 'label' || by === 'placeholder') && isField(element));
-    return { element, score: Math.max(...clues.map(likeness)) + (kindred ? 0.25 : 0) + (isControl(element) ? 0.01 : 0) };
+    const sameKind = (by === 'role' && roleOf(element) === target) || ((by === 'label' || by === 'placeholder') && isField(element));
+    return { element, score: Math.max(...clues.map(likeness)) + (sameKind ? 0.25 : 0) + (isControl(element) ? 0.01 : 0) };
   });
-  return briefsOf(scored.sort((a, b) => b.score - a.score).slice(0, 5).map(({ element }) => element));
+  return summariesOf(scored.sort((a, b) => b.score - a.score).slice(0, 5).map(({ element }) => element));
 };
 
 /** @type {(args: {}, element: Element) => string} */
-commands.textContent = (_, element) => element.textContent ?? '';
+export const textContent = (_, element) => element.textContent ?? '';
 
 /** @type {(args: {name: string}, element: Element) => string | null} */
-commands.attribute = ({ name }, element) => element.getAttribute(name);
+export const readAttribute = ({ name }, element) => element.getAttribute(name);
 
 /** @type {(args: {}, element: Element) => boolean} */
-commands.isFrame = (_, element) => isFrame(element);
+export const isFrameElement = (_, element) => isFrame(element);

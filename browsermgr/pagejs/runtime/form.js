@@ -1,16 +1,32 @@
 // A form as a whole: its fields, what is missing and what the page objects to.
 
+import { cached, idOf } from './core.js';
+import { closestWhere, encloses, isFrame, isVisible, parentOf, referenced } from './dom.js';
+import { renderedBelow } from './dropdown.js';
+import { fieldOf, fieldValueOf } from './fields.js';
+import { groupElementOf, holdsField, questionOf, toggleGroups } from './groups.js';
+import { humanOnlyKind } from './humanonly.js';
+import { topModal } from './modal.js';
+import { labelsOf, nameOf, placeholderOf, statedName } from './names.js';
+import { MAX_OFFERED, optionLabel } from './options.js';
+import { PAGE_LEVEL, recordRef } from './refs.js';
+import { FIELDS, collectListeners, isEditor, isPressable, roleOf, visualOf } from './roles.js';
+import { MASK, checkedState, isDisabled, isField, isReadOnly, isRequired, isSecret, isToggle } from './states.js';
+import { clip, hasWords, textOf } from './text.js';
+import { confirmations, confirms, formAreaOf, primaryAction, progressIn, stepSurface } from './wizard.js';
+/** @import { ToggleGroup } from './groups.js' */
+
 const ERROR_CLASS = /(^|[\s_-])(errors?|invalid|danger|error(message|msg|text|list))($|[\s_-])/i;
 
 /** @type {(root: Element) => Element[]} The texts by which the page objects to something. */
-const complaintsIn = cached((root) => {
+const errorTextsIn = cached((root) => {
   /** @type {(element: Element) => boolean} */
-  const complains = (element) => {
+  const isErrorText = (element) => {
     const classes = element.getAttribute('class') ?? '';
     if (!ERROR_CLASS.test(classes) && (roleOf(element) !== 'alert' || /success|info\b/i.test(classes) || confirms(textOf(element, 300)))) return false;
     return !holdsField(element) && !closestWhere(element, (holder) => isPressable(holder) || isField(holder)) && !labelsSomething(element) && isVisible(element) && hasWords(textOf(element, 20));
   };
-  const all = renderedBelow(root).filter(complains);
+  const all = renderedBelow(root).filter(isErrorText);
   return all.filter((element) => !all.some((outer) => outer !== element && encloses(outer, element)));
 });
 
@@ -19,15 +35,15 @@ const labelsSomething = (element) => element.matches('label, legend') && labelsO
 
 /**
  * @param {Element[]} parts A field, or the options of a group.
- * @param {Element[]} complaints
+ * @param {Element[]} errorTexts
  * @returns {{message: string, sources: Element[]}} The page's own message or else the browser's, and where the former stands.
  */
-function objectionTo(parts, complaints) {
+function errorOf(parts, errorTexts) {
   const marked = parts.some((part) => part.getAttribute('aria-invalid') === 'true');
-  const linked = parts.flatMap((part) => [...marked ? referenced(part, 'aria-errormessage') : [], ...referenced(part, 'aria-describedby').filter((note) => complaints.some((other) => encloses(note, other)))]);
-  const row = closestWhere(parts[0], (holder) => holder.matches(PAGE_LEVEL) || complaints.some((other) => encloses(holder, other)));
+  const linked = parts.flatMap((part) => [...marked ? referenced(part, 'aria-errormessage') : [], ...referenced(part, 'aria-describedby').filter((note) => errorTexts.some((other) => encloses(note, other)))]);
+  const row = closestWhere(parts[0], (holder) => holder.matches(PAGE_LEVEL) || errorTexts.some((other) => encloses(holder, other)));
   const ownRow = row && !row.matches(PAGE_LEVEL) && renderedBelow(row).every((inner) => !isField(inner) || !isVisible(inner) || parts.includes(inner) || parts.includes(fieldOf(inner)));
-  const beside = ownRow ? complaints.filter((other) => encloses(row, other)) : complaints.filter((other) => other === parts.at(-1)?.nextElementSibling);
+  const beside = ownRow ? errorTexts.filter((other) => encloses(row, other)) : errorTexts.filter((other) => other === parts.at(-1)?.nextElementSibling);
   const described = marked ? parts.flatMap((part) => referenced(part, 'aria-describedby')) : [];
   const sources = [linked, beside, described].map((notes) => [...new Set(notes)].filter(isVisible)).find((notes) => notes.length) ?? [];
   const native = /** @type {HTMLInputElement | undefined} */ (parts.find((part) => part.matches(FIELDS) && part.matches(':invalid')));
@@ -39,18 +55,18 @@ function objectionTo(parts, complaints) {
  * @param {Element} root
  * @returns {{field: Element, group?: ToggleGroup}[]} Each field once, as form.fill would take it.
  */
-function fieldsIn(root) {
+export function fieldsIn(root) {
   const groups = new Map(toggleGroups().flatMap((group) => group.toggles.map((toggle) => [toggle, group])));
   /** @type {Map<Element, {field: Element, group?: ToggleGroup}>} */
   const found = new Map();
-  const all = [root, ...renderedBelow(root)].filter((element) => isField(element) && faceOf(element));
+  const all = [root, ...renderedBelow(root)].filter((element) => isField(element) && visualOf(element));
   const lists = new Set(all.flatMap((field) => [...referenced(field, 'aria-controls'), ...referenced(field, 'aria-owns')]));
   for (const element of all) {
     const group = groups.get(element);
     const partOfWidget = closestWhere(parentOf(element), (holder) => isToggle(holder) || ['combobox', 'toolbar'].includes(roleOf(holder)) || lists.has(holder));
     if ((partOfWidget && element.localName !== 'select') || (lists.has(element) && roleOf(element) === 'listbox')) continue;
-    if (element.localName === 'select' && !isVisible(element) && roleOf(faceOf(element) ?? element) !== 'combobox' && !statedName(element) && !element.hasAttribute('name')) continue;
-    const field = group ? handleOf(group) : fieldOf(element);
+    if (element.localName === 'select' && !isVisible(element) && roleOf(visualOf(element) ?? element) !== 'combobox' && !statedName(element) && !element.hasAttribute('name')) continue;
+    const field = group ? groupElementOf(group) : fieldOf(element);
     found.set(field, { field, group: group && (group.toggles.length > 1 || roleOf(element) === 'radio') ? group : undefined });
   }
   return [...found.values()];
@@ -68,29 +84,29 @@ function typeOf(field) {
 
 /**
  * @param {{field: Element, group?: ToggleGroup}} entry
- * @param {Element[]} complaints
+ * @param {Element[]} errorTexts
  */
-function describeField({ field, group }, complaints) {
-  const face = faceOf(field) ?? field;
-  const parts = group ? [...group.toggles, ...group.holder ? [group.holder] : []] : [...new Set([field, face])];
-  const label = clip(group ? questionOf(group) : statedName(field) || (field.localName === 'select' && statedName(face)) || nameOf(field), 300);
+function describeField({ field, group }, errorTexts) {
+  const visual = visualOf(field) ?? field;
+  const parts = group ? [...group.toggles, ...group.holder ? [group.holder] : []] : [...new Set([field, visual])];
+  const label = clip(group ? questionOf(group) : statedName(field) || (field.localName === 'select' && statedName(visual)) || nameOf(field), 300);
   const offered = group?.toggles ?? (field instanceof HTMLSelectElement ? [...field.options].filter((option) => option.value !== '') : renderedBelow(field).filter((inner) => roleOf(inner) === 'option' && isVisible(inner)));
   const options = roleOf(field) === 'combobox' && field.localName !== 'select' ? [] : offered.filter((option) => !isDisabled(option) || isDisabled(field));
   const chosen = group?.toggles.filter((toggle) => checkedState(toggle) === true).map(optionLabel);
   const type = group ? `${roleOf(group.toggles[0])}_group` : typeOf(field);
-  const held = chosen?.join(', ') ?? heldBy(field);
+  const held = chosen?.join(', ') ?? fieldValueOf(field);
   const several = type === 'checkbox_group' ? chosen : type === 'multiselect' ? [.../** @type {HTMLSelectElement} */ (field).selectedOptions].map(optionLabel) : undefined;
   const value = several ?? (!group && isToggle(field) ? held === 'true' : held && isSecret(field) ? MASK : clip(held, 500));
   // An empty mask shows its separators, and a select its prompt.
   const empty = value === false || !(hasWords(held) || (held && isSecret(field))) || (field instanceof HTMLSelectElement && Boolean(field.selectedOptions[0]?.disabled));
   const starred = /^\s*\*|\*\s*:?$|\brequired\)?:?$/i.test(label) || labelsOf(field).some((own) => /\*\s*:?\s*$/.test(own.textContent ?? ''));
-  const { message, sources } = objectionTo(parts, complaints);
+  const { message, sources } = errorOf(parts, errorTexts);
   return {
     sources,
     described: {
-      id: remember(field), label, type, value, empty, error: message, required: parts.some(isRequired) || (starred && !/not required/i.test(label)),
+      id: recordRef(field), label, type, value, empty, error: message, required: parts.some(isRequired) || (starred && !/not required/i.test(label)),
       disabled: parts.every(isDisabled) || Boolean(group?.toggles.every(isDisabled)), readonly: isReadOnly(field) && roleOf(field) !== 'combobox', placeholder: empty && placeholderOf(field) !== label ? clip(placeholderOf(field), 80) : '',
-      options: options.slice(0, MOST_OFFERED).map((option) => clip(optionLabel(option), 200)), more_options: Math.max(options.length - MOST_OFFERED, 0), human_only: humanOnlyKind(field),
+      options: options.slice(0, MAX_OFFERED).map((option) => clip(optionLabel(option), 200)), moreOptions: Math.max(options.length - MAX_OFFERED, 0), humanOnly: humanOnlyKind(field),
     },
   };
 }
@@ -99,23 +115,23 @@ function describeField({ field, group }, complaints) {
  * @param {{}} _
  * @param {Element} [target] The form, or a part of one.
  */
-commands.inspectForm = (_, target) => {
-  const mostFields = 1000;
-  learnListeners();
+export const inspectForm = (_, target) => {
+  const maxFields = 1000;
+  collectListeners();
   const root = target ?? stepSurface();
-  const stage = stageOf(root);
-  const complaints = complaintsIn(stage);
+  const area = formAreaOf(root);
+  const errorTexts = errorTextsIn(area);
   const all = fieldsIn(root);
-  const fields = all.slice(0, mostFields).map((entry) => describeField(entry, complaints));
+  const fields = all.slice(0, maxFields).map((entry) => describeField(entry, errorTexts));
   const claimed = fields.flatMap(({ sources }) => sources);
-  const general = complaints.filter((other) => !claimed.some((note) => encloses(note, other) || encloses(other, note)) && (encloses(root, other) || !other.closest('form')));
-  const progress = progressIn(stage);
-  const heading = [root, stage].flatMap(renderedBelow).find((inner) => roleOf(inner) === 'heading' && isVisible(inner) && !complaints.some((other) => encloses(other, inner)));
+  const general = errorTexts.filter((other) => !claimed.some((note) => encloses(note, other) || encloses(other, note)) && (encloses(root, other) || !other.closest('form')));
+  const progress = progressIn(area);
+  const heading = [root, area].flatMap(renderedBelow).find((inner) => roleOf(inner) === 'heading' && isVisible(inner) && !errorTexts.some((other) => encloses(other, inner)));
   return {
     modal: encloses(topModal() ?? document.head, root), title: clip(statedName(root), 120) || (heading ? textOf(heading, 120) : ''),
     headings: renderedBelow(root).filter((inner) => roleOf(inner) === 'heading' && isVisible(inner)).slice(0, 10).map((inner) => textOf(inner, 120)).join('\n'),
-    fields: fields.map(({ described }) => described), unread: all.length - fields.length, complaints: general.slice(0, 20).map((other) => textOf(other, 240)),
-    progress, action: primaryAction(root, stage, progress), confirmations: confirmations(),
+    fields: fields.map(({ described }) => described), unread: all.length - fields.length, errorTexts: general.slice(0, 20).map((other) => textOf(other, 240)),
+    progress, action: primaryAction(root, area, progress), confirmations: confirmations(),
     frames: [root, ...renderedBelow(root)].filter((inner) => isFrame(inner) && isVisible(inner)).slice(0, 10).map(idOf),
   };
 };

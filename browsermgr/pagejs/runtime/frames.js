@@ -1,19 +1,28 @@
 // A document's frames, and where elements lie as far as they show.
 
+import { CommandError } from './core.js';
+import { isFrame, isInline, isVisible, pageElements, parentOf, styleOf } from './dom.js';
+import { LONG_NAME } from './lines.js';
+import { isFixed } from './modal.js';
+import { recordRef } from './refs.js';
+import { selectAll } from './selectors.js';
+import { frameMark } from './snapshot.js';
+import { clip } from './text.js';
+
 /** @typedef {{x: number, y: number, width: number, height: number}} PlainBox */
 
 /** @type {(box: PlainBox) => PlainBox} */
-const plainBox = ({ x, y, width, height }) => ({ x, y, width, height });
+export const plainBox = ({ x, y, width, height }) => ({ x, y, width, height });
 
 /** @type {(inner: Element) => Element | null} A positioned element is not clipped by what lies between it and its containing block. */
-const clipParentOf = (inner) => (isFixed(inner) ? null : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
+export const clipParentOf = (inner) => (isFixed(inner) ? null : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
 
 /**
  * @param {Element} element
  * @param {PlainBox} box The element's box, or a part of it.
  * @returns {PlainBox} What the ancestors that clip their content leave of it.
  */
-function unclippedPart(element, box) {
+export function unclippedPart(element, box) {
   let [left, top, right, bottom] = [box.x, box.y, box.x + box.width, box.y + box.height];
   for (let holder = clipParentOf(element); holder && holder !== document.body && holder !== document.documentElement; holder = clipParentOf(holder)) {
     const { overflowX, overflowY, display } = styleOf(holder);
@@ -29,7 +38,7 @@ function unclippedPart(element, box) {
  * Says where the viewport inside an iframe lies in this document's.
  * @param {HTMLElement} frame
  */
-function frameViewOf(frame) {
+export function frameViewOf(frame) {
   const box = frame.getBoundingClientRect();
   const [scaleX, scaleY] = [box.width / frame.offsetWidth || 1, box.height / frame.offsetHeight || 1];
   const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((side) => parseFloat(styleOf(frame).getPropertyValue(`padding-${side}`)) || 0);
@@ -39,22 +48,20 @@ function frameViewOf(frame) {
 }
 
 /** @type {(args: {}, frame: HTMLElement) => unknown} */
-commands.frameView = (_, frame) => frameViewOf(frame);
+export const frameView = (_, frame) => frameViewOf(frame);
 
 /** @param {{selector: string}} args The selector may as well be a name or an address, so it need not be valid. */
-commands.listFrames = ({ selector }) => {
+export const listFrames = ({ selector }) => {
   const selected = new Set();
   try {
     for (const element of selector ? selectAll(selector) : []) selected.add(element);
   } catch (thrown) {
-    if (!(thrown instanceof Refusal)) throw thrown;
+    if (!(thrown instanceof CommandError)) throw thrown;
   }
   const frames = pageElements().filter(isFrame).map((frame) => {
     const [name, elementId, title] = ['name', 'id', 'title'].map((attribute) => clip(frame.getAttribute(attribute) ?? '', LONG_NAME));
     const { src } = /** @type {HTMLIFrameElement} */ (frame);
-    return { id: remember(frame), name, elementId, title, src, hidden: !isVisible(frame), selected: selected.has(frame), remote: frameMark(frame) === 'remote' };
+    return { id: recordRef(frame), name, elementId, title, src, hidden: !isVisible(frame), selected: selected.has(frame), remote: frameMark(frame) === 'remote' };
   });
   return { url: location.href, frames };
 };
-
-commands.alive = () => true;

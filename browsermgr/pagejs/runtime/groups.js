@@ -1,5 +1,17 @@
 // Radio buttons and checkboxes that answer one question, and the question itself, however the page marks it up.
 
+import { CommandError, cached, idOf } from './core.js';
+import { closestWhere, elementsBelow, encloses, isElement, isInline, isUnrendered, parentOf, styleOf } from './dom.js';
+import { renderedBelow } from './dropdown.js';
+import { NO_FIT } from './find.js';
+import { labelFor } from './lines.js';
+import { nameOf, statedName } from './names.js';
+import { optionFor, optionLabel, optionsFor, throwIfDisabled } from './options.js';
+import { PAGE_LEVEL } from './refs.js';
+import { roleOf, visualOf } from './roles.js';
+import { checkedState, isField, isToggle } from './states.js';
+import { clip, collapseSpace, hasWords, textOf, wordsOf } from './text.js';
+
 /**
  * @typedef {{text: string, element: Element | null}} Passage A run of text, and its element if it has one of its own.
  * @typedef {object} ToggleGroup
@@ -8,26 +20,26 @@
  * @property {Passage[]} lead The text before its first option, nearest first.
  */
 
-const holdsField = cached((element) => isField(element) || elementsBelow(element).some(isField));
+export const holdsField = cached((element) => isField(element) || elementsBelow(element).some(isField));
 
 /** @type {(element: Element) => boolean} A styled toggle may wrap a native one; the outer counts. */
-const isOwnToggle = (element) => isToggle(element) && faceOf(element) !== null && !closestWhere(parentOf(element), isToggle);
+const isOwnToggle = (element) => isToggle(element) && visualOf(element) !== null && !closestWhere(parentOf(element), isToggle);
 
 /**
  * @param {Element} toggle
  * @param {Element} [previous] The toggle before it, whose bare label is no question.
  * @returns {Passage[]} The text between the toggle and the field before it, nearest first.
  */
-function leadOf(toggle, previous) {
-  const [mostLevels, mostPassages] = [8, 3];
+function textBefore(toggle, previous) {
+  const [maxLevels, maxPassages] = [8, 3];
   /** @type {Passage[]} */
   const passages = [];
   const names = [nameOf(toggle), previous ? nameOf(previous) : ''];
-  const worded = () => passages.map(({ text, element }) => ({ text: clip(squeeze(text), 400), element })).filter(({ text }) => hasWords(text) && !names.includes(text));
-  for (let /** @type {Element | null} */ from = toggle, level = 0; from && level < mostLevels && !from.matches(PAGE_LEVEL) && !worded().length; from = parentOf(from), level++) {
+  const worded = () => passages.map(({ text, element }) => ({ text: clip(collapseSpace(text), 400), element })).filter(({ text }) => hasWords(text) && !names.includes(text));
+  for (let /** @type {Element | null} */ from = toggle, level = 0; from && level < maxLevels && !from.matches(PAGE_LEVEL) && !worded().length; from = parentOf(from), level++) {
     /** @type {Passage | null} */
     let run = null;
-    for (let node = from.previousSibling; node && (run || worded().length < mostPassages); node = node.previousSibling) {
+    for (let node = from.previousSibling; node && (run || worded().length < maxPassages); node = node.previousSibling) {
       if (isElement(node) ? isUnrendered(node) : node.nodeType !== Node.TEXT_NODE) continue;
       if (isElement(node) && holdsField(node)) return worded();
       const inline = !isElement(node) || (isInline(styleOf(node).display) && !node.matches('br, label'));
@@ -70,7 +82,7 @@ function continuesGroup({ toggles, holder, lead }, toggle) {
 
 /** @type {(root: Element) => ToggleGroup[]} */
 const groupsBelow = cached((root) => {
-  const mostToggles = 2000;
+  const maxToggles = 2000;
   /** @type {ToggleGroup[]} */
   const groups = [];
   /** @type {Map<string, ToggleGroup>} */
@@ -79,13 +91,13 @@ const groupsBelow = cached((root) => {
   let previous;
   let seen = 0;
   for (const field of elementsBelow(root).filter(isField)) {
-    if (!isToggle(field) && faceOf(field)) previous = undefined;
+    if (!isToggle(field) && visualOf(field)) previous = undefined;
     if (!isOwnToggle(field)) continue;
-    if (++seen > mostToggles) break;
+    if (++seen > maxToggles) break;
     const [name, holder, last] = [field.getAttribute('name') ?? '', namedHolderOf(field), groups.at(-1)];
-    const namesake = byName.get(name);
-    let group = namesake && shareName(namesake.toggles[0], field) ? namesake : holder && roleOf(holder) === 'radiogroup' && last?.holder === holder ? last : undefined;
-    const lead = group ? [] : leadOf(field, previous);
+    const sameName = byName.get(name);
+    let group = sameName && shareName(sameName.toggles[0], field) ? sameName : holder && roleOf(holder) === 'radiogroup' && last?.holder === holder ? last : undefined;
+    const lead = group ? [] : textBefore(field, previous);
     if (!group && last && previous && (!lead.length || (holder && !lead.some(({ text }) => text.includes('?')))) && continuesGroup(last, field)) group = last;
     if (!group) groups.push(group = { toggles: [], holder, lead });
     group.toggles.push(field);
@@ -100,45 +112,45 @@ const groupsBelow = cached((root) => {
 });
 
 /** @returns {ToggleGroup[]} */
-const toggleGroups = () => (document.documentElement ? groupsBelow(document.documentElement) : []);
+export const toggleGroups = () => (document.documentElement ? groupsBelow(document.documentElement) : []);
 
 /** @type {(group: ToggleGroup) => Passage | undefined} A hint may stand between a question and its options. */
-const askingPassage = ({ lead }) => lead.find(({ text }) => /\?|[:*]\s*$/.test(text)) ?? lead.find(({ element }) => element?.matches('label, legend')) ?? lead[0];
+const questionPassage = ({ lead }) => lead.find(({ text }) => /\?|[:*]\s*$/.test(text)) ?? lead.find(({ element }) => element?.matches('label, legend')) ?? lead[0];
 
 /** @type {(group: ToggleGroup) => string} */
-const questionOf = (group) => (group.holder && statedName(group.holder)) || askingPassage(group)?.text || wordsOf(group.toggles[0].getAttribute('name') ?? '');
+export const questionOf = (group) => (group.holder && statedName(group.holder)) || questionPassage(group)?.text || wordsOf(group.toggles[0].getAttribute('name') ?? '');
 
 /**
  * @param {ToggleGroup} group
  * @returns {Element} What stands for the whole group: its holder, its question, or failing those its first option.
  */
-function handleOf(group) {
+export function groupElementOf(group) {
   const [first] = group.toggles;
   if (group.toggles.length === 1) return first;
   const around = closestWhere(first, (outer) => group.toggles.every((toggle) => encloses(outer, toggle)));
   const alone = around && !around.matches(PAGE_LEVEL) && renderedBelow(around).every((inner) => !isField(inner) || group.toggles.includes(inner));
-  return group.holder ?? askingPassage(group)?.element ?? (alone ? around : first);
+  return group.holder ?? questionPassage(group)?.element ?? (alone ? around : first);
 }
 
 /** @type {(element: Element) => ToggleGroup | undefined} The group that the element is an option, the holder or the question of. */
-const groupAt = (element) => toggleGroups().find((group) => group.toggles.includes(element) || group.holder === element
+export const groupAt = (element) => toggleGroups().find((group) => group.toggles.includes(element) || group.holder === element
   || group.lead.some((passage) => passage.element && encloses(passage.element, element)));
 
 /** @type {WeakSet<Element>} First options that the last look-up by label found as their whole group, for want of another element. */
-let foundAsGroup = new WeakSet();
+export let foundAsGroup = new WeakSet();
 
 /**
  * @param {[Element, number][]} labelled What a look-up by label has found.
  * @param {(text: string) => number} fit
  * @returns {[Element, number][]} Those, and the groups whose question is plain text that fits.
  */
-function withQuestions(labelled, fit) {
+export function withQuestions(labelled, fit) {
   const found = new Map(labelled);
   foundAsGroup = new WeakSet();
   for (const group of toggleGroups()) {
     const rank = Math.max(NO_FIT, ...group.lead.map((passage) => fit(passage.text)));
     if (!rank) continue;
-    const handle = handleOf(group);
+    const handle = groupElementOf(group);
     if (rank <= (found.get(handle) ?? NO_FIT)) continue;
     found.set(handle, rank);
     if (group.toggles.length > 1) foundAsGroup.add(handle);
@@ -150,7 +162,7 @@ function withQuestions(labelled, fit) {
  * @param {Element} element
  * @returns {Element[]} The radio buttons or checkboxes that the element holds, asks for or is one of.
  */
-function togglesOf(element) {
+export function togglesOf(element) {
   const held = isToggle(element) ? [] : renderedBelow(element).filter(isOwnToggle);
   return held.length ? held : groupAt(element)?.toggles ?? (isToggle(element) ? [element] : []);
 }
@@ -160,15 +172,15 @@ function togglesOf(element) {
  * @param {Element} field A group, or one toggle of it.
  * @returns {{id: number, label: string, wanted: boolean, checked: boolean, radio: boolean}[]}
  */
-commands.planToggles = ({ values }, field) => {
+export const planToggles = ({ values }, field) => {
   const toggles = togglesOf(field);
   const radios = toggles.filter((toggle) => roleOf(toggle).endsWith('radio'));
   if (radios.length && toggleGroups().filter((group) => toggles.includes(group.toggles[0])).length > 1) {
-    throw new Refusal('ambiguous', `${labelFor(field)} holds several questions`, 'Point at one question, by its label.', { candidates: [] });
+    throw new CommandError('ambiguous', `${labelFor(field)} holds several questions`, 'Point at one question, by its label.', { candidates: [] });
   }
   // true and false answer a question whose options are Yes and No.
   const meant = values.map((wanted) => (optionFor(toggles, wanted) ? wanted : wanted === 'true' ? 'Yes' : wanted === 'false' ? 'No' : wanted));
   const chosen = optionsFor(field, toggles, meant, !radios.length);
-  for (const toggle of chosen) if (checkedState(toggle) !== true) refuseIfDisabled(toggle);
+  for (const toggle of chosen) if (checkedState(toggle) !== true) throwIfDisabled(toggle);
   return toggles.map((toggle) => ({ id: idOf(toggle), label: optionLabel(toggle), wanted: chosen.includes(toggle), checked: checkedState(toggle) === true, radio: radios.length > 0 }));
 };

@@ -1,5 +1,7 @@
 // The role and state that a custom element keeps in its ElementInternals, as the prelude reports them.
 
+import { cached } from './core.js';
+
 const internalsOf = cached((element) => {
   /** @type {Record<string, string | null>} */
   let stated = {};
@@ -12,4 +14,4 @@ const internalsOf = cached((element) => {
 });
 
 /** @type {(element: Element, attribute: 'role' | 'aria-checked' | 'aria-selected') => string | null} */
-const ariaOf = (element, attribute) => element.getAttribute(attribute) ?? (element.localName.includes('-') ? internalsOf(element)[attribute] ?? null : null);
+export const ariaOf = (element, attribute) => element.getAttribute(attribute) ?? (element.localName.includes('-') ? internalsOf(element)[attribute] ?? null : null);

@@ -1,7 +1,15 @@
 // How one element reads as a line of a snapshot.
 
-const MOST_LISTED_OPTIONS = 12;
-const LONG_NAME = 120;
+import { cached } from './core.js';
+import { boxOf, childrenOf, isElement, isVisible, layoutOf, styleOf } from './dom.js';
+import { MAX_NAME_CHARS, NAMED_BY_CONTENT, nameOf, placeholderOf } from './names.js';
+import { hasPlainText } from './refs.js';
+import { CELL_ROLES, FIELDS, NATIVE_CONTROLS, hasOwnLabel, isHiddenKeyInput, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
+import { isField, shownValue, statesOf, valueOf } from './states.js';
+import { clip, collapseSpace, comparable, hasWords, quoted, textOf } from './text.js';
+
+export const MAX_LISTED_OPTIONS = 12;
+export const LONG_NAME = 120;
 const LONG_VALUE = 300;
 const SHOWN_INPUT_TYPES = new Set('date time datetime-local month week color file password'.split(' '));
 
@@ -9,17 +17,17 @@ const SHOWN_INPUT_TYPES = new Set('date time datetime-local month week color fil
  * @param {Element} element
  * @returns {string} The role and the name, such as `button "Save"`.
  */
-function headOf(element) {
+export function headOf(element) {
   const name = nameOf(element);
   const role = shownRole(element) || element.localName;
-  return name ? `${role} ${quoted(clip(name, role === 'heading' ? MOST_NAME_CHARS : LONG_NAME))}` : role;
+  return name ? `${role} ${quoted(clip(name, role === 'heading' ? MAX_NAME_CHARS : LONG_NAME))}` : role;
 }
 
 /**
  * @param {Element} element
  * @returns {string} headOf for a message, where an element without a name is known by its text, id or class.
  */
-function labelFor(element) {
+export function labelFor(element) {
   if (nameOf(element)) return headOf(element);
   const className = element.getAttribute('class')?.trim().split(/\s+/)[0];
   const id = element.getAttribute('id');
@@ -32,8 +40,8 @@ function labelFor(element) {
  * @param {boolean} whole Set to show all of the value and every option.
  * @returns {string} What follows the ref: the value, the states and the options.
  */
-function detailsOf(element, whole) {
-  if (roleOf(element) === 'textbox' && isKeySink(element)) return ' keys only';
+export function detailsOf(element, whole) {
+  if (roleOf(element) === 'textbox' && isHiddenKeyInput(element)) return ' keys only';
   const details = [];
   const value = shownValue(element);
   const placeholder = placeholderOf(element);
@@ -47,8 +55,8 @@ function detailsOf(element, whole) {
   }
   details.push(...statesOf(element));
   const select = element instanceof HTMLSelectElement ? element : roleOf(element) === 'combobox' && selectBehind(element);
-  if (select && (whole || select.length <= MOST_LISTED_OPTIONS)) {
-    details.push(`options=[${[...select.options].map((option) => quoted(clip(squeeze(option.label), 80))).join(',')}]`);
+  if (select && (whole || select.length <= MAX_LISTED_OPTIONS)) {
+    details.push(`options=[${[...select.options].map((option) => quoted(clip(collapseSpace(option.label), 80))).join(',')}]`);
   } else if (select) {
     details.push(`(${select.length} options)`);
   }
@@ -59,8 +67,8 @@ function detailsOf(element, whole) {
  * @param {Element} element
  * @returns {string}
  */
-function boxDetail(element) {
-  const { x, y, width, height } = boxOf(faceOf(element) ?? element);
+export function boxDetail(element) {
+  const { x, y, width, height } = boxOf(visualOf(element) ?? element);
   return ` box=${[x, y, width, height].map(Math.round).join(',')}`;
 }
 
@@ -68,15 +76,15 @@ function boxDetail(element) {
  * @param {Element} row
  * @returns {string | undefined} The cells of a table row on one line, or nothing for a row that lays out other content.
  */
-function rowText(row) {
-  const mostCellChars = 300;
+export function rowText(row) {
+  const maxCellChars = 300;
   const cells = childrenOf(row).filter(isElement).filter((cell) => !layoutOf(cell).unrendered);
   if (!cells.length || !cells.every((cell) => CELL_ROLES.has(roleOf(cell)))) return undefined;
   if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
   if (row.matches(':only-child') && row.querySelector('p + p')) return undefined;
   if (cells.length === 1 && spanOf(cells[0], 'colspan') > 1 && row.querySelector(NATIVE_CONTROLS)) return undefined;
-  let texts = cells.map((cell) => textOf(cell, mostCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
-  if (texts.some((text) => text.length >= mostCellChars - 1)) return undefined;
+  let texts = cells.map((cell) => textOf(cell, maxCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
+  if (texts.some((text) => text.length >= maxCellChars - 1)) return undefined;
   if (row.querySelector(FIELDS) && !hasPlainText(row)) texts = texts.map((text, index) => text || heldText(cells[index]));
   /** @type {string[]} */
   const columns = [];
@@ -95,16 +103,16 @@ function rowText(row) {
  * @param {Element} holder
  * @returns {string} What the first field within holds, by which a row of nothing but fields is known.
  */
-function heldText(holder) {
+export function heldText(holder) {
   const field = [...holder.querySelectorAll(FIELDS)].find((inner) => valueOf(inner) && isVisible(inner));
-  return field ? clip(squeeze(shownValue(field)), 40) : '';
+  return field ? clip(collapseSpace(shownValue(field)), 40) : '';
 }
 
 /**
  * @param {Element} row
  * @returns {boolean} Whether the row is a label and its field, so that the field's line says it all.
  */
-function isLabelledField(row) {
+export function isLabelledField(row) {
   if (row.childElementCount !== 2) return false;
   const [label, holder] = row.children;
   const [field, ...others] = holder.querySelectorAll(NATIVE_CONTROLS);
@@ -130,7 +138,7 @@ const numbersIn = cached((list) => {
  * @param {Element} item
  * @returns {string} The number that is drawn before a list item, such as "3.", or "".
  */
-function itemNumber(item) {
+export function itemNumber(item) {
   const number = item.parentElement?.localName === 'ol' && styleOf(item).listStyleType === 'decimal' ? numbersIn(item.parentElement).get(item) : undefined;
   return number === undefined ? '' : `${number}.`;
 }

@@ -1,10 +1,16 @@
 // The modal that keeps the rest of the page from being used, and the surface that a person would work on.
 
-/** @type {(element: Element) => boolean} */
-const isDialog = (element) => roleOf(element) === 'dialog' || roleOf(element) === 'alertdialog';
+import { cached } from './core.js';
+import { closestWhere, elementAt, elementsBelow, encloses, focusedElement, isVisible, pageElements, styleOf } from './dom.js';
+import { NATIVE_CONTROLS, holdsControls, roleOf, visualOf } from './roles.js';
+import { isField } from './states.js';
+import { textOf } from './text.js';
 
 /** @type {(element: Element) => boolean} */
-const isFixed = (element) => styleOf(element).position === 'fixed';
+export const isDialog = (element) => roleOf(element) === 'dialog' || roleOf(element) === 'alertdialog';
+
+/** @type {(element: Element) => boolean} */
+export const isFixed = (element) => styleOf(element).position === 'fixed';
 
 /** @returns {Element | null} A fixed layer that lies over the whole viewport. */
 function backdrop() {
@@ -24,7 +30,7 @@ function backdrop() {
  * @returns {boolean}
  */
 function coversControls(layer, panel) {
-  const mostTried = 30;
+  const maxTried = 30;
   let tried = 0;
   for (const control of document.querySelectorAll(NATIVE_CONTROLS)) {
     if (layer.contains(control) || panel.contains(control)) continue;
@@ -34,7 +40,7 @@ function coversControls(layer, panel) {
     if (x < 0 || y < 0 || x >= innerWidth || y >= innerHeight || !isVisible(control)) continue;
     const top = elementAt(x, y);
     if (encloses(layer, top) || encloses(panel, top)) return true;
-    if (++tried === mostTried) break;
+    if (++tried === maxTried) break;
   }
   return false;
 }
@@ -55,17 +61,17 @@ const modalIn = cached(() => {
 });
 
 /** @returns {Element | null} */
-const topModal = () => (document.documentElement ? modalIn(document.documentElement) : null);
+export const topModal = () => (document.documentElement ? modalIn(document.documentElement) : null);
 
 /** @returns {Element} The top modal, or else the form with the most visible fields, or else the main content. */
-function surface() {
+export function surface() {
   const modal = topModal();
   if (modal) return modal;
   let [best, most] = [/** @type {Element | null} */ (null), 0];
   for (const form of pageElements().filter((element) => roleOf(element) === 'form' || isDialog(element)).filter(isVisible)) {
-    const controls = elementsBelow(form).filter((inner) => (isField(inner) || roleOf(inner) === 'button') && faceOf(inner));
-    const sideline = form.closest('header, footer, nav, aside, [role=search]') || controls.some((control) => roleOf(control) === 'searchbox');
-    const weight = (controls.filter(isField).length + Math.min(controls.length, 1)) * (sideline ? 0.1 : 1);
+    const controls = elementsBelow(form).filter((inner) => (isField(inner) || roleOf(inner) === 'button') && visualOf(inner));
+    const peripheral = form.closest('header, footer, nav, aside, [role=search]') || controls.some((control) => roleOf(control) === 'searchbox');
+    const weight = (controls.filter(isField).length + Math.min(controls.length, 1)) * (peripheral ? 0.1 : 1);
     if (weight > most) [best, most] = [form, weight];
   }
   if (best && most >= 1) return best;

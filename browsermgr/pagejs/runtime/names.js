@@ -1,13 +1,20 @@
 // Accessible names, and the best name to be had for a control without one.
 
-const NAMED_BY_CONTENT = new Set('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable draggable'.split(' '));
-const MOST_NAME_CHARS = 1000;
+import { cached } from './core.js';
+import { TEXT_NODE, UNRENDERED, allElements, childrenOf, closestWhere, isElement, isUnrendered, layoutOf, parentOf, referenced, styleOf } from './dom.js';
+import { chipsOf, displayOf } from './dropdown.js';
+import { isControl, isEditor, roleOf, selectBehind, shownRole } from './roles.js';
+import { isField, isSecret, isToggle, valueOf } from './states.js';
+import { clip, collapseSpace, neighbourText, textOf, wordsOf } from './text.js';
+
+export const NAMED_BY_CONTENT = new Set('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable draggable'.split(' '));
+export const MAX_NAME_CHARS = 1000;
 
 /** @type {(root: any) => Map<Element | null, HTMLLabelElement[]>} The labels of a document or shadow root, by their control. */
 const labelsIn = cached((root) => Map.groupBy(root.querySelectorAll('label'), (label) => label.control));
 
 /** @type {(element: Element) => HTMLLabelElement[]} The labels property would search the whole document for each element. */
-const labelsOf = (element) => labelsIn(element.getRootNode()).get(element) ?? [];
+export const labelsOf = (element) => labelsIn(element.getRootNode()).get(element) ?? [];
 
 /**
  * @param {Element} element
@@ -32,7 +39,7 @@ function generatedText(element, pseudo) {
 function contentName(element, visited, withHidden) {
   let name = generatedText(element, '::before');
   for (const child of childrenOf(element)) {
-    if (name.length > MOST_NAME_CHARS * 4 || visited.size > MOST_NAME_CHARS) break;
+    if (name.length > MAX_NAME_CHARS * 4 || visited.size > MAX_NAME_CHARS) break;
     if (child.nodeType === TEXT_NODE) name += /** @type {Text} */ (child).data;
     if (!isElement(child) || visited.has(child) || UNRENDERED.has(child.localName)) continue;
     const { unrendered, invisible, apart } = layoutOf(child);
@@ -54,7 +61,7 @@ function embeddedName(element, visited, withHidden) {
   if (element.matches('select, textarea') || (element instanceof HTMLInputElement && !isToggle(element) && roleOf(element) !== 'button')) {
     return isSecret(element) ? '' : valueOf(element) ?? '';
   }
-  const stated = squeeze(element.getAttribute('aria-label')) || intrinsicName(element, visited);
+  const stated = collapseSpace(element.getAttribute('aria-label')) || intrinsicName(element, visited);
   if (stated) return stated;
   const content = contentName(element, visited, withHidden);
   return content.trim() ? content : element.getAttribute('title') ?? content;
@@ -81,7 +88,7 @@ function intrinsicName(element, visited) {
  * @param {Element} element
  * @returns {Element | null}
  */
-function captionOf(element) {
+export function captionOf(element) {
   const tag = element.localName === 'fieldset' ? 'legend' : element.localName === 'table' ? 'caption' : '';
   return tag ? element.querySelector(`:scope > ${tag}`) : null;
 }
@@ -90,27 +97,27 @@ function captionOf(element) {
  * @param {Element} element
  * @returns {string} The name that the page states: by ARIA, a label, a legend or a caption.
  */
-function statedName(element) {
+export function statedName(element) {
   const visited = new Set([element]);
   /** @type {(sources: Element[]) => string} */
-  const joined = (sources) => squeeze(sources.map((source) => embeddedName(source, visited, isUnrendered(source) || source.getAttribute('aria-hidden') === 'true')).join(' '));
+  const joined = (sources) => collapseSpace(sources.map((source) => embeddedName(source, visited, isUnrendered(source) || source.getAttribute('aria-hidden') === 'true')).join(' '));
   return (element.hasAttribute('aria-labelledby') && joined(referenced(element, 'aria-labelledby')))
-    || squeeze(element.getAttribute('aria-label'))
+    || collapseSpace(element.getAttribute('aria-label'))
     || joined(labelsOf(element))
-    || squeeze(intrinsicName(element, visited));
+    || collapseSpace(intrinsicName(element, visited));
 }
 
 /** @type {(element: Element) => string} */
-const placeholderOf = (element) => squeeze(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'));
+export const placeholderOf = (element) => collapseSpace(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'));
 
 /**
  * @param {Element} element
  * @returns {string} The accessible name.
  */
-function accessibleName(element) {
+export function accessibleName(element) {
   return statedName(element)
-    || (NAMED_BY_CONTENT.has(shownRole(element)) && squeeze(contentName(element, new Set([element]), isUnrendered(element))))
-    || squeeze(element.getAttribute('title'))
+    || (NAMED_BY_CONTENT.has(shownRole(element)) && collapseSpace(contentName(element, new Set([element]), isUnrendered(element))))
+    || collapseSpace(element.getAttribute('title'))
     || placeholderOf(element);
 }
 
@@ -123,7 +130,7 @@ const STYLE_WORDS = new Set('btn button icon icons ico fa fas far fab fal bi mdi
 function iconName(element) {
   const parts = [element, ...allElements(element).slice(0, 6)];
   const titled = parts.map((part) => part.getAttribute('data-tooltip') ?? part.getAttribute('data-title') ?? (part.localName === 'title' ? part.textContent : part.getAttribute('title'))).find(Boolean);
-  if (titled) return squeeze(titled);
+  if (titled) return collapseSpace(titled);
   /** @type {(attributes: string[]) => string[]} Innermost first, since that is where the icon is. */
   const values = (attributes) => parts.toReversed().flatMap((part) => attributes.map((attribute) => part.getAttribute(attribute) ?? ''));
   const clues = [
@@ -145,7 +152,7 @@ function iconName(element) {
  */
 function nearbyLabel(field) {
   const host = /** @type {ShadowRoot} */ (field.getRootNode()).host;
-  const hostName = host && squeeze(host.getAttribute('label') ?? statedName(host));
+  const hostName = host && collapseSpace(host.getAttribute('label') ?? statedName(host));
   if (hostName) return hostName;
   const wrapper = isEditor(field) ? closestWhere(parentOf(field), (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
   if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
@@ -161,7 +168,7 @@ function nearbyLabel(field) {
  * @param {Element} field
  * @returns {string} The header of the table row that the field is in, or else of its column.
  */
-function headerText(field) {
+export function headerText(field) {
   const cell = field.closest('td');
   const row = cell?.parentElement;
   if (!cell || !(row instanceof HTMLTableRowElement)) return '';
@@ -172,11 +179,11 @@ function headerText(field) {
 }
 
 /** @type {(element: Element) => string} The name that snapshots show and look-ups match. */
-const nameOf = cached((element) => {
+export const nameOf = cached((element) => {
   const role = shownRole(element);
   const behind = role === 'combobox' && !(element instanceof HTMLSelectElement) ? selectBehind(element) : null;
   const name = (behind && statedName(behind)) || accessibleName(element);
-  if (name || !(isControl(element) || ['canvas', 'video', 'audio', 'iframe'].includes(role))) return clip(name, MOST_NAME_CHARS);
+  if (name || !(isControl(element) || ['canvas', 'video', 'audio', 'iframe'].includes(role))) return clip(name, MAX_NAME_CHARS);
   if (isField(element)) return nearbyLabel(element) || wordsOf(element.getAttribute('name') ?? element.id);
   if (role === 'iframe') return element.getAttribute('name') ?? element.id;
   return textOf(element, 60) || iconName(element) || neighbourText(element, 'previousSibling', 1);

@@ -1,10 +1,23 @@
 // Choosing among the options of a field, and working a native select.
 
-const OPTION_ROLES = new Set('option menuitem menuitemradio menuitemcheckbox treeitem'.split(' '));
-const MOST_OFFERED = 30;
+import { CommandError, clearCaches, idOf, liveElement } from './core.js';
+import { childrenOf, isInline, parentOf, styleOf } from './dom.js';
+import { renderedBelow } from './dropdown.js';
+import { announceChange } from './fields.js';
+import { letterPairs } from './find.js';
+import { labelFor } from './lines.js';
+import { nameOf } from './names.js';
+import { throwIfInert, usableVisualOf } from './pointer.js';
+import { roleOf } from './roles.js';
+import { nextTask, watchPage } from './settle.js';
+import { isDisabled } from './states.js';
+import { clip, collapseSpace, comparable, hasWords, quoted, textOf } from './text.js';
+
+export const OPTION_ROLES = new Set('option menuitem menuitemradio menuitemcheckbox treeitem'.split(' '));
+export const MAX_OFFERED = 30;
 
 /** @type {(option: Element) => string} */
-const optionLabel = (option) => (option instanceof HTMLOptionElement ? squeeze(option.label) : nameOf(option) || textOf(option, 200));
+export const optionLabel = (option) => (option instanceof HTMLOptionElement ? collapseSpace(option.label) : nameOf(option) || textOf(option, 200));
 
 /** @type {(option: Element) => string | null} */
 const optionValue = (option) => (option instanceof HTMLOptionElement ? option.value : option.getAttribute('value') ?? option.getAttribute('data-value')
@@ -18,8 +31,8 @@ const isPartOfPhrase = (part) => isInline(styleOf(part).display) && childrenOf(/
  * @param {string} wanted A label or a value.
  * @returns {Element | undefined} Only a whole match counts: "Red" must never choose "Dark red".
  */
-function optionFor(options, wanted) {
-  const spelled = squeeze(wanted).normalize('NFC');
+export function optionFor(options, wanted) {
+  const spelled = collapseSpace(wanted).normalize('NFC');
   /** @type {((option: Element) => boolean)[]} */
   const tests = [
     (option) => optionLabel(option).normalize('NFC') === spelled || optionValue(option) === wanted,
@@ -32,8 +45,8 @@ function optionFor(options, wanted) {
     // Lists often repeat their popular options at the top.
     const distinct = new Set(fitting.map((option) => `${optionLabel(option)}\n${optionValue(option) ?? idOf(option)}`));
     if (distinct.size > 1) {
-      const candidates = fitting.slice(0, MOST_OFFERED).map((option) => ({ label: optionLabel(option), value: optionValue(option) }));
-      throw new Refusal('ambiguous', `a value fits ${fitting.length} options`, 'Give a label or value that only one of them has.', { candidates });
+      const candidates = fitting.slice(0, MAX_OFFERED).map((option) => ({ label: optionLabel(option), value: optionValue(option) }));
+      throw new CommandError('ambiguous', `a value fits ${fitting.length} options`, 'Give a label or value that only one of them has.', { candidates });
     }
     if (fitting.length) return fitting[0];
   }
@@ -44,15 +57,15 @@ function optionFor(options, wanted) {
  * @param {Element} field
  * @param {Element[]} options
  * @param {string} wanted
- * @returns {Refusal} It offers the options that come closest.
+ * @returns {CommandError} It offers the options that come closest.
  */
-function noSuchOption(field, options, wanted) {
+export function noSuchOption(field, options, wanted) {
   const pairs = letterPairs(comparable(wanted));
   /** @type {(label: string) => number} */
   const likeness = (label) => [...letterPairs(comparable(label))].filter((pair) => pairs.has(pair)).length;
   const labels = options.map((option) => clip(optionLabel(option), 80));
-  if (labels.length > MOST_OFFERED) labels.sort((a, b) => likeness(b) - likeness(a));
-  return new Refusal('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.', { options: labels.slice(0, MOST_OFFERED) });
+  if (labels.length > MAX_OFFERED) labels.sort((a, b) => likeness(b) - likeness(a));
+  return new CommandError('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.', { options: labels.slice(0, MAX_OFFERED) });
 }
 
 /**
@@ -62,8 +75,8 @@ function noSuchOption(field, options, wanted) {
  * @param {boolean} multiple
  * @returns {Element[]}
  */
-function optionsFor(field, options, values, multiple) {
-  if (!multiple && values.length !== 1) throw new Refusal('value_rejected', `${labelFor(field)} takes exactly one option`, 'Give one value.');
+export function optionsFor(field, options, values, multiple) {
+  if (!multiple && values.length !== 1) throw new CommandError('value_rejected', `${labelFor(field)} takes exactly one option`, 'Give one value.');
   return values.map((wanted) => {
     const option = optionFor(options, wanted);
     if (!option) throw noSuchOption(field, options, wanted);
@@ -72,8 +85,8 @@ function optionsFor(field, options, values, multiple) {
 }
 
 /** @param {Element} option */
-function refuseIfDisabled(option) {
-  if (isDisabled(option)) throw new Refusal('value_rejected', `option ${quoted(optionLabel(option))} is disabled`, 'Choose another option.');
+export function throwIfDisabled(option) {
+  if (isDisabled(option)) throw new CommandError('value_rejected', `option ${quoted(optionLabel(option))} is disabled`, 'Choose another option.');
 }
 
 /**
@@ -83,17 +96,17 @@ function refuseIfDisabled(option) {
  * @returns {Promise<{selected: string[], widget: number}>} widget is the stand-in that has to be worked by hand instead,
  *   since the page may listen to its events and not to the select's.
  */
-commands.choose = async ({ values = [], option }, select) => {
-  const face = usableFace(select);
-  refuseIfInert(select);
+export const selectOptions = async ({ values = [], option }, select) => {
+  const visual = usableVisualOf(select);
+  throwIfInert(select);
   watchPage(select);
   const options = [...select.options];
   const clicked = option && liveElement(option);
-  const widget = face === select ? 0 : idOf([face, ...renderedBelow(face)].find((part) => roleOf(part) === 'combobox' && part !== select) ?? face);
+  const widget = visual === select ? 0 : idOf([visual, ...renderedBelow(visual)].find((part) => roleOf(part) === 'combobox' && part !== select) ?? visual);
   // A stand-in may fetch options that the select does not have yet.
   if (widget && !clicked && (select.multiple || values.length === 1) && !values.every((wanted) => optionFor(options, wanted))) return { selected: values, widget };
   const chosen = clicked ? [clicked] : optionsFor(select, options, values, select.multiple);
-  chosen.forEach(refuseIfDisabled);
+  chosen.forEach(throwIfDisabled);
   const labels = chosen.map(optionLabel);
   // A stand-in's list leaves out the placeholder.
   if (widget && (select.multiple || optionValue(chosen[0]) !== '')) {
@@ -103,10 +116,10 @@ commands.choose = async ({ values = [], option }, select) => {
   for (const each of options) each.selected = chosen.includes(each);
   announceChange(select);
   await nextTask();
-  forgetPage();
+  clearCaches();
   const held = [...select.selectedOptions].map(optionLabel);
   if (select.isConnected && (held.length !== new Set(chosen).size || !labels.every((label) => held.includes(label)))) {
-    throw new Refusal('value_rejected', `the page undid the choice in ${labelFor(select)}; it holds ${quoted(held.join(', '))}`, 'Look for the rule that the page states near the field.', { selected: held });
+    throw new CommandError('value_rejected', `the page undid the choice in ${labelFor(select)}; it holds ${quoted(held.join(', '))}`, 'Look for the rule that the page states near the field.', { selected: held });
   }
   return { selected: held, widget: 0 };
 };

@@ -1,25 +1,37 @@
 // Where to put the pointer for an element, and proof that the press got there in time.
 
+import { CommandError, clearCaches, idOf, scriptsRun } from './core.js';
+import { allElements, boxOf, closestWhere, elementAt, encloses, focusedElement, isElement, isFrame, parentOf, styleOf } from './dom.js';
+import { humanOnlyKind } from './humanonly.js';
+import { labelFor } from './lines.js';
+import { isDialog, isFixed, topModal } from './modal.js';
+import { labelsOf } from './names.js';
+import { PAGE_LEVEL } from './refs.js';
+import { CONTROL_ROLES, isControl, isEditor, isPressable, roleOf, visualOf } from './roles.js';
+import { scrollToPlace } from './scroll.js';
+import { MAX_ANIMATION_MS, isShortMotion, nextFrame, watchPage } from './settle.js';
+import { checkedState, isDisabled, isField, shownValue } from './states.js';
+
 /**
  * @param {Element} element
  * @param {string} reason
  * @param {string} detail
  * @param {string} hint
- * @returns {Refusal}
+ * @returns {CommandError}
  */
-function notActionable(element, reason, detail, hint) {
-  return new Refusal('not_actionable', `${labelFor(element)} is ${detail}`, hint, { reason });
+export function notActionable(element, reason, detail, hint) {
+  return new CommandError('not_actionable', `${labelFor(element)} is ${detail}`, hint, { reason });
 }
 
 /**
  * @param {Element} element
  * @returns {Element} The face of an element that is enabled and can be seen.
  */
-function usableFace(element) {
-  const face = faceOf(element);
-  if (!face) throw notActionable(element, 'hidden', 'hidden', 'Open the menu, tab or section that holds it first.');
-  if (isDisabled(element) || face.closest('button:disabled')) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
-  return face;
+export function usableVisualOf(element) {
+  const visual = visualOf(element);
+  if (!visual) throw notActionable(element, 'hidden', 'hidden', 'Open the menu, tab or section that holds it first.');
+  if (isDisabled(element) || visual.closest('button:disabled')) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
+  return visual;
 }
 
 /**
@@ -27,7 +39,7 @@ function usableFace(element) {
  * @param {Element | null} touched
  * @returns {boolean} Whether a pointer on touched counts as being on the element.
  */
-function reaches(element, touched) {
+export function reaches(element, touched) {
   if (!touched) return false;
   if (encloses(element, touched) || labelsOf(element).some((label) => encloses(label, touched))) return true;
   // An icon that lets the pointer through to its button, or the text of a slot, which is reported as its host.
@@ -40,13 +52,13 @@ function reaches(element, touched) {
 }
 
 /**
- * @param {Element} face
+ * @param {Element} visual
  * @param {{x: number, y: number}} [position] From the element's top left corner.
  * @returns {{x: number, y: number}[]} Places on the element that are in the viewport, the best first.
  */
-function pointsOn(face, position) {
-  const whole = boxOf(face);
-  const boxes = [...face.getClientRects()].filter((box) => box.width && box.height).slice(0, 3);
+export function pointsOn(visual, position) {
+  const whole = boxOf(visual);
+  const boxes = [...visual.getClientRects()].filter((box) => box.width && box.height).slice(0, 3);
   const points = position ? [{ x: whole.left + position.x, y: whole.top + position.y }] : (boxes.length ? boxes : [whole]).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
@@ -59,7 +71,7 @@ function pointsOn(face, position) {
 /**
  * @param {Element} element
  * @param {Element | null} cover
- * @returns {Refusal}
+ * @returns {CommandError}
  */
 function coveredBy(element, cover) {
   if (!cover) return notActionable(element, 'outside_viewport', 'outside the viewport and cannot be scrolled to', 'Open the panel that holds it first.');
@@ -72,32 +84,32 @@ function coveredBy(element, cover) {
 
 /**
  * Scrolls only as far as it takes to reach the element.
- * @param {Element} face
+ * @param {Element} visual
  * @param {{x: number, y: number}} [position]
  * @returns {{x: number, y: number, scrolled: boolean}}
  */
-function reach(face, position) {
+function scrollToReach(visual, position) {
   /** @type {Element | null} */
   let cover = null;
   const alignments = /** @type {const} */ ([window === top ? undefined : 'nearest', 'center', 'end', 'start']);
   for (const block of alignments) {
-    if (block) face.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
-    if (block === 'center' && position) scrollToPlace(face, position);
-    const touches = pointsOn(face, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
-    const hits = touches.filter(({ touched }) => reaches(face, touched));
+    if (block) visual.scrollIntoView({ block, inline: block === 'nearest' ? block : 'center', behavior: 'instant' });
+    if (block === 'center' && position) scrollToPlace(visual, position);
+    const touches = pointsOn(visual, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
+    const hits = touches.filter(({ touched }) => reaches(visual, touched));
     // A link inside a label or a button inside a card would take the click for itself.
-    const own = hits.find(({ touched }) => position || !closestWhere(touched, (inner) => inner !== face && encloses(face, inner) && isPressable(inner)));
+    const own = hits.find(({ touched }) => position || !closestWhere(touched, (inner) => inner !== visual && encloses(visual, inner) && isPressable(inner)));
     if (hits.length) return { ...(own ?? hits[0]).point, scrolled: block !== undefined };
     cover ??= block ? touches[0]?.touched ?? null : null;
   }
-  throw coveredBy(face, cover);
+  throw coveredBy(visual, cover);
 }
 
-const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
-const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+export const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+export const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
 
 /** @type {{verdict: string, stop: AbortController} | undefined} */
-let guard;
+export let guard;
 
 /**
  * Input waits in a queue while the page is busy, and the page may move meanwhile. The guard judges
@@ -106,19 +118,19 @@ let guard;
  * @param {number} validFor
  * @param {Element} [element]
  */
-function armGuard(events, validFor, element) {
+export function armGuard(events, validFor, element) {
   guard?.stop.abort();
   const armed = { verdict: '', stop: new AbortController() };
   const expiry = performance.now() + validFor;
-  let standDown = 0;
+  let disarmTimer = 0;
   guard = armed;
   /** @param {Event} event */
-  const judge = (event) => {
+  const checkEvent = (event) => {
     if (!event.isTrusted) return;
     if (!armed.verdict) {
-      forgetPage();
-      const astray = element && !reaches(element, event.composedPath().find(isElement) ?? null);
-      armed.verdict = performance.now() > expiry ? 'late' : astray ? 'astray' : 'arrived';
+      clearCaches();
+      const wrongTarget = element && !reaches(element, event.composedPath().find(isElement) ?? null);
+      armed.verdict = performance.now() > expiry ? 'late' : wrongTarget ? 'wrongTarget' : 'arrived';
     }
     if (armed.verdict === 'arrived') {
       armed.stop.abort();
@@ -126,23 +138,23 @@ function armGuard(events, validFor, element) {
     }
     event.preventDefault();
     event.stopImmediatePropagation();
-    clearTimeout(standDown);
-    standDown = setTimeout(() => armed.stop.abort(), 300);
+    clearTimeout(disarmTimer);
+    disarmTimer = setTimeout(() => armed.stop.abort(), 300);
   };
-  for (const type of events) addEventListener(type, judge, { capture: true, signal: armed.stop.signal });
+  for (const type of events) addEventListener(type, checkEvent, { capture: true, signal: armed.stop.signal });
 }
 
 /**
  * @param {{keep?: boolean}} args With keep, the rest of a press that was swallowed is swallowed too.
- * @returns {string} "late" or "astray" if the input was swallowed.
+ * @returns {string} "late" or "wrongTarget" if the input was swallowed.
  */
-commands.verdict = ({ keep }) => {
+export const guardVerdict = ({ keep }) => {
   if (!keep || !guard?.verdict) guard?.stop.abort();
   return guard?.verdict ?? '';
 };
 
 /** @type {(args: {validFor: number}) => void} */
-commands.guardKeys = ({ validFor }) => {
+export const guardKeys = ({ validFor }) => {
   watchPage();
   armGuard(KEY_EVENTS, validFor);
 };
@@ -151,16 +163,16 @@ commands.guardKeys = ({ validFor }) => {
  * @param {{position?: {x: number, y: number}, validFor?: number}} args Without validFor nothing will be pressed, so a disabled element will do.
  * @param {Element} element
  */
-commands.aim = async ({ position, validFor }, element) => {
-  const face = validFor ? usableFace(element) : faceOf(element) ?? usableFace(element);
-  const motions = document.getAnimations().filter((animation) => isPassingMotion(animation) && encloses(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target), face));
+export const aim = async ({ position, validFor }, element) => {
+  const visual = validFor ? usableVisualOf(element) : visualOf(element) ?? usableVisualOf(element);
+  const motions = document.getAnimations().filter((animation) => isShortMotion(animation) && encloses(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target), visual));
   if (motions.length && scriptsRun) {
-    await Promise.race([Promise.allSettled(motions.map((motion) => motion.finished)), new Promise((resolve) => setTimeout(resolve, LONGEST_AWAITED_ANIMATION))]);
-    forgetPage();
+    await Promise.race([Promise.allSettled(motions.map((motion) => motion.finished)), new Promise((resolve) => setTimeout(resolve, MAX_ANIMATION_MS))]);
+    clearCaches();
   }
-  const point = reach(face, position);
+  const point = scrollToReach(visual, position);
   watchPage(element);
-  if (validFor) armGuard(PRESS_EVENTS, validFor, face);
+  if (validFor) armGuard(PRESS_EVENTS, validFor, visual);
   return point;
 };
 
@@ -169,36 +181,36 @@ commands.aim = async ({ position, validFor }, element) => {
  * @param {{x: number, y: number}} point
  * @param {HTMLElement} frame
  */
-commands.throughFrame = async ({ x, y }, frame) => {
+export const aimThroughFrame = async ({ x, y }, frame) => {
   // The frame's own scrolling reaches this document, and the compositor, a frame later.
   await nextFrame();
-  forgetPage();
+  clearCaches();
   const [box, style] = [frame.getBoundingClientRect(), styleOf(frame)];
   const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-  const point = reach(frame, { x: (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: (y + frame.clientTop + parseFloat(style.paddingTop)) * scale });
+  const point = scrollToReach(frame, { x: (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: (y + frame.clientTop + parseFloat(style.paddingTop)) * scale });
   if (point.scrolled) await nextFrame();
   return point;
 };
 
 /**
- * @typedef {object} Appraisal What an action must know of an element before it touches it.
+ * @typedef {object} Precheck What an action must know of an element before it touches it.
  * @property {string} humanOnly The kind of human-only control that it is or is part of.
  * @property {number} select The native select that it is an option of.
  */
 
-/** @type {(element: Element) => Appraisal} */
-function appraisalOf(element) {
+/** @type {(element: Element) => Precheck} */
+export function precheckOf(element) {
   const control = element instanceof HTMLLabelElement ? element.control ?? element : element;
   const guarded = closestWhere(control, (holder) => humanOnlyKind(holder) !== '');
   const select = element.localName === 'option' ? element.closest('select') : null;
   return { humanOnly: guarded ? humanOnlyKind(guarded) : '', select: select ? idOf(select) : 0 };
 }
 
-/** @type {(args: {}, element: Element) => Appraisal} */
-commands.appraise = (_, element) => appraisalOf(element);
+/** @type {(args: {}, element: Element) => Precheck} */
+export const precheckElement = (_, element) => precheckOf(element);
 
 /** @returns {{id: number, frame: boolean}} The element that keys go to. */
-commands.focused = () => {
+export const findFocused = () => {
   const focused = focusedElement();
   return { id: focused && (focused !== document.body || isEditor(focused)) ? idOf(focused) : 0, frame: focused !== null && isFrame(focused) };
 };
@@ -207,46 +219,46 @@ commands.focused = () => {
  * @param {{}} _
  * @param {HTMLElement} element
  */
-commands.focus = (_, element) => {
-  const face = /** @type {HTMLElement} */ (usableFace(element));
-  refuseIfInert(element);
+export const focusElement = (_, element) => {
+  const visual = /** @type {HTMLElement} */ (usableVisualOf(element));
+  throwIfInert(element);
   watchPage(element);
-  const parts = /** @type {HTMLElement[]} */ ([element, face, ...allElements(element).slice(0, 50)]);
-  const hasFocus = () => encloses(element, focusedElement()) || encloses(face, focusedElement());
+  const parts = /** @type {HTMLElement[]} */ ([element, visual, ...allElements(element).slice(0, 50)]);
+  const hasFocus = () => encloses(element, focusedElement()) || encloses(visual, focusedElement());
   if (!hasFocus() && !parts.some((part) => (part.focus?.(), hasFocus())) && element !== document.body) {
-    throw new Refusal('no_effect', `${labelFor(element)} does not take the focus`, 'Click it instead, or choose a field or button.');
+    throw new CommandError('no_effect', `${labelFor(element)} does not take the focus`, 'Click it instead, or choose a field or button.');
   }
 };
 
 /** @param {Element} element An element that keys can reach but a person cannot is refused. */
-function refuseIfInert(element) {
+export function throwIfInert(element) {
   const modal = topModal();
-  if (modal && !encloses(modal, element) && !encloses(element, modal)) reach(faceOf(element) ?? element);
+  if (modal && !encloses(modal, element) && !encloses(element, modal)) scrollToReach(visualOf(element) ?? element);
   if (closestWhere(element, (holder) => holder.hasAttribute('inert'))) throw notActionable(element, 'unreachable', 'inert', 'Do what enables it first.');
 }
 
 /** @type {(args: {}, element: Element) => void} */
-commands.blur = (_, element) => {
+export const blurElement = (_, element) => {
   watchPage(element);
   const focused = /** @type {HTMLElement | null} */ (focusedElement());
   if (encloses(element, focused)) focused?.blur();
 };
 
 /** @type {(args: {}, element: Element) => void} */
-commands.scrollTo = (_, element) => {
+export const scrollToElement = (_, element) => {
   watchPage(element);
-  (faceOf(element) ?? usableFace(element)).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  (visualOf(element) ?? usableVisualOf(element)).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
 };
 
 /** @type {(args: {}, element: Element) => Record<string, boolean | string | undefined>} */
-commands.state = (_, element) => {
-  const box = boxOf(faceOf(element) ?? element);
+export const elementState = (_, element) => {
+  const box = boxOf(visualOf(element) ?? element);
   return {
-    visible: faceOf(element) !== null, disabled: isDisabled(element), checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
-    focused: encloses(element, focusedElement()), hovered: (faceOf(element) ?? element).matches(':is(:hover)'),
+    visible: visualOf(element) !== null, disabled: isDisabled(element), checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
+    focused: encloses(element, focusedElement()), hovered: (visualOf(element) ?? element).matches(':is(:hover)'),
     in_viewport: box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth, value: shownValue(element),
   };
 };
 
 /** @type {(args: {}, element: Element) => boolean} In quirks mode a bare :hover matches links alone. */
-commands.feelsPointer = (_, element) => reaches(faceOf(element) ?? element, [...document.querySelectorAll(':is(:hover)')].at(-1) ?? null) || element.matches(':is(:hover)');
+export const isHovered = (_, element) => reaches(visualOf(element) ?? element, [...document.querySelectorAll(':is(:hover)')].at(-1) ?? null) || element.matches(':is(:hover)');

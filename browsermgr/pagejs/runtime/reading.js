@@ -1,10 +1,20 @@
 // The rendered tree as a flat list of tokens, from which Go makes every format of page.read and all of page.search.
 
+import { idOf, liveElement, staleElement } from './core.js';
+import { ADDRESS_ATTRIBUTES } from './describe.js';
+import { childrenOf, closestWhere, concealedWithin, isConcealed, isElement, isFrame, isInline, isUnrendered, isVisible, styleOf } from './dom.js';
+import { MAX_NAME_CHARS, accessibleName, labelsOf, nameOf, placeholderOf, statedName } from './names.js';
+import { recordRef } from './refs.js';
+import { CELL_ROLES, CONTROL_ROLES, TABLE_ROLES, collectListeners, hasOwnLabel, isControl, roleOf, visualOf } from './roles.js';
+import { frameMark } from './snapshot.js';
+import { MASK, checkedState, headingLevel, isField, isSecret, isToggle, shownValue, valueOf } from './states.js';
+import { collapseSpace, comparable, hasWords, textOf } from './text.js';
+
 /** Separates the parts of a token. JSON carries it in one byte, and no caller is ever shown it. */
 const PART_MARK = '\x7f';
 const READ_ATTRIBUTES = new Set('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-rowcount'.split(' '));
 const CHILDLESS_WHEN_READ = new Set('input textarea select iframe frame video audio canvas progress meter'.split(' '));
-const MOST_READ_ELEMENTS = 300000;
+const MAX_READ_ELEMENTS = 300000;
 
 /**
  * @param {string} address
@@ -46,7 +56,7 @@ function readValue(element, purpose) {
   if (purpose !== 'search' && isToggle(element)) return checkedState(element) === true ? '[x]' : '[ ]';
   if (!CHILDLESS_WHEN_READ.has(element.localName)) return '';
   if (purpose !== 'search') return roleOf(element) === 'button' && !isField(element) ? nameOf(element) : shownValue(element) ?? '';
-  if (element instanceof HTMLSelectElement) return [...element.options].map((option) => squeeze(option.label)).join('\n');
+  if (element instanceof HTMLSelectElement) return [...element.options].map((option) => collapseSpace(option.label)).join('\n');
   return isSecret(element) ? '' : valueOf(element) ?? '';
 }
 
@@ -97,7 +107,7 @@ class Reading {
     if (this.stopped || isUnrendered(root)) return;
     const open = [this.enter(root, isConcealed(root))];
     for (let parent = open.at(-1); parent; parent = open.at(-1)) {
-      this.stopped ||= parent.rest.length > 0 && (this.room <= 0 || this.elements > MOST_READ_ELEMENTS);
+      this.stopped ||= parent.rest.length > 0 && (this.room <= 0 || this.elements > MAX_READ_ELEMENTS);
       const child = this.stopped ? undefined : parent.rest.pop();
       if (!child) this.leave(/** @type {OpenElement} */ (open.pop()));
       else if (child instanceof Text) this.text(child.data, parent);
@@ -134,8 +144,8 @@ class Reading {
 
   /** @param {string} text */
   fit(text) {
-    const mostOverrun = 2000;
-    const kept = text.slice(0, Math.max(this.room, 0) + mostOverrun);
+    const maxOverrun = 2000;
+    const kept = text.slice(0, Math.max(this.room, 0) + maxOverrun);
     this.stopped ||= kept.length < text.length;
     this.room -= kept.length;
     return kept;
@@ -157,7 +167,7 @@ class Reading {
     const placeholder = searching && field ? placeholderOf(element) : '';
     const flags = (isInline(display) ? '' : display.startsWith('inline') || display === 'math' ? 'a' : 'b')
       + ((hasLayoutSpace || value) && /^(pre|break-spaces)/.test(styleOf(element).whiteSpace) ? 'p' : '')
-      + (searching && field && labelsOf(element).some((label) => isVisible(label) && comparable(textOf(label, MOST_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
+      + (searching && field && labelsOf(element).some((label) => isVisible(label) && comparable(textOf(label, MAX_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
       + (frame === 'remote' ? 'fr' : frame && 'f');
     const id = frame || (searching && (hasOwnText || name || value || placeholder)) ? idOf(element) : '';
     const parts = [element.localName, flags, `${id}`, role === 'heading' ? `h${Math.min(headingLevel(element), 6)}` : role, name, value, placeholder, ...readAttributes(element, this.purpose)];
@@ -167,8 +177,8 @@ class Reading {
 }
 
 /** @param {{purpose: string, room: number, ids: number[]}} args Without ids it reads the document. */
-commands.readTree = ({ purpose, room, ids: wanted }) => {
-  learnListeners();
+export const readTree = ({ purpose, room, ids: wanted }) => {
+  collectListeners();
   const reading = new Reading(purpose, room);
   const roots = wanted.length ? wanted.map(liveElement) : [document.body ?? document.documentElement].filter(Boolean);
   for (const root of roots) {
@@ -184,19 +194,19 @@ commands.readTree = ({ purpose, room, ids: wanted }) => {
  */
 function controlAround(element) {
   const found = closestWhere(element, (holder) => isControl(holder) || (holder instanceof HTMLLabelElement && holder.control));
-  return found instanceof HTMLLabelElement && found.control && faceOf(found.control) ? found.control : found;
+  return found instanceof HTMLLabelElement && found.control && visualOf(found.control) ? found.control : found;
 }
 
 /**
  * @param {{matches: number[][]}} args For each match, the elements that its text is in.
  * @returns {number[]} For each, its control or else its block, or 0 if it has left the page.
  */
-commands.rememberMatches = ({ matches }) => {
-  learnListeners();
+export const rememberMatches = ({ matches }) => {
+  collectListeners();
   return matches.map((held) => {
     const holders = held.map(liveElement).filter(isElement);
     if (!holders.length) return 0;
     const block = () => closestWhere(holders[0], (holder) => roleOf(holder) === 'img' || !isInline(styleOf(holder).display));
-    return remember(holders.map(controlAround).find(Boolean) ?? block() ?? holders[0]);
+    return recordRef(holders.map(controlAround).find(Boolean) ?? block() ?? holders[0]);
   });
 };

@@ -1,18 +1,26 @@
 // ARIA roles, and which elements a person can use.
 
+import { cached } from './core.js';
+import { allElements, closestWhere, isConcealed, isFrame, isUnrendered, isVisible, layoutOf, parentOf, styleOf } from './dom.js';
+import { ariaOf } from './internals.js';
+import { labelsOf } from './names.js';
+import { PAGE_LEVEL } from './refs.js';
+import { isField } from './states.js';
+import { hasWords, textOf } from './text.js';
+
 /** @type {(words: string) => Set<string>} */
 const setOf = (words) => new Set(words.split(' '));
 
-const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem');
-const USABLE_ROLES = new Set([...CONTROL_ROLES, 'clickable', 'draggable']);
-const LANDMARK_ROLES = setOf('banner navigation main complementary contentinfo search form region');
-const TABLE_ROLES = setOf('table grid treegrid');
-const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
+export const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem');
+export const USABLE_ROLES = new Set([...CONTROL_ROLES, 'clickable', 'draggable']);
+export const LANDMARK_ROLES = setOf('banner navigation main complementary contentinfo search form region');
+export const TABLE_ROLES = setOf('table grid treegrid');
+export const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
 const OTHER_ROLES = setOf('alert alertdialog application article blockquote caption code definition deletion dialog document emphasis feed figure generic group heading img insertion list listitem log mark marquee math menu menubar meter none note paragraph presentation progressbar radiogroup row rowgroup scrollbar separator status strong subscript superscript tablist tabpanel term time timer toolbar tooltip tree');
-const ROLES = new Set([...CONTROL_ROLES, ...LANDMARK_ROLES, ...TABLE_ROLES, ...CELL_ROLES, ...OTHER_ROLES]);
+export const ROLES = new Set([...CONTROL_ROLES, ...LANDMARK_ROLES, ...TABLE_ROLES, ...CELL_ROLES, ...OTHER_ROLES]);
 
-const FIELDS = 'input:not([type=hidden]), select, textarea';
-const NATIVE_CONTROLS = `${FIELDS}, button, a[href], summary`;
+export const FIELDS = 'input:not([type=hidden]), select, textarea';
+export const NATIVE_CONTROLS = `${FIELDS}, button, a[href], summary`;
 
 /** @type {Map<string, string>} */
 const TAG_ROLES = new Map(Object.entries({
@@ -31,10 +39,10 @@ const INPUT_ROLES = new Map(Object.entries({
 }));
 
 /** @type {(element: Element) => boolean} */
-const hasOwnLabel = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
+export const hasOwnLabel = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
 
 /** @type {(element: Element) => boolean} Whether the element is the root of a rich editor. */
-const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
+export const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
   || (element.localName === 'body' && document.designMode === 'on');
 
 /**
@@ -73,7 +81,7 @@ function headsRow(header) {
 const displaysChoice = (element) => !element.matches('input, textarea, [contenteditable], [tabindex]') && Boolean(element.parentElement?.closest('[role=combobox]'));
 
 /** @type {(element: Element) => string} The role, or "" for an element that has none. */
-const roleOf = cached((element) => {
+export const roleOf = cached((element) => {
   const stated = ariaOf(element, 'role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
   if (!stated || isFrame(element)) return implicitRole(element);
   if (stated === 'textbox' && displaysChoice(element)) return '';
@@ -82,15 +90,15 @@ const roleOf = cached((element) => {
 });
 
 /** @type {(element: Element) => boolean} */
-const isPressable = (element) => roleOf(element) === 'button' || roleOf(element) === 'link';
+export const isPressable = (element) => roleOf(element) === 'button' || roleOf(element) === 'link';
 
 /** @type {WeakSet<EventTarget>} Elements that the page listens to for clicks, as the prelude reports them. */
 const listening = new WeakSet();
 
 /** @type {WeakMap<EventTarget, Set<string>>} Likewise for key, input and change. */
-const fieldListeners = new WeakMap();
+export const fieldListeners = new WeakMap();
 
-function learnListeners() {
+export function collectListeners() {
   const done = new AbortController();
   for (const kind of ['click', 'key', 'input', 'change']) {
     addEventListener(`browserd:${kind}`, (event) => {
@@ -107,7 +115,7 @@ function learnListeners() {
  * @param {Element} element
  * @returns {boolean} Whether there is a control within, so that a listener on the element only serves those.
  */
-function holdsControls(element) {
+export function holdsControls(element) {
   if (element.querySelector(NATIVE_CONTROLS)) return true;
   return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick') || showsPointer(inner));
 }
@@ -154,53 +162,53 @@ function informalRole(element) {
 }
 
 /** @type {(element: Element) => string} The role as snapshots show it. */
-const shownRole = cached((element) => {
+export const shownRole = cached((element) => {
   const role = roleOf(element);
   if (CONTROL_ROLES.has(role) || role === 'iframe' || role === 'canvas' || role === 'dialog' || role === 'alertdialog') return role;
   return informalRole(element) || role;
 });
 
 /** @type {(element: Element) => boolean} */
-const isControl = (element) => USABLE_ROLES.has(shownRole(element));
+export const isControl = (element) => USABLE_ROLES.has(shownRole(element));
 
 /**
  * @param {Element} element
  * @returns {Element | null} What a person sees and touches to use the element: the element itself, or the
  *   styled label or widget that stands in for a hidden native control.
  */
-function faceOf(element) {
+export function visualOf(element) {
   if (isVisible(element)) return element;
   if (element instanceof HTMLOptionElement) {
     const select = element.closest('select');
-    return select && faceOf(select);
+    return select && visualOf(select);
   }
   if (element instanceof HTMLInputElement && ['checkbox', 'radio', 'file'].includes(element.type)) {
     return labelsOf(element).find(isVisible) ?? null;
   }
   // A dropdown may move its search input out of sight while it shows a choice.
   if (element.matches('input[role=combobox]') && !isUnrendered(element)) return element.parentElement && isVisible(element.parentElement) ? element.parentElement : null;
-  if (isKeySink(element)) return drawnEditorOf(element);
+  if (isHiddenKeyInput(element)) return drawnEditorOf(element);
   if (!(element instanceof HTMLSelectElement)) return null;
   const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
   for (const sibling of siblings) {
     if (!sibling || sibling.matches('label, select') || sibling.querySelector('select:not([aria-hidden], [hidden])') || !isVisible(sibling)) continue;
-    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && inner.localName !== 'select' && faceOf(inner));
-    if (widget) return faceOf(widget);
+    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && inner.localName !== 'select' && visualOf(inner));
+    if (widget) return visualOf(widget);
   }
   return null;
 }
 
 /** @type {(element: Element) => boolean} A code editor or a terminal draws its own text, and takes the keys in a field that is out of sight. */
-const isKeySink = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]') && !isUnrendered(element)
+export const isHiddenKeyInput = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]') && !isUnrendered(element)
   && !layoutOf(element).invisible && isConcealed(element);
 
 /**
- * @param {Element} sink
+ * @param {Element} input
  * @returns {Element | null} What a person sees of the editor.
  */
-function drawnEditorOf(sink) {
+function drawnEditorOf(input) {
   let levels = 4;
-  const editor = closestWhere(parentOf(sink), (holder) => --levels === 0 || (isVisible(holder) && holder.getBoundingClientRect().height > 1));
+  const editor = closestWhere(parentOf(input), (holder) => --levels === 0 || (isVisible(holder) && holder.getBoundingClientRect().height > 1));
   return editor && levels > 0 && !editor.matches(PAGE_LEVEL) ? editor : null;
 }
 
@@ -208,10 +216,10 @@ function drawnEditorOf(sink) {
  * @param {Element} widget
  * @returns {HTMLSelectElement | null} The hidden select that a dropdown widget stands in for.
  */
-function selectBehind(widget) {
+export function selectBehind(widget) {
   for (let /** @type {Element | null} */ part = widget, level = 0; part && level < 6; part = part.parentElement, level++) {
     for (const near of [part.previousElementSibling, part.nextElementSibling, part.querySelector('select')]) {
-      if (near instanceof HTMLSelectElement && near !== widget && faceOf(near) === (faceOf(widget) ?? widget)) return near;
+      if (near instanceof HTMLSelectElement && near !== widget && visualOf(near) === (visualOf(widget) ?? widget)) return near;
     }
   }
   return null;

@@ -1,5 +1,10 @@
 // Which box scrolls, and how far.
 
+import { boxOf, closestWhere, elementsBelow, isFrame, isVisible, pageElements, parentOf, styleOf } from './dom.js';
+import { topModal } from './modal.js';
+import { recordRef } from './refs.js';
+import { watchPage } from './settle.js';
+
 /** @typedef {'x' | 'y'} Axis */
 
 /** @returns {Element} */
@@ -18,9 +23,9 @@ function scrollsAlong(element, axis) {
   /** @type {(box: Element) => string} */
   const overflow = (box) => styleOf(box)[axis === 'x' ? 'overflowX' : 'overflowY'];
   // The viewport takes the overflow of the root or, if that has none, of the body.
-  const ruler = styleOf(document.documentElement).overflow === 'visible' ? document.body ?? document.documentElement : document.documentElement;
-  if (element === rootScroller()) return !/hidden|clip/.test(overflow(ruler));
-  return element !== ruler && element !== document.documentElement && /auto|scroll/.test(overflow(element));
+  const overflowSource = styleOf(document.documentElement).overflow === 'visible' ? document.body ?? document.documentElement : document.documentElement;
+  if (element === rootScroller()) return !/hidden|clip/.test(overflow(overflowSource));
+  return element !== overflowSource && element !== document.documentElement && /auto|scroll/.test(overflow(element));
 }
 
 /** @type {(element: Element) => number} The share of the viewport that the element fills. */
@@ -61,7 +66,7 @@ function mainScroller(axis) {
  * @param {Element} [element] The scroller itself, a wrapper around it, or something in it.
  * @returns {{id: number, frame: boolean}} For a frame, the search goes on inside it.
  */
-commands.scroller = ({ axis }, element) => {
+export const findScroller = ({ axis }, element) => {
   /** @type {(box: Element) => boolean} */
   const scrolls = (box) => scrollsAlong(box, axis);
   /** @type {(box: Element) => boolean} A list that is still short is meant all the same. */
@@ -69,7 +74,7 @@ commands.scroller = ({ axis }, element) => {
   let found;
   if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
   else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls) ?? rootScroller();
-  return { id: remember(found), frame: isFrame(found) };
+  return { id: recordRef(found), frame: isFrame(found) };
 };
 
 /**
@@ -89,7 +94,7 @@ function scrollSpan(scroller, axis) {
  * @param {{direction: string, amount: number, x: number | null, y: number | null}} args
  * @param {Element} scroller
  */
-commands.scroll = ({ direction, amount, x, y }, scroller) => {
+export const scrollElement = ({ direction, amount, x, y }, scroller) => {
   watchPage(scroller);
   // A step leaves some of the old view in sight.
   const step = 0.85;
@@ -101,27 +106,27 @@ commands.scroll = ({ direction, amount, x, y }, scroller) => {
 };
 
 /**
- * @param {{axis: Axis, backward: boolean}} args The way in which at_end is meant.
+ * @param {{axis: Axis, backward: boolean}} args The way in which atEnd is meant.
  * @param {Element} scroller
  */
-commands.scrollPosition = ({ axis, backward }, scroller) => {
+export const scrollPosition = ({ axis, backward }, scroller) => {
   const { at, least, most } = scrollSpan(scroller, axis);
   return {
-    x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), max_x: scrollRange(scroller, 'x'), max_y: scrollRange(scroller, 'y'),
-    at_end: backward ? at <= least + 1 : at >= most - 1, document: scroller === rootScroller(),
+    x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxX: scrollRange(scroller, 'x'), maxY: scrollRange(scroller, 'y'),
+    atEnd: backward ? at <= least + 1 : at >= most - 1, document: scroller === rootScroller(),
   };
 };
 
 /**
  * Scrolls every box around an element until one place on it is as near the middle as can be.
- * @param {Element} face
+ * @param {Element} visual
  * @param {{x: number, y: number}} position From the element's top left corner.
  */
-function scrollToPlace(face, position) {
-  for (let holder = parentOf(face); holder; holder = parentOf(holder)) {
+export function scrollToPlace(visual, position) {
+  for (let holder = parentOf(visual); holder; holder = parentOf(holder)) {
     const scroller = holder === document.documentElement ? rootScroller() : holder;
     if (!scrollsAlong(scroller, 'x') && !scrollsAlong(scroller, 'y')) continue;
-    const [box, view] = [boxOf(face), scroller === rootScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect()];
+    const [box, view] = [boxOf(visual), scroller === rootScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect()];
     scroller.scrollBy({ left: box.left + position.x - view.left - view.width / 2, top: box.top + position.y - view.top - view.height / 2, behavior: 'instant' });
   }
 }

@@ -1,5 +1,9 @@
 // CSS that reaches into open shadow roots, with the :has-text() and :visible that scripts for Playwright use.
 
+import { CommandError } from './core.js';
+import { domProperty, isElement, isVisible, pageElements } from './dom.js';
+import { clip, comparable, quoted } from './text.js';
+
 /**
  * @typedef {object} Compound
  * @property {string} combinator How it relates to the compound before it.
@@ -9,8 +13,8 @@
  * @property {Map<Element, boolean>} related Whether an element has a relative that matches the compound before, as far as is known.
  */
 
-/** @type {(what: string, detail: string) => Refusal} */
-const badTarget = (what, detail) => new Refusal('invalid_params', `${quoted(clip(detail, 200))} is not a valid ${what}`,
+/** @type {(what: string, detail: string) => CommandError} */
+export const badTarget = (what, detail) => new CommandError('invalid_params', `${quoted(clip(detail, 200))} is not a valid ${what}`,
   'Use a ref such as @e12, or correct it. To match words on the page, set by to text, label or role.');
 
 /**
@@ -88,7 +92,7 @@ function matchesChain(element, chain, index) {
  * @param {string} selector
  * @returns {Element[]}
  */
-function selectAll(selector) {
+export function selectAll(selector) {
   const chains = parseSelector(selector);
   const plain = chains.flat().every(({ texts, visible }) => !texts.length && !visible);
   if (plain && !pageElements().some((element) => element.shadowRoot)) return [...document.querySelectorAll(selector)];
@@ -99,7 +103,7 @@ function selectAll(selector) {
  * @param {string} expression
  * @returns {Element[]}
  */
-function selectByXPath(expression) {
+export function selectByXPath(expression) {
   try {
     const found = document.evaluate(expression, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
     const nodes = Array.from({ length: found.snapshotLength }, (_, index) => found.snapshotItem(index));

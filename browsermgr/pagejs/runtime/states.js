@@ -1,23 +1,29 @@
 // What a control holds and the states that it is in.
 
-const MASK = '••••••';
+import { cached } from './core.js';
+import { closestWhere, parentOf, styleOf } from './dom.js';
+import { ariaOf } from './internals.js';
+import { FIELDS, roleOf, selectBehind, shownRole } from './roles.js';
+import { collapseSpace, textOf } from './text.js';
+
+export const MASK = '••••••';
 const FIELD_ROLES = new Set('textbox searchbox combobox listbox slider spinbutton checkbox radio switch'.split(' '));
 const TOGGLE_ROLES = new Set('checkbox radio switch menuitemcheckbox menuitemradio'.split(' '));
 
 /** @type {(element: Element) => boolean} */
-const isField = (element) => FIELD_ROLES.has(roleOf(element)) || (element instanceof HTMLInputElement && element.type === 'file');
+export const isField = (element) => FIELD_ROLES.has(roleOf(element)) || (element instanceof HTMLInputElement && element.type === 'file');
 
 /** @type {(element: Element) => boolean} */
-const isToggle = (element) => TOGGLE_ROLES.has(roleOf(element));
+export const isToggle = (element) => TOGGLE_ROLES.has(roleOf(element));
 
 /** @type {WeakSet<Element>} A "show password" button changes the type, but not what the field holds. */
-const seenAsPassword = new WeakSet();
+export const seenAsPassword = new WeakSet();
 
 /**
  * @param {Element} element
  * @returns {boolean} Whether the element's value must never be shown.
  */
-function isSecret(element) {
+export function isSecret(element) {
   if (!(element instanceof HTMLInputElement) || isToggle(element)) return seenAsPassword.has(element);
   if (element.type === 'password' || /-password\b/.test(element.getAttribute('autocomplete') ?? '')) seenAsPassword.add(element);
   return seenAsPassword.has(element) || !['', 'none'].includes(styleOf(element).getPropertyValue('-webkit-text-security'));
@@ -27,8 +33,8 @@ function isSecret(element) {
  * @param {Element} element
  * @returns {string | undefined} What a field holds, as a person reads it, unmasked. Other elements hold nothing.
  */
-function valueOf(element) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => squeeze(option.label)).join(', ');
+export function valueOf(element) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => collapseSpace(option.label)).join(', ');
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...element.files ?? []].map((file) => file.name).join(', ');
@@ -50,29 +56,29 @@ const editorText = (editor) => /** @type {HTMLElement} */ (editor).innerText.rep
  * @param {Element} element
  * @returns {string | undefined} valueOf as it may be shown.
  */
-function shownValue(element) {
+export function shownValue(element) {
   const [secret, value] = [isSecret(element), valueOf(element)];
   return value && secret ? MASK : value;
 }
 
 /** @type {(element: Element) => boolean} */
 const saysDisabled = (element) => element.getAttribute('aria-disabled') === 'true';
-const liesInDisabled = cached((element) => closestWhere(element, saysDisabled) !== null);
+const isInsideDisabled = cached((element) => closestWhere(element, saysDisabled) !== null);
 
 /** @type {(element: Element) => boolean} */
-const isDisabled = (element) => element.matches(':disabled') || saysDisabled(element) || liesInDisabled(parentOf(element) ?? element);
+export const isDisabled = (element) => element.matches(':disabled') || saysDisabled(element) || isInsideDisabled(parentOf(element) ?? element);
 
 /** @type {(element: Element) => boolean} */
-const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true';
+export const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true';
 
 /** @type {(element: Element) => boolean} */
-const isRequired = (element) => element.matches('[aria-required=true], :required');
+export const isRequired = (element) => element.matches('[aria-required=true], :required');
 
 /**
  * @param {Element} element
  * @returns {boolean | 'mixed' | undefined} Undefined for an element that cannot be checked.
  */
-function checkedState(element) {
+export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) return element.indeterminate ? 'mixed' : element.checked;
   const stated = ariaOf(element, 'aria-checked') ?? element.getAttribute('aria-pressed');
   if (stated === null) return isToggle(element) ? false : undefined;
@@ -87,7 +93,7 @@ const looksSelected = (element) => shownRole(element) === 'clickable' && /(^|\s|
  * @param {Element} element
  * @returns {string[]}
  */
-function statesOf(element) {
+export function statesOf(element) {
   const checked = checkedState(element);
   const expanded = element.localName === 'summary' ? `${element.parentElement?.hasAttribute('open')}` : element.getAttribute('aria-expanded');
   const states = [];
@@ -105,4 +111,4 @@ function statesOf(element) {
 }
 
 /** @type {(element: Element) => number} */
-const headingLevel = (element) => Number(element.getAttribute('aria-level')) || Number(/^h(\d)$/.exec(element.localName)?.[1]) || 2;
+export const headingLevel = (element) => Number(element.getAttribute('aria-level')) || Number(/^h(\d)$/.exec(element.localName)?.[1]) || 2;

@@ -1,24 +1,28 @@
 // Text as it is shown to callers.
 
-const UNSQUEEZED = /[\u200b\u00ad]|[^\S ]| {2}/;
+import { cached } from './core.js';
+import { ELEMENT_NODE, TEXT_NODE, childrenOf, isElement, isUnrendered, layoutOf, nodeTypeOf, parentOf } from './dom.js';
+import { FIELDS, isPressable } from './roles.js';
+
+const COLLAPSIBLE = /[\u200b\u00ad]|[^\S ]| {2}/;
 
 /** @type {(text: string | null | undefined) => string} */
-const squeeze = (text) => (text && UNSQUEEZED.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ') : text ?? '').trim();
+export const collapseSpace = (text) => (text && COLLAPSIBLE.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ') : text ?? '').trim();
 
 /** @type {(text: string, limit: number) => string} Never cuts a surrogate pair in two. */
-const clip = (text, limit) => (text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
+export const clip = (text, limit) => (text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
 
 /** @type {(text: string) => string} Control characters and ANSI codes are dropped, as they are from all other text. */
-const quoted = (text) => JSON.stringify(text.replace(/(?![\n\t])\p{Cc}(?:(?<!\r)\[[0-9;]*[A-Za-z])?/gu, '').toWellFormed());
+export const quoted = (text) => JSON.stringify(text.replace(/(?![\n\t])\p{Cc}(?:(?<!\r)\[[0-9;]*[A-Za-z])?/gu, '').toWellFormed());
 
 /** @type {(text: string) => boolean} */
-const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
+export const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 
 /** @type {(text: string) => string} The form in which two texts count as the same. */
-const comparable = (text) => squeeze(text).normalize('NFC').toLowerCase();
+export const comparable = (text) => collapseSpace(text).normalize('NFC').toLowerCase();
 
 /** @type {(identifier: string) => string} Turns fooBar-baz into "foo bar baz". */
-const wordsOf = (identifier) => squeeze(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^\p{L}\p{N}]+/gu, ' ')).toLowerCase();
+export const wordsOf = (identifier) => collapseSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^\p{L}\p{N}]+/gu, ' ')).toLowerCase();
 
 /**
  * @param {Node} root
@@ -26,8 +30,8 @@ const wordsOf = (identifier) => squeeze(identifier.replace(/([a-z])([A-Z])/g, '$
  * @param {(element: Element) => boolean} [leaveOut]
  * @returns {string} The rendered text, without the values of fields.
  */
-function textOf(root, limit, leaveOut) {
-  return clip(squeeze(withTextOf('', root, limit, leaveOut, true)), limit);
+export function textOf(root, limit, leaveOut) {
+  return clip(collapseSpace(withTextOf('', root, limit, leaveOut, true)), limit);
 }
 
 /**
@@ -71,10 +75,10 @@ const textAsNeighbour = cached((node) => {
  * @param {number} levels How many ancestors' siblings to try as well.
  * @returns {string} The nearest text on that side, unless another control stands between.
  */
-function neighbourText(element, direction, levels) {
-  const mostSteps = 8;
+export function neighbourText(element, direction, levels) {
+  const maxSteps = 8;
   for (let /** @type {Element | null} */ from = element; from && from !== document.body && levels-- >= 0; from = parentOf(from)) {
-    for (let node = from[direction], steps = 0; node && steps < mostSteps; node = node[direction], steps++) {
+    for (let node = from[direction], steps = 0; node && steps < maxSteps; node = node[direction], steps++) {
       const text = textAsNeighbour(node);
       if (text !== '') return text ?? '';
     }

@@ -1,12 +1,23 @@
 // The way through a form of several steps: how far it has come, what leads on, and what says that it is done.
 
+import { closestWhere, elementsBelow, encloses, isInline, isVisible, pageElements, parentOf, styleOf } from './dom.js';
+import { renderedBelow } from './dropdown.js';
+import { fieldsIn } from './form.js';
+import { holdsField } from './groups.js';
+import { surface, topModal } from './modal.js';
+import { nameOf } from './names.js';
+import { recordRef } from './refs.js';
+import { isPressable, roleOf, shownRole } from './roles.js';
+import { isDisabled, isField } from './states.js';
+import { clip, hasWords, textOf, wordsOf } from './text.js';
+
 const NEVER_PRIMARY = /^(no|not|don t|do not|add|edit|change|upload|browse|choose|show|hide|view|forgot)\b|\b(cancel|close|dismiss|back|previous|prev|reset|clear|discard|delete|remove|skip|exit|quit|decline|reject|later|draft|start over|(log|sign) ?out|shopping|(continue|in|up) (with|as)|(next|previous) (month|year|slide|image)|abbrechen|zurück|schließen|annuler|retour|fermer|cancelar|cerrar|atrás|volver|annulla|indietro)\b/;
-const LEADS_ON = /\b(next|continue|proceed|review|preview|forward|start|started|begin|weiter|suivant|continuer|siguiente|continuar|avanti|próximo|volgende)\b/;
-const COMMITS = /\b(submit|send|apply|finish|complete|confirm|done|pay|buy|purchase|place (\w+ )?order|order now|book|register|sign ?up|create|subscribe|publish|donate|absenden|senden|envoyer|enviar|invia)\b/;
-const ENDS = /\b(save|ok|update|(log|sign) ?in|join|search|go|accept|agree)\b/;
+const NEXT_WORDS = /\b(next|continue|proceed|review|preview|forward|start|started|begin|weiter|suivant|continuer|siguiente|continuar|avanti|próximo|volgende)\b/;
+const SUBMIT_WORDS = /\b(submit|send|apply|finish|complete|confirm|done|pay|buy|purchase|place (\w+ )?order|order now|book|register|sign ?up|create|subscribe|publish|donate|absenden|senden|envoyer|enviar|invia)\b/;
+const FINISH_WORDS = /\b(save|ok|update|(log|sign) ?in|join|search|go|accept|agree)\b/;
 
 /** @returns {Element} surface(), but not a stray small form, such as a newsletter's, beside a wizard that has no form element. */
-function stepSurface() {
+export function stepSurface() {
   const found = surface();
   if (found === topModal() || roleOf(found) !== 'form') return found;
   const main = [...document.querySelectorAll('main, [role=main]')].find(isVisible) ?? document.body;
@@ -18,29 +29,29 @@ function stepSurface() {
  * @param {Element} root
  * @returns {Element} The largest part of the page that holds no other form, where a wizard may keep its buttons and its progress.
  */
-function stageOf(root) {
-  let stage = root;
-  for (let holder = parentOf(stage); holder && stage !== topModal() && !stage.matches('body, main, dialog, [role=main], [role=dialog]'); holder = parentOf(holder)) {
+export function formAreaOf(root) {
+  let area = root;
+  for (let holder = parentOf(area); holder && area !== topModal() && !area.matches('body, main, dialog, [role=main], [role=dialog]'); holder = parentOf(holder)) {
     if ([...holder.querySelectorAll('form')].some((form) => !encloses(form, root) && !encloses(root, form) && isVisible(form) && !form.closest('header, footer, nav, aside'))) break;
-    stage = holder;
+    area = holder;
   }
-  return stage;
+  return area;
 }
 
 /** @typedef {{step?: number, total?: number, percent?: number, label?: string}} Progress */
 
 /**
- * @param {Element} stage
+ * @param {Element} area
  * @returns {Progress | undefined}
  */
-function progressIn(stage) {
-  const parts = renderedBelow(stage);
+export function progressIn(area) {
+  const parts = renderedBelow(area);
   const bar = parts.find((part) => roleOf(part) === 'progressbar' && (part.hasAttribute('aria-valuenow') || part.hasAttribute('value')) && isVisible(part));
   /** @type {(...names: string[]) => number} */
   const measure = (...names) => Number(names.map((name) => bar?.getAttribute(name)).find(Boolean) ?? 0);
   const [now, least, most] = [measure('aria-valuenow', 'value'), measure('aria-valuemin'), measure('aria-valuemax', 'max') || (bar?.localName === 'progress' ? 1 : 100)];
   const percent = bar && most > least ? Math.round((100 * (now - least)) / (most - least)) : undefined;
-  const stated = /\b(?:step|page|part|question|section|schritt|étape|paso) (\d\d?) ?(?:of|\/|von|sur|de) ?(\d\d?)\b/i.exec(`${bar?.getAttribute('aria-valuetext')} ${textOf(stage, 5000)}`);
+  const stated = /\b(?:step|page|part|question|section|schritt|étape|paso) (\d\d?) ?(?:of|\/|von|sur|de) ?(\d\d?)\b/i.exec(`${bar?.getAttribute('aria-valuetext')} ${textOf(area, 5000)}`);
   const marked = parts.find((part) => part.getAttribute('aria-current') === 'step' && isVisible(part))
     ?? parts.find((part) => /(^|[\s_-])(active|current)($|\s)/.test(part.getAttribute('class') ?? '') && /step|wizard|progress/i.test(`${part.className} ${part.parentElement?.className}`) && !holdsField(part) && isVisible(part));
   const item = marked?.closest('li, [role=listitem], [role=tab]') ?? marked;
@@ -52,13 +63,13 @@ function progressIn(stage) {
 
 /**
  * @param {Element} root
- * @param {Element} stage
+ * @param {Element} area
  * @param {Progress} [progress]
  * @returns {{id: number, name: string, final: boolean, disabled: boolean} | undefined} In doubt an action is final.
  */
-function primaryAction(root, stage, progress) {
+export function primaryAction(root, area, progress) {
   const owned = root instanceof HTMLFormElement ? [...document.querySelectorAll('[form]')].filter((button) => /** @type {HTMLButtonElement} */ (button).form === root) : [];
-  const buttons = [...new Set([...renderedBelow(stage), ...owned])].filter((button) => ['button', 'link', 'clickable'].includes(shownRole(button)) && !isField(button) && isVisible(button));
+  const buttons = [...new Set([...renderedBelow(area), ...owned])].filter((button) => ['button', 'link', 'clickable'].includes(shownRole(button)) && !isField(button) && isVisible(button));
   let [best, most] = [/** @type {Element | undefined} */ (undefined), 0];
   for (const button of buttons) {
     const [words, host] = [wordsOf(nameOf(button)), /** @type {ShadowRoot} */ (button.getRootNode()).host];
@@ -67,7 +78,7 @@ function primaryAction(root, stage, progress) {
     if (!words || NEVER_PRIMARY.test(words) || button.matches('[type=reset], [aria-haspopup]:not([aria-haspopup=false], [aria-haspopup=dialog]), [formmethod=dialog][value=cancel]')) continue;
     const submits = button.matches('button, input') && ['submit', 'image'].includes(/** @type {HTMLButtonElement} */ (button).type) && /** @type {HTMLButtonElement} */ (button).form !== null;
     const stressed = /primary|\bcta\b/i.test(`${button.getAttribute('class')} ${host?.getAttribute('variant')}`);
-    const worded = words.split(' ').length > 6 ? 0 : LEADS_ON.test(words) || COMMITS.test(words) ? 4 : ENDS.test(words) ? 2 : 0;
+    const worded = words.split(' ').length > 6 ? 0 : NEXT_WORDS.test(words) || SUBMIT_WORDS.test(words) ? 4 : FINISH_WORDS.test(words) ? 2 : 0;
     if ((roleOf(button) === 'link' && !/btn|button/i.test(button.className) && !/^(next|continue)\b/.test(words)) || (aside && topModal() !== root) || (!inside && worded < 4)) continue;
     const score = worded + (submits ? 1.5 : 0) + (stressed ? 1 : 0) + (/^(next|continue|submit)\b/.test(words) ? 2 : 0);
     // Of equals the last wins, since a form's own button comes after those of its fields.
@@ -77,17 +88,17 @@ function primaryAction(root, stage, progress) {
   const words = wordsOf(nameOf(best));
   const stepsLeft = progress?.step && progress.total ? progress.total - progress.step : undefined;
   const last = (stepsLeft === 0 || (stepsLeft === undefined && progress?.percent === 100)) && !/\b(p?review)\b/.test(words);
-  return { id: remember(best), name: clip(nameOf(best), 120), disabled: isDisabled(best), final: COMMITS.test(words) || last || !(LEADS_ON.test(words) || (stepsLeft ?? 0) > 1) };
+  return { id: recordRef(best), name: clip(nameOf(best), 120), disabled: isDisabled(best), final: SUBMIT_WORDS.test(words) || last || !(NEXT_WORDS.test(words) || (stepsLeft ?? 0) > 1) };
 }
 
 const CONFIRMING = /\b(thank you|thanks|success(ful(ly)?)?|submitted|(is|was|been|application|message|request|form|order|booking|registration|payment) (sent|received|placed|confirmed|completed?|created|saved)|we(.ve| have)? received|(confirmation|reference|order) (number|code|id)|you.re (all set|registered|signed up)|vielen dank|merci|gracias)\b/i;
-const DOUBTING = /\b(not|never|cannot|unable|fail(ed|ure)?|error|sorry|wrong|invalid|already|patience|please wait|being|(will|to|can|must) be|once|before|until|if)\b|n['’]t\b/i;
+const NEGATING = /\b(not|never|cannot|unable|fail(ed|ure)?|error|sorry|wrong|invalid|already|patience|please wait|being|(will|to|can|must) be|once|before|until|if)\b|n['’]t\b/i;
 
 /** @type {(text: string) => boolean} */
-const confirms = (text) => text.split(/(?<=[.!?])\s/).some((sentence) => CONFIRMING.test(sentence) && !DOUBTING.test(sentence)) && !/\b(fail(ed|ure)|error|sorry|could ?n.?o?t|unable|but)\b/i.test(text);
+export const confirms = (text) => text.split(/(?<=[.!?])\s/).some((sentence) => CONFIRMING.test(sentence) && !NEGATING.test(sentence)) && !/\b(fail(ed|ure)|error|sorry|could ?n.?o?t|unable|but)\b/i.test(text);
 
 /** @returns {string[]} The passages on show that say that something was sent or done. */
-function confirmations() {
+export function confirmations() {
   const blocks = new Set(pageElements().filter((element) => [...element.childNodes].some((child) => child.nodeType === Node.TEXT_NODE && CONFIRMING.test(child.nodeValue ?? '')))
     .map((element) => closestWhere(element, (holder) => !isInline(styleOf(holder).display)) ?? element));
   return [...blocks].filter((block) => isVisible(block) && !closestWhere(block, (holder) => isField(holder) || isPressable(holder) || holder.localName === 'label'))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -34,9 +35,9 @@ type Action struct {
 	began  Mark
 	// downloadsAsked counts the downloads that the page has asked for, which may not have begun yet.
 	downloadsAsked int
-	// appraisal, unless it is nil, is of appraised, as the look-up just found it.
-	appraised browsermgr.Node
-	appraisal *locate.Appraisal
+	// precheck, unless it is nil, is of prechecked, as the look-up just found it.
+	prechecked browsermgr.Node
+	precheck   *pagejs.Precheck
 	// readBack is the last value that a field was seen to take.
 	readBack Holding
 	// underWay is set once the action may have touched the page.
@@ -143,8 +144,8 @@ func (a *Action) OnEvenHidden(ctx context.Context, target locate.Target, use fun
 }
 
 func (a *Action) on(ctx context.Context, locator locate.Locator, use func(browsermgr.Node) error) error {
-	return locator.UseAppraised(ctx, func(node browsermgr.Node, appraisal *locate.Appraisal) error {
-		a.appraised, a.appraisal = node, appraisal
+	return locator.UsePrechecked(ctx, func(node browsermgr.Node, precheck *pagejs.Precheck) error {
+		a.prechecked, a.precheck = node, precheck
 		if err := a.Permit(ctx, node); err != nil {
 			return err
 		}
@@ -178,11 +179,11 @@ func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
 		return nil
 	}
 	for part := &node; part != nil; part = part.Frame.Owner() {
-		appraisal, err := a.appraise(ctx, *part)
+		precheck, err := a.precheckOf(ctx, *part)
 		if err != nil {
 			return err
 		}
-		if kind := appraisal.HumanOnly; slices.Contains(a.Config.HumanOnly, kind) {
+		if kind := precheck.HumanOnly; slices.Contains(a.Config.HumanOnly, kind) {
 			return fault.New(fault.NeedsHuman, "only a person may use this control (%s)", kind).
 				WithHint("Hand over with human.request. The human_only setting lists the kinds.").With("control", kind)
 		}
@@ -190,12 +191,11 @@ func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
 	return nil
 }
 
-func (a *Action) appraise(ctx context.Context, node browsermgr.Node) (appraisal locate.Appraisal, err error) {
-	if a.appraisal != nil && a.appraised == node {
-		return *a.appraisal, nil
+func (a *Action) precheckOf(ctx context.Context, node browsermgr.Node) (pagejs.Precheck, error) {
+	if a.precheck != nil && a.prechecked == node {
+		return *a.precheck, nil
 	}
-	err = node.Call(ctx, "appraise", nil, &appraisal)
-	return appraisal, err
+	return pagejs.PrecheckElement.Call(ctx, node, nil)
 }
 
 // inputValidity is how long input may wait in a busy page's queue before it is swallowed and aimed again.
@@ -203,28 +203,28 @@ func (a *Action) appraise(ctx context.Context, node browsermgr.Node) (appraisal 
 const inputValidity = 350 * time.Millisecond
 
 // guarded sends input under the page's guard, and again with more time for as long as it came late.
-func guarded(ctx context.Context, send func(validFor int64) (verdict string, err error)) (string, error) {
+func guarded(ctx context.Context, send func(validFor int64) (pagejs.Verdict, error)) (pagejs.Verdict, error) {
 	for validity := inputValidity; ; validity *= 3 {
 		if deadline, ok := ctx.Deadline(); ok {
 			validity = min(validity, time.Until(deadline))
 		}
 		verdict, err := send(max(validity.Milliseconds(), 1))
-		if err != nil || verdict != "late" {
+		if err != nil || verdict != pagejs.Late {
 			return verdict, err
 		}
 	}
 }
 
 // guardInput runs send under the guard that a command of the document arms.
-func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm string, send func() error) error {
-	_, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
-		if err := document.Call(ctx, arm, map[string]int64{"validFor": validFor}, nil); err != nil {
+func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm pagejs.Command[pagejs.Validity, pagejs.None], send func() error) error {
+	_, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+		if err := arm.Run(ctx, document, pagejs.Validity{ValidFor: validFor}); err != nil {
 			return "", err
 		}
 		if err := send(); err != nil {
 			return "", err
 		}
-		_, err = a.Peek(ctx, document, "verdict", nil, &verdict)
+		verdict, _, err := Peek(ctx, a, document, pagejs.GuardVerdict, pagejs.GuardVerdictArgs{})
 		return verdict, err
 	})
 	return err
@@ -232,25 +232,31 @@ func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm s
 
 // Peek runs a command that reads the outcome of input. It reports false, and no error,
 // if the page answered the input by leaving, closing, dropping the element or opening a dialog.
-func (a *Action) Peek(ctx context.Context, node browsermgr.Node, command string, args, out any) (bool, error) {
+func Peek[Args, Result any](
+	ctx context.Context, a *Action, node browsermgr.Node, command pagejs.Command[Args, Result], args Args,
+) (result Result, read bool, err error) {
 	staying, cancel := whileStaying(ctx, a.Page)
 	defer cancel()
-	err := node.Call(staying, command, args, out)
+	result, err = command.Call(staying, node, args)
 	if err != nil && ctx.Err() == nil && (staying.Err() != nil || fault.Is(err, fault.StaleRef)) {
-		return false, nil
+		return result, false, nil
 	}
-	return err == nil, a.interrupted(err)
+	return result, err == nil, a.interrupted(err)
 }
 
 // Apply runs a command that itself changes the page. Unlike Peek it fails if the element had gone before it could run.
-func (a *Action) Apply(ctx context.Context, node browsermgr.Node, command string, args, out any) error {
+func Apply[Args, Result any](
+	ctx context.Context, a *Action, node browsermgr.Node, command pagejs.Command[Args, Result], args Args,
+) (result Result, done bool, err error) {
 	commits := a.Page.State().Commits
 	a.underWay = true
-	done, err := a.Peek(ctx, node, command, args, out)
-	if state := a.Page.State(); !done && err == nil && !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil && node.Frame.Owner() == nil {
-		return fault.New(fault.StaleRef, "the element is no longer on the page").WithHint("Take a new snapshot and use a ref from it.")
+	result, done, err = Peek(ctx, a, node, command, args)
+	state := a.Page.State()
+	stayed := !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil
+	if !done && err == nil && stayed && node.Frame.Owner() == nil {
+		err = fault.New(fault.StaleRef, "the element is no longer on the page").WithHint("Take a new snapshot and use a ref from it.")
 	}
-	return err
+	return result, done, err
 }
 
 // whileStaying ends when the page starts to leave, since a page that waits for its next document answers nothing.

@@ -3,26 +3,17 @@ package act
 import (
 	"context"
 
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 )
 
-// calendarStep is what a calendar offers on the way to a date.
-type calendarStep struct {
-	Open, More bool
-	// ID is what to click next: the day, or a month button while the day is some months Ahead.
-	ID, Ahead int
-}
-
 // enterDate fills a text input with a date: in the pattern that it states, or through the calendar that it opens,
 // since a picker with another pattern would keep the text and not understand it. Failing both, the value is typed as it is.
 func (a *Action) enterDate(ctx context.Context, f field, value string, entry Entry) (string, error) {
-	var read struct {
-		Date    bool
-		Spelled string
-	}
-	args := map[string]string{"value": value}
-	if err := f.node.Call(ctx, "readDate", args, &read); err != nil {
+	args := pagejs.ValueArgs{Value: value}
+	read, err := pagejs.ReadDate.Call(ctx, f.node, args)
+	if err != nil {
 		return "", err
 	}
 	if read.Date && (read.Spelled == "" || f.ReadOnly) {
@@ -36,7 +27,7 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 			return a.confirmDate(ctx, f, args)
 		}
 		// A mask shows its pattern only once it has the focus.
-		if err := f.node.Call(ctx, "readDate", args, &read); err != nil {
+		if read, err = pagejs.ReadDate.Call(ctx, f.node, args); err != nil {
 			return "", err
 		}
 	}
@@ -47,10 +38,10 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 }
 
 // pickDate clicks the date in the field's calendar, if one is open.
-func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) (opened bool, err error) {
+func (a *Action) pickDate(ctx context.Context, f field, args pagejs.ValueArgs) (opened bool, err error) {
 	for former := 0; ; {
-		var step calendarStep
-		if err := f.node.Call(ctx, "stepToDate", args, &step); err != nil || !step.Open && !opened {
+		step, err := pagejs.StepToDate.Call(ctx, f.node, args)
+		if err != nil || !step.Open && !opened {
 			return false, err
 		}
 		if opened = true; step.More {
@@ -62,7 +53,7 @@ func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) 
 		}
 		switch {
 		case stuck || fault.Is(err, fault.NotActionable):
-			if _, err = a.leave(ctx, f, args["value"]); err != nil {
+			if _, err = a.leave(ctx, f, args.Value); err != nil {
 				return true, err
 			}
 			return true, f.rejection(f.Value, "has a calendar that does not offer that date")
@@ -73,15 +64,17 @@ func (a *Action) pickDate(ctx context.Context, f field, args map[string]string) 
 	}
 }
 
-func (a *Action) confirmDate(ctx context.Context, f field, args map[string]string) (string, error) {
-	held := args["value"]
+func (a *Action) confirmDate(ctx context.Context, f field, args pagejs.ValueArgs) (string, error) {
+	held := args.Value
 	err := locate.Retry(ctx, widgetTimeout, func() error {
-		shows := true
-		_, err := a.Peek(ctx, f.node, "value", nil, &held)
-		if err == nil {
-			_, err = a.Peek(ctx, f.node, "showsDate", args, &shows)
+		value, read, err := Peek(ctx, a, f.node, pagejs.RawValue, nil)
+		if err != nil {
+			return err
 		}
-		if err != nil || shows {
+		if read {
+			held = value
+		}
+		if shows, read, err := Peek(ctx, a, f.node, pagejs.ShowsDate, args); !read || shows {
 			return err
 		}
 		return locate.Transient(f.rejection(held, "did not take the date from its calendar"))
@@ -90,6 +83,6 @@ func (a *Action) confirmDate(ctx context.Context, f field, args map[string]strin
 		return "", err
 	}
 	a.Settle(ctx)
-	_, err = a.leave(ctx, f, args["value"])
+	_, err = a.leave(ctx, f, args.Value)
 	return f.shown(held), err
 }

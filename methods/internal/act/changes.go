@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
@@ -125,10 +126,11 @@ func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
 	if fresh || shot.Title != shot.FormerTitle {
 		c.Title = shot.Title
 	}
-	if !shot.Refusals {
+	if !shot.HasInvalidFields {
 		return nil
 	}
-	return root.Call(staying, "takeValidation", nil, &c.Errors)
+	c.Errors, err = pagejs.TakeValidation.Call(staying, root, nil)
+	return err
 }
 
 func (c *Changes) addEvents(s *scope.Scope, since Mark) {

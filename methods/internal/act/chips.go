@@ -6,24 +6,12 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 )
 
-// chip is one of the items that a dropdown of several choices holds.
-type chip struct {
-	Label string
-	// Remove is its button, if it has one.
-	Remove int
-}
-
-type chips struct {
-	// Chips is nil if the dropdown shows none.
-	Chips  []chip
-	Search int
-}
-
-func (c chips) find(wanted string) (label string, there bool) {
+func findChip(c pagejs.Chips, wanted string) (label string, there bool) {
 	for _, held := range c.Chips {
 		if strings.EqualFold(held.Label, strings.TrimSpace(wanted)) {
 			return held.Label, true
@@ -32,8 +20,8 @@ func (c chips) find(wanted string) (label string, there bool) {
 	return "", false
 }
 
-func (a *Action) chipsOf(ctx context.Context, widget browsermgr.Node) (held chips, err error) {
-	_, err = a.Peek(ctx, widget, "chips", nil, &held)
+func (a *Action) chipsOf(ctx context.Context, widget browsermgr.Node) (pagejs.Chips, error) {
+	held, _, err := Peek(ctx, a, widget, pagejs.ReadChips, nil)
 	return held, err
 }
 
@@ -44,7 +32,7 @@ func stillHolds(label string) error {
 // dropOthers takes out what a dropdown of several choices holds beside labels.
 func (a *Action) dropOthers(ctx context.Context, widget browsermgr.Node, labels []string) error {
 	// A chip may show less than its option, which can have a description.
-	unwanted := func(held chip) bool {
+	unwanted := func(held pagejs.Chip) bool {
 		return !slices.ContainsFunc(labels, func(label string) bool {
 			return label == held.Label || held.Remove != 0 && strings.HasPrefix(label, held.Label+" ")
 		})
@@ -67,7 +55,7 @@ func (a *Action) dropOthers(ctx context.Context, widget browsermgr.Node, labels 
 		case held.Chips[index].Remove != 0:
 			err = a.pressWhenReady(ctx, widget.With(held.Chips[index].Remove))
 		default: // Backspace takes the last one, wanted or not.
-			if erased, err = true, widget.With(held.Search).Call(ctx, "focus", nil, nil); err == nil {
+			if erased, err = true, pagejs.FocusElement.Run(ctx, widget.With(held.Search), nil); err == nil {
 				err = a.Press(ctx, Chord{key: "Backspace"})
 			}
 		}

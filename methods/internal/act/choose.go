@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
@@ -15,13 +16,6 @@ import (
 
 // widgetTimeout is how long a widget may take to show the result of a click.
 const widgetTimeout = time.Second
-
-// choice is the outcome of choosing in a native select.
-type choice struct {
-	Selected []string
-	// Widget is the select's stand-in, if that has to be worked by hand.
-	Widget int
-}
 
 // Select chooses exactly these options of a select, a dropdown widget or a group of toggles, and returns their labels.
 func (a *Action) Select(ctx context.Context, node browsermgr.Node, values []string) ([]string, error) {
@@ -33,11 +27,14 @@ func (a *Action) Select(ctx context.Context, node browsermgr.Node, values []stri
 }
 
 func (a *Action) choose(ctx context.Context, f field, values []string) (selected []string, err error) {
-	args := map[string][]string{"values": append([]string{}, values...)}
+	args := pagejs.ChoiceArgs{Values: append([]string{}, values...)}
 	switch f.Kind {
 	case "select":
-		outcome := choice{Selected: values}
-		err = a.Apply(ctx, f.node, "choose", args, &outcome)
+		var outcome pagejs.Selection
+		var done bool
+		if outcome, done, err = Apply(ctx, a, f.node, pagejs.SelectOptions, args); !done {
+			outcome.Selected = values
+		}
 		if selected = outcome.Selected; err == nil && outcome.Widget != 0 {
 			selected, err = a.pickAll(ctx, f.node.With(outcome.Widget), outcome.Selected)
 		} else {
@@ -60,13 +57,9 @@ func (a *Action) choose(ctx context.Context, f field, values []string) (selected
 	return cleaned, err
 }
 
-func (a *Action) toggleAll(ctx context.Context, group field, args map[string][]string) ([]string, error) {
-	var toggles []struct {
-		ID                     int
-		Label                  string
-		Wanted, Checked, Radio bool
-	}
-	if err := group.node.Call(ctx, "planToggles", args, &toggles); err != nil {
+func (a *Action) toggleAll(ctx context.Context, group field, args pagejs.ChoiceArgs) ([]string, error) {
+	toggles, err := pagejs.PlanToggles.Call(ctx, group.node, args)
+	if err != nil {
 		return nil, err
 	}
 	defer func() { a.readBack = Holding{} }() // One option does not speak for the group.
@@ -109,8 +102,8 @@ func (a *Action) check(ctx context.Context, f field, wanted bool) error {
 		a.noteTaken(f, strconv.FormatBool(wanted))
 	}
 	return locate.Retry(ctx, widgetTimeout, func() error {
-		var state State
-		if read, err := a.Peek(ctx, f.node, "state", nil, &state); !read || state.Checked != nil && *state.Checked == wanted {
+		state, read, err := Peek(ctx, a, f.node, pagejs.ElementState, nil)
+		if !read || state.Checked != nil && *state.Checked == wanted {
 			return err
 		}
 		return locate.Transient(fault.New(fault.NoEffect, "%s was clicked, but the page kept it as it was", f.Label).

@@ -7,6 +7,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 )
@@ -32,29 +33,23 @@ func (a *Action) pointOn(ctx context.Context, node browsermgr.Node, position *Po
 }
 
 func (a *Action) aim(ctx context.Context, node browsermgr.Node, position *Point, validFor int64) (Point, error) {
-	var point Point
-	args := map[string]any{"validFor": validFor}
-	if position != nil {
-		args["position"] = position
-	}
-	err := node.Call(ctx, "aim", args, &point)
+	point, err := pagejs.Aim.Call(ctx, node, pagejs.AimArgs{Position: (*pagejs.Point)(position), ValidFor: validFor})
 	for iframe := node.Frame.Owner(); iframe != nil && err == nil; iframe = iframe.Frame.Owner() {
-		if err = iframe.Call(ctx, "throughFrame", point, &point); err != nil {
-			_ = node.With(0).Call(ctx, "verdict", nil, nil) // Takes the guard down, since no press will come.
+		if point, err = pagejs.AimThroughFrame.Call(ctx, iframe, point); err != nil {
+			_ = pagejs.GuardVerdict.Run(ctx, node.With(0), pagejs.GuardVerdictArgs{}) // No press will come, so disarm the guard.
 		}
 	}
-	return point, err
+	return Point(point), err
 }
 
 // Click clicks an element with the real mouse. An option of a native select, which no mouse reaches, is selected.
 func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) error {
-	option, err := a.appraise(ctx, node)
+	option, err := a.precheckOf(ctx, node)
 	if err != nil {
 		return err
 	}
 	if option.Select != 0 {
-		var outcome choice
-		err := a.Apply(ctx, node.With(option.Select), "choose", map[string]int{"option": node.ID}, &outcome)
+		outcome, _, err := Apply(ctx, a, node.With(option.Select), pagejs.SelectOptions, pagejs.ChoiceArgs{Option: node.ID})
 		if err == nil && outcome.Widget != 0 {
 			_, err = a.pickAll(ctx, node.With(outcome.Widget), outcome.Selected)
 		}
@@ -70,7 +65,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 			return err
 		}
 	}
-	verdict, err := guarded(ctx, func(validFor int64) (verdict string, err error) {
+	verdict, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		point, err := a.aim(ctx, node, press.Position, validFor)
 		if err != nil {
 			return "", err
@@ -79,13 +74,13 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 			return "", err
 		}
 		a.direct = true
-		read, err := a.Peek(ctx, node.With(0), "verdict", nil, &verdict)
-		if read && framed && verdict == "" {
+		verdict, read, err := Peek(ctx, a, node.With(0), pagejs.GuardVerdict, pagejs.GuardVerdictArgs{})
+		if read && framed && verdict == pagejs.NoInput {
 			err = fault.New(fault.NoEffect, "the click did not reach the element's frame").WithHint("Take a snapshot, and click again if nothing has changed.")
 		}
 		return verdict, err
 	})
-	if verdict == "astray" {
+	if verdict == pagejs.WrongTarget {
 		return errWrongTarget()
 	}
 	return err
@@ -102,7 +97,7 @@ func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *P
 		}
 		var felt bool
 		if err == nil {
-			err = node.Call(ctx, "feelsPointer", nil, &felt)
+			felt, err = pagejs.IsHovered.Call(ctx, node, nil)
 		}
 		if err == nil && !felt {
 			return locate.Transient(errUnfelt)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 )
@@ -24,9 +25,6 @@ type Grip struct {
 	Position *Point
 }
 
-// dragOutcome is what a document saw of the browser's own drag and drop. A pointer drag sets neither.
-type dragOutcome struct{ Started, Dropped bool }
-
 // Drag drags with the real mouse, which serves HTML5 and pointer drags alike, and never leaves the button down.
 // It reports whether an HTML5 drag ended where the page takes no drop.
 func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err error) {
@@ -34,13 +32,13 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 		return false, err
 	}
 	for _, end := range []Grip{from, to} {
-		if err := end.Node.With(0).Call(ctx, "watchDrag", nil, nil); err != nil {
+		if err := pagejs.WatchDrag.Run(ctx, end.Node.With(0), nil); err != nil {
 			return false, err
 		}
 	}
 	var start Point
 	var goal dropPoint
-	verdict, err := guarded(ctx, func(validFor int64) (_ string, err error) {
+	verdict, err := guarded(ctx, func(validFor int64) (_ pagejs.Verdict, err error) {
 		if start, err = a.aim(ctx, from.Node, from.Position, validFor); err != nil {
 			return "", err
 		}
@@ -50,7 +48,7 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 		}
 		return a.hold(ctx, from.Node.With(0), start, "")
 	})
-	if verdict == "astray" {
+	if verdict == pagejs.WrongTarget {
 		return false, errWrongTarget()
 	}
 	if err != nil {
@@ -60,12 +58,11 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 		a.whenFree(ctx, func(ctx context.Context) { a.putBack(ctx, from.Node.With(0), start) })
 		return false, err
 	}
-	var source, target dragOutcome
-	_, err = a.Peek(ctx, from.Node.With(0), "dragOutcome", nil, &source)
+	source, _, err := Peek(ctx, a, from.Node.With(0), pagejs.DragOutcome, nil)
 	if err != nil || !source.Started {
 		return false, err
 	}
-	read, err := a.Peek(ctx, to.Node.With(0), "dragOutcome", nil, &target)
+	target, read, err := Peek(ctx, a, to.Node.With(0), pagejs.DragOutcome, nil)
 	return read && !source.Dropped && !target.Dropped, err
 }
 
@@ -84,11 +81,13 @@ type dropPoint struct {
 }
 
 func (a *Action) dropPoint(ctx context.Context, to Grip, scroll bool) (goal dropPoint, err error) {
-	if err := to.Node.Call(ctx, "dropPoint", map[string]any{"position": to.Position, "scroll": scroll}, &goal); err != nil || to.Node.Frame.Owner() == nil {
+	target, err := pagejs.DropPoint.Call(ctx, to.Node, pagejs.DropPointArgs{Position: (*pagejs.Point)(to.Position), Scroll: scroll})
+	goal = dropPoint{Point(target.Point), target.InView}
+	if err != nil || to.Node.Frame.Owner() == nil {
 		return goal, err
 	}
 	view, err := locate.ViewOf(ctx, to.Node.Frame)
-	placed := view.Place(locate.Box{X: goal.X, Y: goal.Y})
+	placed := view.Place(pagejs.Box{X: goal.X, Y: goal.Y})
 	goal.Point = Point{placed.X, placed.Y}
 	return goal, err
 }
@@ -138,12 +137,10 @@ func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself 
 
 // putBack gives a drag up where it began, without a drop or a click.
 func (a *Action) putBack(ctx context.Context, document browsermgr.Node, start Point) {
-	var outcome dragOutcome
-	_, _ = a.Peek(ctx, document, "dragOutcome", nil, &outcome)
-	if outcome.Started {
+	if outcome, _, _ := Peek(ctx, a, document, pagejs.DragOutcome, nil); outcome.Started {
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
-	_, _ = a.Peek(ctx, document, "swallowClick", nil, nil)
+	_, _, _ = Peek(ctx, a, document, pagejs.SwallowClick, nil)
 	_ = a.moveTo(ctx, start)
 	a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, "") })
 }

@@ -6,35 +6,13 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 )
 
 const maxListScrolls = 200
-
-// sighting is what a dropdown shows when an option is looked for.
-type sighting struct {
-	ID                       int
-	Label                    string
-	Open, Multiple, Selected bool
-	// Search is the input that filters the list.
-	Search   int
-	Scrolled bool
-}
-
-// readBack is a dropdown after an option was clicked.
-type readBack struct {
-	Taken, Open bool
-	Value       string
-	// CloseByClick is set in a modal, unless the click could take a chosen item out.
-	CloseByClick bool
-	// Chosen lists the selected options of a list that takes several.
-	Chosen []struct {
-		ID    int
-		Label string
-	}
-}
 
 var errNotYet = locate.Transient(fault.New(fault.NotFound, "the option is not shown"))
 
@@ -58,14 +36,14 @@ func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []s
 }
 
 // pickMissing clicks the options that the widget does not hold yet, and returns the labels of all.
-func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values []string, held chips) ([]string, error) {
-	if err := widget.Call(ctx, "beginChoosing", map[string][]string{"values": append([]string{}, values...)}, nil); err != nil {
+func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values []string, held pagejs.Chips) ([]string, error) {
+	if err := pagejs.BeginChoosing.Run(ctx, widget, pagejs.ChoiceArgs{Values: append([]string{}, values...)}); err != nil {
 		return nil, err
 	}
 	labels := []string{}
-	var last readBack
+	var last pagejs.Choice
 	for _, wanted := range values {
-		if label, there := held.find(wanted); there {
+		if label, there := findChip(held, wanted); there {
 			labels = append(labels, label)
 			continue
 		}
@@ -74,7 +52,7 @@ func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values
 			last, err = a.take(ctx, widget, option, wanted)
 		}
 		if err == nil && len(labels) > 0 && !option.Multiple { // A list that takes one option has now dropped the first.
-			if a.confirm(ctx, widget, sighting{Label: labels[0]}, values[0], &readBack{}) != nil {
+			if _, lost := a.confirm(ctx, widget, pagejs.FoundOption{Label: labels[0]}, values[0]); lost != nil {
 				err = fault.New(fault.ValueRejected, "the dropdown takes only one option; it holds %q", text.Clean(option.Label)).WithHint("Give one value.")
 			}
 		}
@@ -91,10 +69,10 @@ func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values
 			if err := a.pressWhenReady(ctx, widget.With(chosen.ID)); err != nil {
 				return nil, err
 			}
-			if _, err := a.Peek(ctx, widget, "settle", nil, nil); err != nil {
+			if _, _, err := Peek(ctx, a, widget, pagejs.Settle, pagejs.SettleArgs{}); err != nil {
 				return nil, err
 			}
-			if seen, _ := a.sight(ctx, widget, chosen.Label, false, false); seen.Selected {
+			if seen, _ := findOption(ctx, widget, chosen.Label, false, false); seen.Selected {
 				return nil, stillHolds(chosen.Label)
 			}
 		}
@@ -102,15 +80,14 @@ func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values
 	return labels, nil
 }
 
-func (a *Action) sight(ctx context.Context, widget browsermgr.Node, wanted string, scroll, insist bool) (seen sighting, err error) {
-	err = widget.Call(ctx, "findOption", map[string]any{"wanted": wanted, "scroll": scroll, "insist": insist}, &seen)
-	return seen, err
+func findOption(ctx context.Context, widget browsermgr.Node, wanted string, scroll, mustFind bool) (pagejs.FoundOption, error) {
+	return pagejs.FindOption.Call(ctx, widget, pagejs.FindOptionArgs{Wanted: wanted, Scroll: scroll, MustFind: mustFind})
 }
 
-// awaitSight looks until enough holds or patience runs out, and returns the last sighting.
-func (a *Action) awaitSight(ctx context.Context, widget browsermgr.Node, wanted string, patience time.Duration, enough func(sighting) bool) (seen sighting, err error) {
+// awaitOption looks until enough holds or patience runs out, and returns the last result.
+func (a *Action) awaitOption(ctx context.Context, widget browsermgr.Node, wanted string, patience time.Duration, enough func(pagejs.FoundOption) bool) (seen pagejs.FoundOption, err error) {
 	_ = locate.Retry(ctx, patience, func() error {
-		if seen, err = a.sight(ctx, widget, wanted, false, false); err != nil || enough(seen) {
+		if seen, err = findOption(ctx, widget, wanted, false, false); err != nil || enough(seen) {
 			return nil
 		}
 		return errNotYet
@@ -119,74 +96,78 @@ func (a *Action) awaitSight(ctx context.Context, widget browsermgr.Node, wanted 
 }
 
 // reveal brings an option into the widget's list, or fails with the options that there are.
-func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted string) (sighting, error) {
-	seen, err := a.sight(ctx, widget, wanted, false, false)
+func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
+	seen, err := findOption(ctx, widget, wanted, false, false)
 	if err == nil && !seen.Open {
-		var grip int
-		if err = widget.Call(ctx, "gripOf", nil, &grip); err == nil {
-			err = a.press(ctx, widget.With(grip), Press{})
+		var opener int
+		if opener, err = pagejs.DropdownOpener.Call(ctx, widget, nil); err == nil {
+			err = a.press(ctx, widget.With(opener), Press{})
 		}
 		if err == nil {
 			a.Settle(ctx)
-			seen, err = a.awaitSight(ctx, widget, wanted, widgetTimeout, func(now sighting) bool { return now.Open || now.Search != 0 })
+			seen, err = a.awaitOption(ctx, widget, wanted, widgetTimeout, func(now pagejs.FoundOption) bool { return now.Open || now.Search != 0 })
 		}
 	}
 	if err == nil && seen.ID == 0 && seen.Search != 0 {
 		return a.search(ctx, widget, widget.With(seen.Search), wanted)
 	}
 	for scrolls := 0; err == nil && seen.ID == 0; scrolls++ {
-		seen, err = a.sight(ctx, widget, wanted, true, scrolls > 0 && !seen.Scrolled || scrolls > maxListScrolls)
+		seen, err = findOption(ctx, widget, wanted, true, scrolls > 0 && !seen.Scrolled || scrolls > maxListScrolls)
 	}
 	return seen, err
 }
 
 // search types into a dropdown's search box. If that finds nothing, the box gets its old text back.
-func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted string) (sighting, error) {
-	f := field{node: box}
-	err := box.Call(ctx, "field", map[string]bool{"itself": true}, &f)
+func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
+	inspected, err := pagejs.InspectField.Call(ctx, box, pagejs.InspectFieldArgs{Itself: true})
+	f := field{Field: inspected, node: box}
 	if err != nil {
-		return sighting{}, err
+		return pagejs.FoundOption{}, err
 	}
 	if _, _, err = a.write(ctx, &f, wanted, true, false, false); err != nil {
-		return sighting{}, err
+		return pagejs.FoundOption{}, err
 	}
-	seen, err := a.awaitSight(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now sighting) bool { return now.ID != 0 })
+	seen, err := a.awaitOption(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now pagejs.FoundOption) bool { return now.ID != 0 })
 	if err != nil || seen.ID != 0 {
 		return seen, err
 	}
-	_, missing := a.sight(ctx, widget, wanted, false, true)
+	_, missing := findOption(ctx, widget, wanted, false, true)
 	if _, _, err = a.write(ctx, &f, f.Value, true, false, false); err == nil {
 		// The whole list says more than the empty result of the search.
-		if seen, err = a.sight(ctx, widget, wanted, false, false); err == nil && seen.Open {
-			return a.sight(ctx, widget, wanted, false, true)
+		if seen, err = findOption(ctx, widget, wanted, false, false); err == nil && seen.Open {
+			return findOption(ctx, widget, wanted, false, true)
 		}
 	}
-	return sighting{}, missing
+	return pagejs.FoundOption{}, missing
 }
 
 // take clicks an option and waits for the widget to show it as chosen.
-func (a *Action) take(ctx context.Context, widget browsermgr.Node, option sighting, wanted string) (outcome readBack, err error) {
+func (a *Action) take(ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string) (outcome pagejs.Choice, err error) {
 	if !option.Multiple || !option.Selected { // A second click would take it out again.
 		err = locate.Retry(ctx, widgetTimeout, func() error {
 			err := a.press(ctx, widget.With(option.ID), Press{})
 			if !fault.Is(err, fault.StaleRef) {
 				return waitable(err)
 			}
-			if redrawn, _ := a.sight(ctx, widget, wanted, false, false); redrawn.ID != 0 {
+			if redrawn, _ := findOption(ctx, widget, wanted, false, false); redrawn.ID != 0 {
 				option = redrawn
 			}
 			return locate.Transient(err)
 		})
 	}
 	if err == nil {
-		err = a.confirm(ctx, widget, option, wanted, &outcome)
+		outcome, err = a.confirm(ctx, widget, option, wanted)
 	}
 	return outcome, err
 }
 
-func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option sighting, wanted string, outcome *readBack) error {
-	return locate.Retry(ctx, widgetTimeout, func() error {
-		read, err := a.Peek(ctx, widget, "readChoice", map[string]any{"label": option.Label, "wanted": wanted, "option": option.ID}, outcome)
+func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string) (outcome pagejs.Choice, err error) {
+	args := pagejs.ReadChoiceArgs{Label: option.Label, Wanted: wanted, Option: option.ID}
+	err = locate.Retry(ctx, widgetTimeout, func() error {
+		now, read, err := Peek(ctx, a, widget, pagejs.ReadChoice, args)
+		if read {
+			outcome = now
+		}
 		if !read || outcome.Taken {
 			return err
 		}
@@ -194,15 +175,15 @@ func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option sig
 		return locate.Transient(fault.New(fault.NoEffect, "option %q was clicked, but the dropdown shows %q", option.Label, held).
 			WithHint("Take a snapshot to see what the page made of it.").With("value", held))
 	})
+	return outcome, err
 }
 
 // closeList shuts a list that stays open. Escape is the last resort, since it may also close the modal around the widget.
 func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
-	var state readBack
+	var state pagejs.Choice
 	open := func() bool {
-		state = readBack{}
-		_, _ = a.Peek(ctx, widget, "settle", nil, nil)
-		_, _ = a.Peek(ctx, widget, "readChoice", map[string]any{"label": "", "wanted": ""}, &state)
+		_, _, _ = Peek(ctx, a, widget, pagejs.Settle, pagejs.SettleArgs{})
+		state, _, _ = Peek(ctx, a, widget, pagejs.ReadChoice, pagejs.ReadChoiceArgs{})
 		return state.Open
 	}
 	if !open() {
@@ -218,17 +199,17 @@ func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
 
 // suggest fills a field that offers suggestions, and picks the one that is the value if there is one.
 func (a *Action) suggest(ctx context.Context, f field, value string) (string, error) {
-	if err := f.node.Call(ctx, "beginChoosing", map[string][]string{"values": {value}}, nil); err != nil {
+	if err := pagejs.BeginChoosing.Run(ctx, f.node, pagejs.ChoiceArgs{Values: []string{value}}); err != nil {
 		return "", err
 	}
 	if _, err := a.enter(ctx, f, value, Entry{}); err != nil {
 		return "", err
 	}
 	a.Settle(ctx)
-	option, err := a.awaitSight(ctx, f.node, value, widgetTimeout/2, func(now sighting) bool { return now.ID != 0 })
+	option, err := a.awaitOption(ctx, f.node, value, widgetTimeout/2, func(now pagejs.FoundOption) bool { return now.ID != 0 })
 	if err == nil && option.ID == 0 { // A debounced search has only now sent its request.
 		a.Settle(ctx)
-		option, err = a.sight(ctx, f.node, value, false, false)
+		option, err = findOption(ctx, f.node, value, false, false)
 	}
 	if err != nil {
 		return "", err
@@ -239,7 +220,7 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 		return text.Clean(option.Label), err
 	}
 	// A field that insists on one of its options empties itself when it is left.
-	_, missing := a.sight(ctx, f.node, value, false, true)
+	_, missing := findOption(ctx, f.node, value, false, true)
 	held, err := a.enter(ctx, f, value, Entry{Blur: true})
 	if fault.Is(err, fault.ValueRejected) && fault.Is(missing, fault.NotFound) {
 		return "", missing

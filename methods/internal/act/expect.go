@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
@@ -58,26 +59,15 @@ func Shown(ctx context.Context, s *scope.Scope, target locate.Target) (bool, err
 		found, err := locate.Find(ctx, s, target, 0)
 		return found.Visible, err
 	}
-	var state State
+	var state pagejs.State
 	node, err := locate.Locator{Scope: s, Target: target, Hidden: true}.Once(ctx)
 	if err == nil {
-		err = node.Call(ctx, "state", nil, &state)
+		state, err = pagejs.ElementState.Call(ctx, node, nil)
 	}
 	if fault.Is(err, fault.StaleRef, fault.NotFound) {
 		return false, nil
 	}
 	return state.Visible, err
-}
-
-// State is what can be said of any element.
-type State struct {
-	Visible    bool    `json:"visible"`
-	Disabled   bool    `json:"disabled,omitempty"`
-	Checked    *bool   `json:"checked,omitempty"`
-	Focused    bool    `json:"focused"`
-	Hovered    bool    `json:"hovered,omitempty"`
-	InViewport bool    `json:"in_viewport"`
-	Value      *string `json:"value,omitempty"`
 }
 
 func (e *Expect) await(ctx context.Context, s *scope.Scope) error {

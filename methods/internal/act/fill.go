@@ -9,6 +9,7 @@ import (
 	"unicode/utf16"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/secrets"
 	"browserd/internal/text"
@@ -35,25 +36,17 @@ func (e Entry) auto() bool { return e.Mode != "set" && e.Mode != "keys" }
 
 // field is what the page says of the field that a target stands for.
 type field struct {
-	ID                   int
-	Kind, Role, Label    string
-	Value                string
-	Secret, Checked      bool
-	ReadOnly, Suggests   bool
-	Multiline            bool
-	WantsKeys            bool
-	MaySuggest, HasChips bool
-	MaxLength            int
-	node                 browsermgr.Node
+	pagejs.Field
+	node browsermgr.Node
 	// fromVault is set while a configured secret is entered.
 	fromVault bool
 }
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
-	var f field
 	a.readBack = Holding{}
-	err := node.Call(ctx, "field", nil, &f)
-	if f.node = node.With(f.ID); err == nil && f.ID != node.ID {
+	inspected, err := pagejs.InspectField.Call(ctx, node, pagejs.InspectFieldArgs{})
+	f := field{Field: inspected, node: node.With(inspected.ID)}
+	if err == nil && f.ID != node.ID {
 		err = a.Permit(ctx, f.node)
 	}
 	return f, err
@@ -84,8 +77,10 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 		}
 		return a.enter(ctx, f, value, entry)
 	case "set":
-		held := value
-		err := a.Apply(ctx, f.node, "setValue", map[string]string{"value": value}, &held)
+		held, done, err := Apply(ctx, a, f.node, pagejs.SetValue, pagejs.ValueArgs{Value: value})
+		if !done {
+			held = value
+		}
 		a.noteTaken(f, held)
 		return held, err
 	case "slider":
@@ -172,37 +167,41 @@ func (f field) rejection(held, reason string) error {
 // write replaces or extends the field's text, and reads it back if the field is still there. f follows a field that is drawn anew.
 func (a *Action) write(ctx context.Context, f *field, value string, keys, appending, blur bool) (held string, read bool, err error) {
 	var left bool
-	_, err = guarded(ctx, func(validFor int64) (string, error) {
-		if err := f.node.Call(ctx, "beginTyping", map[string]any{"append": appending, "validFor": validFor}, nil); err != nil {
+	readValue := func() {
+		var now string
+		if now, read, err = Peek(ctx, a, f.node, pagejs.RawValue, nil); read {
+			held = now
+		}
+	}
+	_, err = guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+		if err := pagejs.BeginTyping.Run(ctx, f.node, pagejs.BeginTypingArgs{Append: appending, ValidFor: validFor}); err != nil {
 			return "", err
 		}
 		if err := a.send(ctx, *f, value, keys, appending); err != nil {
 			return "", err
 		}
 		a.direct = true
-		var ended struct {
-			Value, Verdict string
-			Left           bool
-		}
 		last := ""
 		if characters := []rune(value); !keys && !f.Secret && len(characters) > 0 {
 			last = string(characters[len(characters)-1])
 		}
-		read, err = a.Peek(ctx, f.node, "endTyping", map[string]any{"keyUp": last, "blur": blur && !numericDate.MatchString(value)}, &ended)
+		var ended pagejs.Typed
+		args := pagejs.EndTypingArgs{KeyUp: last, Blur: blur && !numericDate.MatchString(value)}
+		ended, read, err = Peek(ctx, a, f.node, pagejs.EndTyping, args)
 		held, left = ended.Value, ended.Left
 		return ended.Verdict, err
 	})
 	if err == nil && !read {
 		// A page that draws its field anew on each input has the value in the new one.
-		var redrawn struct{ ID int }
-		if read, err = a.Peek(ctx, f.node.With(0), "follow", map[string]int{"id": f.ID}, &redrawn); read {
+		var redrawn pagejs.ResolvedRef
+		if redrawn, read, err = Peek(ctx, a, f.node.With(0), pagejs.ResolveRef, pagejs.ResolveRefArgs{ID: f.ID}); read {
 			f.node = f.node.With(redrawn.ID)
-			read, err = a.Peek(ctx, f.node, "value", nil, &held)
+			readValue()
 		}
 	}
 	if err == nil && read && blur && !left {
 		if read, err = a.leave(ctx, *f, value); read {
-			read, err = a.Peek(ctx, f.node, "value", nil, &held)
+			readValue()
 		}
 	}
 	return held, read, err
@@ -210,22 +209,19 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 
 // leave takes the focus from a field. The calendar of a date field outlasts that, and would cover the next fields.
 func (a *Action) leave(ctx context.Context, f field, value string) (bool, error) {
-	var open bool
 	if numericDate.MatchString(value) {
-		if there, err := a.Peek(ctx, f.node, "hasCalendar", nil, &open); !there {
+		open, there, err := Peek(ctx, a, f.node, pagejs.HasCalendar, nil)
+		if open {
+			if err = pagejs.FocusElement.Run(ctx, f.node, nil); err == nil {
+				err = a.Press(ctx, Chord{key: "Tab"})
+			}
+		}
+		if !there || err != nil {
 			return false, err
 		}
 	}
-	if open {
-		err := f.node.Call(ctx, "focus", nil, nil)
-		if err == nil {
-			err = a.Press(ctx, Chord{key: "Tab"})
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return a.Peek(ctx, f.node, "blur", nil, nil)
+	_, there, err := Peek(ctx, a, f.node, pagejs.BlurElement, nil)
+	return there, err
 }
 
 func (a *Action) send(ctx context.Context, f field, value string, keys, appending bool) error {
@@ -236,7 +232,7 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 	}
 	if err == nil && !appending && (value == "" || keys) {
 		var held string
-		if _, err = a.Peek(ctx, f.node, "value", nil, &held); err == nil && held != "" {
+		if held, _, err = Peek(ctx, a, f.node, pagejs.RawValue, nil); err == nil && held != "" {
 			err = a.Press(ctx, Chord{key: "Backspace"})
 		}
 	}
@@ -258,8 +254,8 @@ func (a *Action) slide(ctx context.Context, f field, value string) (string, erro
 		return "", f.rejection(f.Value, "takes a number")
 	}
 	var start float64
-	if err = f.node.Call(ctx, "focus", nil, nil); err == nil {
-		err = f.node.Call(ctx, "sliderValue", nil, &start)
+	if err = pagejs.FocusElement.Run(ctx, f.node, nil); err == nil {
+		start, err = pagejs.SliderValue.Call(ctx, f.node, nil)
 	}
 	now := start
 	stepTo := func(goal float64) {
@@ -275,7 +271,10 @@ func (a *Action) slide(ctx context.Context, f field, value string) (string, erro
 				return
 			}
 			if err = a.Press(ctx, Chord{key: key}); err == nil {
-				err = f.node.Call(ctx, "sliderValue", nil, &now)
+				now, err = pagejs.SliderValue.Call(ctx, f.node, nil)
+			}
+			if err != nil {
+				now = before
 			}
 			if math.Abs(goal-now) >= math.Abs(goal-before) {
 				return
@@ -291,7 +290,7 @@ func (a *Action) slide(ctx context.Context, f field, value string) (string, erro
 
 // Submit presses Enter in the field that was just filled.
 func (a *Action) Submit(ctx context.Context, node browsermgr.Node) error {
-	if there, err := a.Peek(ctx, node, "focusField", nil, nil); !there {
+	if _, there, err := Peek(ctx, a, node, pagejs.FocusField, nil); !there {
 		if err == nil {
 			a.Call.Notice("Enter was not pressed, since the page had moved on or opened a dialog.")
 		}

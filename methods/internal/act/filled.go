@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 )
 
 // Holding is what a field held once it was filled. The zero value verifies nothing.
@@ -14,19 +15,13 @@ type Holding struct {
 	value  string
 }
 
-type holdingReply struct {
-	ID              int
-	Label, Value    string
-	Secret, Visible bool
-}
-
 // Holding notes what a field holds, so that it can be verified after the page has come to rest.
 func (a *Action) Holding(ctx context.Context, node browsermgr.Node) Holding {
 	if a.readBack.node == node {
 		return a.readBack
 	}
-	var now holdingReply
-	if read, _ := a.Peek(ctx, node, "holding", nil, &now); !read {
+	now, read, _ := Peek(ctx, a, node, pagejs.FieldValue, nil)
+	if !read {
 		return Holding{}
 	}
 	if a.readBack.node == node.With(now.ID) { // The page may have changed it already.
@@ -45,9 +40,10 @@ func (h Holding) Verify(ctx context.Context) error {
 	if h.action == nil || h.value == "" {
 		return nil
 	}
-	var now holdingReply
-	if read, _ := h.action.Peek(ctx, h.node, "holding", nil, &now); !read || !now.Visible || strings.HasPrefix(now.Value, h.value) || sameValue(h.value, now.Value) {
+	now, read, _ := Peek(ctx, h.action, h.node, pagejs.FieldValue, nil)
+	if !read || !now.Visible || strings.HasPrefix(now.Value, h.value) || sameValue(h.value, now.Value) {
 		return nil
 	}
-	return field{Label: now.Label, Secret: now.Secret}.rejection(now.Value, "took the value, but the page changed it afterwards")
+	f := field{Field: pagejs.Field{Label: now.Label, Secret: now.Secret}}
+	return f.rejection(now.Value, "took the value, but the page changed it afterwards")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 )
 
@@ -141,11 +142,7 @@ func (a *Action) Type(ctx context.Context, text string) error {
 // Focused returns the element that keys go to, through frames. It has no ID if there is none.
 func (a *Action) Focused(ctx context.Context) (browsermgr.Node, error) {
 	for frame := a.Page.Main(); ; {
-		var focused struct {
-			ID    int
-			Frame bool
-		}
-		document, err := frame.Query(ctx, "focused", nil, &focused)
+		document, focused, err := pagejs.Query(ctx, frame, pagejs.FindFocused, nil)
 		if err != nil || !focused.Frame {
 			return document.With(focused.ID), err
 		}
@@ -155,5 +152,5 @@ func (a *Action) Focused(ctx context.Context) (browsermgr.Node, error) {
 
 // GuardKeys runs send, whose keys are swallowed if the page is too busy to take them in time, and then sent again.
 func (a *Action) GuardKeys(ctx context.Context, focused browsermgr.Node, send func() error) error {
-	return a.guardInput(ctx, focused.With(0), "guardKeys", send)
+	return a.guardInput(ctx, focused.With(0), pagejs.GuardKeys, send)
 }

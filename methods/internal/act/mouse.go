@@ -7,6 +7,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 )
@@ -72,12 +73,7 @@ func (a *Action) Wheel(ctx context.Context, by Point) error {
 // Under returns the innermost element at a point of the viewport, through frames. On a scroll bar it has no ID.
 func (a *Action) Under(ctx context.Context, point Point) (browsermgr.Node, error) {
 	for frame, inner := a.Page.Main(), point; ; {
-		var found struct {
-			ID            int
-			Frame         bool
-			Width, Height float64
-		}
-		document, err := frame.Query(ctx, "under", inner, &found)
+		document, found, err := pagejs.Query(ctx, frame, pagejs.HitTest, pagejs.Point(inner))
 		if err == nil && frame.Owner() == nil && (point.X >= found.Width || point.Y >= found.Height) {
 			err = fault.Params("the point %g, %g is outside the viewport of %g by %g", point.X, point.Y, found.Width, found.Height).
 				WithHint("Points count from the viewport's top left corner; scroll first.")
@@ -100,13 +96,13 @@ func (a *Action) Under(ctx context.Context, point Point) (browsermgr.Node, error
 
 // ClickOn clicks a point whatever is there. under is the element at that point.
 func (a *Action) ClickOn(ctx context.Context, under browsermgr.Node, point Point, press Press) error {
-	return a.guardInput(ctx, under.With(0), "guardPress", func() error { return a.clickAt(ctx, point, press) })
+	return a.guardInput(ctx, under.With(0), pagejs.GuardPress, func() error { return a.clickAt(ctx, point, press) })
 }
 
 // HoldOn presses a button at a point and keeps it down. under is the element at that point.
 func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point, button string) error {
-	_, err := guarded(ctx, func(validFor int64) (string, error) {
-		if err := under.With(0).Call(ctx, "guardPress", map[string]int64{"validFor": validFor}, nil); err != nil {
+	_, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+		if err := pagejs.GuardPress.Run(ctx, under.With(0), pagejs.Validity{ValidFor: validFor}); err != nil {
 			return "", err
 		}
 		return a.hold(ctx, under.With(0), point, button)
@@ -115,7 +111,7 @@ func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point,
 }
 
 // hold presses a button under the document's guard. Unless the press arrived and all is well, the button is up again afterwards.
-func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point, button string) (verdict string, err error) {
+func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point, button string) (verdict pagejs.Verdict, err error) {
 	if err := a.moveTo(ctx, point); err != nil {
 		return "", err
 	}
@@ -123,9 +119,9 @@ func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point
 		return page.Mouse().Down(playwright.MouseDownOptions{Button: mouseButton(button)})
 	})
 	if err == nil {
-		_, err = a.Peek(ctx, document, "verdict", map[string]bool{"keep": true}, &verdict)
+		verdict, _, err = Peek(ctx, a, document, pagejs.GuardVerdict, pagejs.GuardVerdictArgs{Keep: true})
 	}
-	if err != nil || verdict == "late" || verdict == "astray" {
+	if err != nil || verdict == pagejs.Late || verdict == pagejs.WrongTarget {
 		a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, button) })
 	}
 	return verdict, err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 )
 
@@ -15,13 +16,13 @@ func (a *Action) expandSecrets(ctx context.Context, field browsermgr.Node, text 
 		return "", fault.New(fault.Forbidden, "secrets are refused in a context that has had mocks, a proxy of its own or ignore_https_errors").
 			WithHint("Use a new, plain context.")
 	}
-	var origin string
-	if err := field.Call(ctx, "origin", nil, &origin); err != nil {
+	origin, err := pagejs.DocumentOrigin.Call(ctx, field, nil)
+	if err != nil {
 		return "", err
 	}
 	expanded, err := a.Secrets.Expand(a.Call.Caller.Owner, origin, text)
 	if err == nil {
-		err = field.Call(ctx, "markSecret", nil, nil)
+		err = pagejs.MarkSecret.Run(ctx, field, nil)
 	}
 	return expanded, err
 }
@@ -30,7 +31,8 @@ func (a *Action) expandSecrets(ctx context.Context, field browsermgr.Node, text 
 // the focus is by then, which another frame may have taken, so without keys the field's own document inserts it.
 func (a *Action) sendSecret(ctx context.Context, field browsermgr.Node, text string, keys bool) error {
 	if !keys {
-		return a.Apply(ctx, field, "insertSecret", map[string]string{"text": text}, nil)
+		_, _, err := Apply(ctx, a, field, pagejs.InsertSecret, pagejs.InsertSecretArgs{Text: text})
+		return err
 	}
 	for _, character := range text {
 		focused, err := a.Focused(ctx)

@@ -7,6 +7,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/capture"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 )
 
@@ -131,12 +132,10 @@ func (a *Action) calmFrame(ctx context.Context) bool {
 	// A request that is intercepted is reported only after a trip through the browser, for which the frame leaves time.
 	hurry := a.direct && len(inner) == 0 && !a.Context.Intercepts()
 	for _, frame := range append(inner, a.Page.Main()) {
-		rest := struct {
-			Calm      bool
-			Downloads int
-		}{Calm: true} // A frame that has gone has nothing more to do.
-		_ = frame.Call(staying, "rest", map[string]bool{"hurry": hurry}, &rest)
-		calm, a.downloadsAsked = calm && rest.Calm, a.downloadsAsked+rest.Downloads
+		// A frame that has gone has nothing more to do.
+		if settled, err := pagejs.SettleAction.Call(staying, frame, pagejs.SettleArgs{SkipFrame: hurry}); err == nil {
+			calm, a.downloadsAsked = calm && settled.Stable, a.downloadsAsked+settled.Downloads
+		}
 	}
 	return calm && staying.Err() == nil
 }

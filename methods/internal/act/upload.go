@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
 )
@@ -21,21 +22,31 @@ const (
 // Upload gives files to an element: to its file input, else to the chooser that a click on it opens,
 // else by a drop. It returns them as the page saw them.
 func (a *Action) Upload(ctx context.Context, node browsermgr.Node, loan *filestore.Loan) ([]browsermgr.HeldFile, error) {
-	var input int
-	if err := node.Call(ctx, "fileInput", map[string]int{"count": len(loan.Paths)}, &input); err != nil {
+	input, err := pagejs.WatchFileInput.Call(ctx, node, pagejs.WatchFileInputArgs{Count: len(loan.Paths)})
+	if err != nil {
 		return nil, err
 	}
 	var receipt *browsermgr.Receipt
-	var err error
 	if input == 0 {
 		receipt, err = a.chooseOrDrop(ctx, node, loan.Paths)
 	} else if err = a.interrupted(node.With(input).SetFiles(ctx, loan.Paths)); err == nil {
-		_, err = a.Peek(ctx, node.With(0), "receipt", nil, &receipt)
+		var upload *pagejs.Upload
+		if upload, _, err = Peek(ctx, a, node.With(0), pagejs.UploadedFiles, nil); upload != nil {
+			receipt = &browsermgr.Receipt{Given: heldFiles(upload.Given), Held: heldFiles(upload.Held)}
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
 	return a.verify(receipt, loan.Files)
+}
+
+func heldFiles(files []pagejs.File) []browsermgr.HeldFile {
+	held := make([]browsermgr.HeldFile, len(files))
+	for i, file := range files {
+		held[i] = browsermgr.HeldFile(file)
+	}
+	return held
 }
 
 func (a *Action) verify(receipt *browsermgr.Receipt, sent []filestore.File) (held []browsermgr.HeldFile, err error) {
@@ -59,11 +70,11 @@ func (a *Action) verify(receipt *browsermgr.Receipt, sent []filestore.File) (hel
 
 func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths []string) (*browsermgr.Receipt, error) {
 	document := node.With(0)
-	if err := document.Call(ctx, "armPicker", map[string]int64{"validFor": pickerValidity.Milliseconds()}, nil); err != nil {
+	if err := pagejs.ArmPicker.Run(ctx, document, pagejs.Validity{ValidFor: pickerValidity.Milliseconds()}); err != nil {
 		return nil, err
 	}
 	chooser, err := a.Page.CatchChooser(ctx, chooserTimeout, func() error { return a.press(ctx, node, Press{}) })
-	_, _ = a.Peek(ctx, document, "armPicker", map[string]int64{"validFor": 0}, nil) // It lapses by itself otherwise.
+	_, _, _ = Peek(ctx, a, document, pagejs.ArmPicker, pagejs.Validity{}) // If this fails, it expires by itself.
 	if err != nil {
 		return nil, err
 	}
@@ -71,15 +82,14 @@ func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths [
 		receipt, err := chooser.Choose(ctx, paths)
 		return receipt, a.interrupted(err)
 	}
-	var carrier int
 	name := rand.Text()
-	stayed, err := a.Peek(ctx, node, "carrier", map[string]string{"name": name}, &carrier)
+	input, stayed, err := Peek(ctx, a, node, pagejs.AddDropInput, pagejs.NameArgs{Name: name})
 	if err != nil {
 		return nil, err
 	}
 	var taken []browsermgr.HeldFile
 	if stayed {
-		if err := node.With(carrier).SetFiles(ctx, paths); err != nil {
+		if err := node.With(input).SetFiles(ctx, paths); err != nil {
 			return nil, err
 		}
 		if taken, err = node.DropFiles(ctx, name); err != nil {

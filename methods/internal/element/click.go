@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/methods/internal/act"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -38,7 +39,7 @@ func perform(env *scope.Env) *registry.Method {
 		act.Params
 	}
 	type result struct {
-		State *act.State `json:"state,omitempty"`
+		State *pagejs.State `json:"state,omitempty"`
 		act.Result
 	}
 	spec := registry.Spec{Name: "element.act", Agent: true, Summary: "Hover, focus, blur, check, uncheck, clear or scroll to an element."}
@@ -52,11 +53,19 @@ func perform(env *scope.Env) *registry.Method {
 					err = a.Check(ctx, node, p.Action == "check")
 				case "clear":
 					_, err = a.Fill(ctx, node, "", act.Entry{})
-				default:
-					err = a.Apply(ctx, node, map[string]string{"focus": "focusField", "blur": "blur", "scroll_to": "scrollTo"}[p.Action], nil, nil)
+				case "focus":
+					_, _, err = act.Apply(ctx, a, node, pagejs.FocusField, nil)
+				case "blur":
+					_, _, err = act.Apply(ctx, a, node, pagejs.BlurElement, nil)
+				case "scroll_to":
+					_, _, err = act.Apply(ctx, a, node, pagejs.ScrollToElement, nil)
 				}
-				if err == nil {
-					_, err = a.Peek(ctx, node, "state", nil, &done.State)
+				if err != nil {
+					return err
+				}
+				state, read, err := act.Peek(ctx, a, node, pagejs.ElementState, nil)
+				if read {
+					done.State = &state
 				}
 				return err
 			})

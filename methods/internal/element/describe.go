@@ -3,19 +3,13 @@ package element
 import (
 	"context"
 
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
-
-type describedOption struct {
-	Label    string `json:"label"`
-	Value    string `json:"value"`
-	Selected bool   `json:"selected,omitempty"`
-	Disabled bool   `json:"disabled,omitempty"`
-}
 
 type description struct {
 	Ref        string            `json:"ref"`
@@ -26,10 +20,10 @@ type description struct {
 	Value      *string           `json:"value,omitempty"`
 	Attributes map[string]string `json:"attributes"`
 	State      map[string]bool   `json:"state" doc:"visible, enabled, editable and focused; checked and expanded where they apply; and the other states of a snapshot where they hold."`
-	Box        *locate.Box       `json:"box,omitempty" doc:"In CSS pixels from the corner of the tab's viewport, also inside frames."`
+	Box        *pagejs.Box       `json:"box,omitempty" doc:"In CSS pixels from the corner of the tab's viewport, also inside frames."`
 	Selector   string            `json:"selector" doc:"CSS that finds the element within its frame. It is empty if none matches it alone."`
 	Frame      string            `json:"frame,omitempty" doc:"The ref of the iframe that holds the element."`
-	Options    []describedOption `json:"options,omitempty"`
+	Options    []pagejs.Option   `json:"options,omitempty"`
 	Truncated  bool              `json:"truncated,omitempty"`
 }
 
@@ -47,10 +41,15 @@ func describe(env *scope.Env) *registry.Method {
 		if err != nil {
 			return found, err
 		}
-		if err := node.Call(ctx, "describeElement", map[string]any{"reveal": p.Reveal, "budget": budget.Params{MaxChars: p.MaxChars}.Limit(env)}, &found); err != nil {
+		args := pagejs.DescribeArgs{Reveal: p.Reveal, Budget: budget.Params{MaxChars: p.MaxChars}.Limit(env)}
+		d, err := pagejs.DescribeElement.Call(ctx, node, args)
+		if err != nil {
 			return found, err
 		}
-		found.Ref = node.Ref()
+		found = description{
+			Ref: node.Ref(), Tag: d.Tag, Role: d.Role, Name: d.Name, Text: d.Text, Value: d.Value, Attributes: d.Attributes,
+			State: d.State, Box: d.Box, Selector: d.Selector, Options: d.Options, Truncated: d.Truncated,
+		}
 		if owner := node.Frame.Owner(); owner != nil {
 			found.Frame = owner.Ref()
 		}

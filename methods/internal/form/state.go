@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -42,24 +43,17 @@ type action struct {
 	Disabled bool   `json:"disabled,omitempty"`
 }
 
-type progress struct {
-	Step    int    `json:"step,omitempty"`
-	Total   int    `json:"total,omitempty"`
-	Percent *int   `json:"percent,omitempty"`
-	Label   string `json:"label,omitempty"`
-}
-
 // overview is a form as callers are shown it.
 type overview struct {
-	Title           string    `json:"title,omitempty"`
-	Modal           bool      `json:"modal,omitempty"`
-	Fields          []field   `json:"fields"`
-	PendingRequired []remark  `json:"pending_required"`
-	Errors          []remark  `json:"errors"`
-	PrimaryAction   *action   `json:"primary_action,omitempty"`
-	Progress        *progress `json:"progress,omitempty"`
-	Truncated       bool      `json:"truncated,omitempty"`
-	Cursor          string    `json:"cursor,omitempty"`
+	Title           string           `json:"title,omitempty"`
+	Modal           bool             `json:"modal,omitempty"`
+	Fields          []field          `json:"fields"`
+	PendingRequired []remark         `json:"pending_required"`
+	Errors          []remark         `json:"errors"`
+	PrimaryAction   *action          `json:"primary_action,omitempty"`
+	Progress        *pagejs.Progress `json:"progress,omitempty"`
+	Truncated       bool             `json:"truncated,omitempty"`
+	Cursor          string           `json:"cursor,omitempty"`
 }
 
 // state is a form at one moment.
@@ -72,37 +66,13 @@ type state struct {
 	unread int
 }
 
-type reply struct {
-	Title, Headings string
-	Modal           bool
-	Fields          []struct {
-		field
-		ID    int
-		Empty bool
-	}
-	Action *struct {
-		action
-		ID int
-	}
-	Progress                  *progress
-	Complaints, Confirmations []string
-	Frames                    []int
-	Unread                    int
-}
-
 // read looks at the form in root or, if root has no ID, at its frame's surface. One without fields may have them in a frame.
 func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, error) {
-	var page reply
-	var err error
-	if root.ID == 0 {
-		root, err = root.Frame.Query(ctx, "inspectForm", nil, &page)
-	} else {
-		err = root.Call(ctx, "inspectForm", nil, &page)
-	}
+	root, page, err := locate.Query(ctx, root, pagejs.InspectForm, nil)
 	if err != nil {
 		return state{}, err
 	}
-	found := page.state(root, s.Config.HumanOnly)
+	found := stateOf(page, root, s.Config.HumanOnly)
 	if len(found.Fields) > 0 {
 		return found, nil
 	}
@@ -128,7 +98,7 @@ func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, err
 	return found, nil
 }
 
-func (r reply) state(document browsermgr.Node, humanOnly []string) state {
+func stateOf(r pagejs.Form, document browsermgr.Node, humanOnly []string) state {
 	found := state{headings: r.Headings, confirmations: cleanAll(r.Confirmations), unread: r.Unread, overview: overview{
 		Title: text.Clean(r.Title), Modal: r.Modal, Progress: r.Progress, Fields: []field{}, PendingRequired: []remark{}, Errors: []remark{},
 	}}
@@ -136,18 +106,20 @@ func (r reply) state(document browsermgr.Node, humanOnly []string) state {
 		r.Progress.Label = text.Clean(r.Progress.Label)
 	}
 	if r.Action != nil {
-		found.button, found.PrimaryAction = document.With(r.Action.ID), &r.Action.action
-		r.Action.Ref, r.Action.Name = found.button.Ref(), text.Clean(r.Action.Name)
+		found.button = document.With(r.Action.ID)
+		found.PrimaryAction = &action{found.button.Ref(), text.Clean(r.Action.Name), r.Action.Final, r.Action.Disabled}
 	}
-	for _, message := range cleanAll(r.Complaints) {
+	for _, message := range cleanAll(r.ErrorTexts) {
 		found.Errors = append(found.Errors, remark{Message: message})
 	}
 	for _, seen := range r.Fields {
-		f := seen.field
-		f.Ref, f.Label, f.Value, f.Options = document.With(seen.ID).Ref(), text.Clean(f.Label), cleanValue(f.Value), cleanAll(f.Options)
-		f.Placeholder, f.Error = text.Clean(f.Placeholder), text.Clean(f.Error)
-		if !slices.Contains(humanOnly, f.HumanOnly) {
-			f.HumanOnly = ""
+		f := field{
+			Ref: document.With(seen.ID).Ref(), Label: text.Clean(seen.Label), Type: seen.Type, Value: cleanValue(seen.Value),
+			Required: seen.Required, Disabled: seen.Disabled, ReadOnly: seen.ReadOnly, Placeholder: text.Clean(seen.Placeholder),
+			Options: cleanAll(seen.Options), MoreOptions: seen.MoreOptions, Error: text.Clean(seen.Error),
+		}
+		if slices.Contains(humanOnly, seen.HumanOnly) {
+			f.HumanOnly = seen.HumanOnly
 		}
 		found.Fields = append(found.Fields, f)
 		if f.Required && seen.Empty && !f.Disabled {

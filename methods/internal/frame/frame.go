@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
@@ -80,7 +81,7 @@ func resolve(ctx context.Context, s *scope.Scope, wanted string) (iframe browser
 	if ref := (locate.Target{Target: wanted}); ref.IsRef() {
 		var isFrame bool
 		if iframe, err = locate.Resolve(ctx, s, ref); err == nil {
-			err = iframe.Call(ctx, "isFrame", nil, &isFrame)
+			isFrame, err = pagejs.IsFrameElement.Call(ctx, iframe, nil)
 		}
 		if err == nil && !isFrame {
 			err = fault.Params("%s is not a frame", wanted).WithHint("Take a ref from frame.list.")

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 )
@@ -37,15 +38,7 @@ func framesOf(ctx context.Context, page *browsermgr.Page, selector string) ([]en
 
 // framesIn asks the frame within the time of ask, and its frames within that of ctx.
 func framesIn(ctx, ask context.Context, frame *browsermgr.Frame, selector string) (url string, frames []entry, err error) {
-	var reply struct {
-		URL    string
-		Frames []struct {
-			ID                          int
-			Name, ElementID, Title, Src string
-			Hidden, Selected, Remote    bool
-		}
-	}
-	document, err := frame.Query(ask, "listFrames", map[string]string{"selector": selector}, &reply)
+	document, reply, err := pagejs.Query(ask, frame, pagejs.ListFrames, pagejs.ListFramesArgs{Selector: selector})
 	if err != nil {
 		return "", nil, err
 	}

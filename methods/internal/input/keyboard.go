@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/secrets"
 	"browserd/internal/text"
@@ -66,7 +67,7 @@ func press(env *scope.Env) *registry.Method {
 // focus moves the focus to the target, if there is one, and returns the element that has it.
 func focus(ctx context.Context, a *act.Action, target locate.Target) (browsermgr.Node, error) {
 	if target.Given() {
-		if err := a.On(ctx, target, func(node browsermgr.Node) error { return node.Call(ctx, "focusField", nil, nil) }); err != nil {
+		if err := a.On(ctx, target, func(node browsermgr.Node) error { return pagejs.FocusField.Run(ctx, node, nil) }); err != nil {
 			return browsermgr.Node{}, err
 		}
 	}

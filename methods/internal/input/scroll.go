@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/act"
 	"browserd/methods/internal/locate"
@@ -49,12 +50,12 @@ func scroll(env *scope.Env) *registry.Method {
 		}
 		var action *act.Action
 		var scroller browsermgr.Node
-		var at struct {
-			scrollPosition
-			Document bool
-		}
+		var at pagejs.ScrollState
 		measure := func() error {
-			_, err := action.Peek(ctx, scroller, "scrollPosition", p.way(), &at)
+			now, read, err := act.Peek(ctx, action, scroller, pagejs.ScrollPosition, p.axis())
+			if read {
+				at = now
+			}
 			return err
 		}
 		done.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) (err error) {
@@ -67,19 +68,20 @@ func scroll(env *scope.Env) *registry.Method {
 		if err == nil && p.Observe {
 			err = measure() // What the scroll loaded has moved the end.
 		}
-		if done.scrollPosition = at.scrollPosition; err == nil && !at.Document {
+		done.scrollPosition = scrollPosition{at.X, at.Y, at.MaxX, at.MaxY, at.AtEnd}
+		if err == nil && !at.Document {
 			done.Scroller = scroller.Ref()
 		}
 		return done, err
 	})
 }
 
-func (p scrollParams) way() map[string]any {
+func (p scrollParams) axis() pagejs.ScrollAxis {
 	axis := "y"
 	if p.Direction == "left" || p.Direction == "right" || p.X != nil && p.Y == nil {
 		axis = "x"
 	}
-	return map[string]any{"axis": axis, "backward": p.Direction == "up" || p.Direction == "top" || p.Direction == "left"}
+	return pagejs.ScrollAxis{Axis: axis, Backward: p.Direction == "up" || p.Direction == "top" || p.Direction == "left"}
 }
 
 // move scrolls, and returns the box that it scrolled.
@@ -90,9 +92,12 @@ func (p scrollParams) move(ctx context.Context, a *act.Action) (scroller browser
 		}
 		a.Touch(scroller.Frame)
 		if p.Direction == "" && p.X == nil && p.Y == nil {
-			return a.Apply(ctx, start, "scrollTo", nil, nil)
+			_, _, err = act.Apply(ctx, a, start, pagejs.ScrollToElement, nil)
+			return err
 		}
-		return a.Apply(ctx, scroller, "scroll", map[string]any{"direction": p.Direction, "amount": p.Amount, "x": p.X, "y": p.Y}, nil)
+		args := pagejs.ScrollArgs{Direction: p.Direction, Amount: p.Amount, X: p.X, Y: p.Y}
+		_, _, err = act.Apply(ctx, a, scroller, pagejs.ScrollElement, args)
+		return err
 	}
 	if p.Given() {
 		err = locate.Locator{Scope: a.Scope, Target: p.Target}.Use(ctx, from)
@@ -108,15 +113,8 @@ func (p scrollParams) move(ctx context.Context, a *act.Action) (scroller browser
 // scrollerAt returns the scroller of an element, or the main one of a frame if the node has no ID.
 func (p scrollParams) scrollerAt(ctx context.Context, at browsermgr.Node) (_ browsermgr.Node, err error) {
 	for {
-		var found struct {
-			ID    int
-			Frame bool
-		}
-		if at.ID == 0 {
-			at, err = at.Frame.Query(ctx, "scroller", p.way(), &found)
-		} else {
-			err = at.Call(ctx, "scroller", p.way(), &found)
-		}
+		var found pagejs.FoundElement
+		at, found, err = locate.Query(ctx, at, pagejs.FindScroller, p.axis())
 		if err != nil || !found.Frame {
 			return at.With(found.ID), err
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/scope"
@@ -21,15 +22,7 @@ type Match struct {
 	Context string          `json:"in,omitempty"`
 	Node    browsermgr.Node `json:"-"`
 
-	appraisal *Appraisal
-}
-
-// Appraisal is what an action must know of an element before it touches it.
-type Appraisal struct {
-	// HumanOnly is the kind of control for a person alone that the element is or is part of.
-	HumanOnly string
-	// Select is the id of the native select that it is an option of.
-	Select int
+	precheck *pagejs.Precheck
 }
 
 // Found is the best class of a look-up's matches: visible before hidden, whole before partial.
@@ -43,11 +36,6 @@ type Found struct {
 	score   float64
 	// partial is set if a frame hung or was one too many.
 	partial bool
-}
-
-type brief struct {
-	ID                        int
-	Role, Name, Text, Context string
 }
 
 // Find looks a target up once, in the page and its frames, and describes up to limit matches. The target is not a ref.
@@ -102,33 +90,19 @@ func describeRef(ctx context.Context, s *scope.Scope, ref Target) (Found, error)
 	if err != nil {
 		return Found{}, err
 	}
-	var reply struct {
-		Visible bool
-		Matches []brief
-	}
-	err = node.Call(ctx, "brief", nil, &reply)
+	reply, err := pagejs.SummarizeElement.Call(ctx, node, nil)
 	return Found{Count: 1, Visible: reply.Visible, Matches: matchesOf(node, reply.Matches)}, err
 }
 
 // findIn asks the frame within the time of ask, and its frames within that of ctx.
-func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, error) {
-	var reply struct {
-		Score   float64
-		Visible bool
-		Count   int
-		Others  int
-		Matches []brief
-		Frames  []int
-		// Appraisal comes with a lone match.
-		Appraisal *Appraisal
-	}
-	document, err := frame.Query(ask, "find", q, &reply)
+func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q pagejs.FindArgs) (Found, error) {
+	document, reply, err := pagejs.Query(ask, frame, pagejs.FindElements, q)
 	if err != nil {
 		return Found{}, err
 	}
 	best := Found{Count: reply.Count, Others: reply.Others, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
 	if len(best.Matches) == 1 {
-		best.Matches[0].appraisal = reply.Appraisal
+		best.Matches[0].precheck = reply.Precheck
 	}
 	iframes := make([]browsermgr.Node, len(reply.Frames))
 	for i, id := range reply.Frames {
@@ -153,11 +127,23 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q query) (Found, 
 	return best, ctx.Err()
 }
 
-func matchesOf(document browsermgr.Node, briefs []brief) []Match {
-	matches := make([]Match, len(briefs))
-	for i, b := range briefs {
+func matchesOf(document browsermgr.Node, summaries []pagejs.Summary) []Match {
+	matches := make([]Match, len(summaries))
+	for i, b := range summaries {
 		node := document.With(b.ID)
 		matches[i] = Match{Ref: node.Ref(), Role: b.Role, Name: text.Clean(b.Name), Text: text.Clean(b.Text), Context: text.Clean(b.Context), Node: node}
 	}
 	return matches
+}
+
+// Query runs a command on an element, or on a frame's present document if the node has no ID. It
+// returns the node with the document that answered, to which the ids in the result belong.
+func Query[Args, Result any](
+	ctx context.Context, node browsermgr.Node, command pagejs.Command[Args, Result], args Args,
+) (browsermgr.Node, Result, error) {
+	if node.ID == 0 {
+		return pagejs.Query(ctx, node.Frame, command, args)
+	}
+	result, err := command.Call(ctx, node, args)
+	return node, result, err
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/scope"
 )
@@ -53,7 +54,7 @@ func Root(ctx context.Context, s *scope.Scope) (*browsermgr.Frame, error) {
 	if chosen == nil {
 		return s.Page.Main(), nil
 	}
-	err := chosen.Call(ctx, "isFrame", nil, nil)
+	err := pagejs.IsFrameElement.Run(ctx, chosen, nil)
 	if fault.Is(err, fault.StaleRef) {
 		UseFrame(s.Page, nil)
 		s.Call.Notice("The frame chosen by frame.use is gone; calls apply to the whole page again.")
@@ -97,7 +98,7 @@ func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
 	go func() {
 		ask, cancel := context.WithTimeout(context.WithoutCancel(ctx), workTimeout)
 		defer cancel()
-		err := frame.Call(ask, "alive", nil, nil)
+		err := pagejs.Ping.Run(ask, frame, nil)
 		if err == nil {
 			state.note(frame, false)
 		}

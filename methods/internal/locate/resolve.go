@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/scope"
 )
@@ -99,11 +100,11 @@ func (l Locator) Resolve(ctx context.Context) (node browsermgr.Node, err error) 
 // Use waits for the element and hands it to use. If use fails with a Transient
 // error, or the element is replaced meanwhile, it is looked up again.
 func (l Locator) Use(ctx context.Context, use func(browsermgr.Node) error) error {
-	return l.UseAppraised(ctx, func(node browsermgr.Node, _ *Appraisal) error { return use(node) })
+	return l.UsePrechecked(ctx, func(node browsermgr.Node, _ *pagejs.Precheck) error { return use(node) })
 }
 
-// UseAppraised is Use with the element's appraisal, which is nil unless the look-up brought it along.
-func (l Locator) UseAppraised(ctx context.Context, use func(browsermgr.Node, *Appraisal) error) error {
+// UsePrechecked is Use with the element's precheck, which is nil unless the look-up brought it along.
+func (l Locator) UsePrechecked(ctx context.Context, use func(browsermgr.Node, *pagejs.Precheck) error) error {
 	patience := l.Scope.Config.FindTimeout.Duration()
 	if l.First {
 		patience = 24 * time.Hour
@@ -113,7 +114,7 @@ func (l Locator) UseAppraised(ctx context.Context, use func(browsermgr.Node, *Ap
 		if err != nil {
 			return err
 		}
-		if err = use(match.Node, match.appraisal); fault.Is(err, fault.StaleRef) {
+		if err = use(match.Node, match.precheck); fault.Is(err, fault.StaleRef) {
 			return Transient(err)
 		}
 		return err
@@ -178,13 +179,9 @@ func (l Locator) follow(ctx context.Context) (Match, error) {
 		tab := node.Frame.Page().TabID()
 		return Match{}, fault.New(fault.StaleRef, "%s is in tab %s, not in tab %s", ref, tab, s.Tab.ID).WithHint("Pass tab %q, or switch to it.", tab)
 	}
-	var now struct {
-		ID        int
-		Replaced  bool
-		Appraisal *Appraisal
-	}
+	var now pagejs.ResolvedRef
 	if err == nil {
-		err = node.With(0).Call(ctx, "follow", map[string]int{"id": node.ID}, &now)
+		now, err = pagejs.ResolveRef.Call(ctx, node.With(0), pagejs.ResolveRefArgs{ID: node.ID})
 	}
 	if stale, ok := errors.AsType[*fault.Error](err); ok && stale.Kind == fault.StaleRef {
 		return Match{}, fault.New(fault.StaleRef, "%s is stale: %s", ref, strings.TrimPrefix(stale.Message, "the element is gone: ")).WithHint("%s", stale.Hint)
@@ -192,7 +189,7 @@ func (l Locator) follow(ctx context.Context) (Match, error) {
 	if now.Replaced {
 		s.Call.Notice("%s was replaced by a re-render; %s, with the same role, name and surroundings, was used.", ref, node.With(now.ID).Ref())
 	}
-	return Match{Node: node.With(now.ID), appraisal: now.Appraisal}, err
+	return Match{Node: node.With(now.ID), precheck: now.Precheck}, err
 }
 
 func (l Locator) offerNearest(ctx context.Context, missing *fault.Error) error {
@@ -201,8 +198,7 @@ func (l Locator) offerNearest(ctx context.Context, missing *fault.Error) error {
 	if err != nil {
 		return missing
 	}
-	var near []brief
-	document, err := root.Query(ctx, "nearest", q, &near)
+	document, near, err := pagejs.Query(ctx, root, pagejs.FindSimilar, q)
 	if err != nil {
 		return missing
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 )
@@ -50,19 +51,8 @@ func (t Target) String() string {
 	return described
 }
 
-// query is a look-up as the page runtime takes it.
-type query struct {
-	By     string `json:"by"`
-	Target string `json:"target"`
-	Name   string `json:"name"`
-	Exact  bool   `json:"exact"`
-	First  bool   `json:"first"`
-	Skip   int    `json:"skip"`
-	Limit  int    `json:"limit"`
-}
-
-func (t Target) query() (query, error) {
-	q := query{By: t.By, Target: t.Target, Name: t.Name, Exact: t.Exact}
+func (t Target) query() (pagejs.FindArgs, error) {
+	q := pagejs.FindArgs{By: t.By, Target: t.Target, Name: t.Name, Exact: t.Exact}
 	switch {
 	case strings.TrimSpace(t.Target) == "":
 		return q, fault.Params("the target or selector is empty")

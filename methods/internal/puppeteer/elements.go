@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/methods/internal/act"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -16,11 +17,15 @@ type selector struct {
 
 func (sel selector) target() locate.Target { return locate.Target{Target: sel.Selector} }
 
-// read runs a command of the page runtime on the first match, whether or not it can be seen.
-func (sel selector) read(ctx context.Context, s *scope.Scope, command string, args, out any) error {
-	return locate.Locator{Scope: s, Target: sel.target(), First: true}.Use(ctx, func(node browsermgr.Node) error {
-		return node.Call(ctx, command, args, out)
+// readFirst runs a command on the first match, whether or not it can be seen.
+func readFirst[Args, Result any](
+	ctx context.Context, s *scope.Scope, sel selector, command pagejs.Command[Args, Result], args Args,
+) (result Result, err error) {
+	err = locate.Locator{Scope: s, Target: sel.target(), First: true}.Use(ctx, func(node browsermgr.Node) (err error) {
+		result, err = command.Call(ctx, node, args)
+		return err
 	})
+	return result, err
 }
 
 func click(env *scope.Env) *registry.Method {
@@ -64,9 +69,8 @@ func elementText(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.get_element_text", Effect: registry.ReadOnly, Summary: "Get an element's text content."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p selector) (result, error) {
-		element := result{done: success}
-		err := p.read(ctx, s, "textContent", nil, &element.Text)
-		return element, err
+		text, err := readFirst(ctx, s, p, pagejs.TextContent, nil)
+		return result{success, text}, err
 	})
 }
 
@@ -82,8 +86,7 @@ func elementAttribute(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "puppeteer.get_element_attribute", Effect: registry.ReadOnly,
 		Summary: "Get an attribute of an element; null if it has none of that name."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
-		attribute := result{done: success}
-		err := p.read(ctx, s, "attribute", map[string]string{"name": p.Name}, &attribute.Value)
-		return attribute, err
+		value, err := readFirst(ctx, s, p.selector, pagejs.ReadAttribute, pagejs.NameArgs{Name: p.Name})
+		return result{success, value}, err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/methods/internal/scope"
 	"browserd/methods/registry"
 )
@@ -66,9 +67,8 @@ func pageContent(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "puppeteer.get_page_content", Effect: registry.ReadOnly, Summary: "Get the page's whole HTML."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
-		page := result{done: success}
-		err := s.Page.Main().Call(ctx, "source", nil, &page.Content)
-		return page, err
+		content, err := pagejs.PageSource.Call(ctx, s.Page.Main(), nil)
+		return result{success, content}, err
 	})
 }
 

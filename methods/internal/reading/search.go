@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
@@ -139,8 +140,9 @@ func GiveRefs(ctx context.Context, matches []Match) (bool, error) {
 			holders[i] = matches[index].holders
 		}
 		var ids []int
-		remember := func(ask context.Context, _ int, _ *browsermgr.Frame) error {
-			return document.Call(ask, "rememberMatches", map[string]any{"matches": holders}, &ids)
+		remember := func(ask context.Context, _ int, _ *browsermgr.Frame) (err error) {
+			ids, err = pagejs.RememberMatches.Call(ask, document, pagejs.RememberMatchesArgs{Matches: holders})
+			return err
 		}
 		if owner := document.Frame.Owner(); owner != nil {
 			locate.InFrames(ctx, []browsermgr.Node{*owner}, remember)

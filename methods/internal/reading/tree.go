@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 )
@@ -139,25 +140,20 @@ func Copy(ctx context.Context, roots []browsermgr.Node, purpose Purpose) (*Tree,
 
 // add reads roots of one document within the time of ask, and their frames within that of ctx. It returns the room that is left.
 func (t *Tree) add(ctx, ask context.Context, roots []browsermgr.Node, purpose Purpose, room int) (int, error) {
-	var reply struct {
-		URL, Title string
-		Tokens     []string
-		Room       int
-		Stopped    bool
-	}
+	var reply pagejs.Tree
 	ids := []int{}
 	for _, root := range roots {
 		if root.ID != 0 {
 			ids = append(ids, root.ID)
 		}
 	}
-	args := map[string]any{"purpose": purpose, "room": room, "ids": ids}
+	args := pagejs.ReadTreeArgs{Purpose: string(purpose), Room: room, IDs: ids}
 	document := roots[0].With(0)
 	var err error
 	if len(ids) > 0 {
-		err = document.Call(ask, "readTree", args, &reply)
+		reply, err = pagejs.ReadTree.Call(ask, document, args)
 	} else {
-		document, err = document.Frame.Query(ask, "readTree", args, &reply)
+		document, reply, err = pagejs.Query(ask, document.Frame, pagejs.ReadTree, args)
 	}
 	if err != nil {
 		return 0, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -18,19 +19,16 @@ func outOfSight() error {
 }
 
 // bringIntoView scrolls to an element, frame by frame outwards, and returns the box of what shows of it in the tab's viewport.
-func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node) (locate.Box, error) {
-	var box *locate.Box
+func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node) (pagejs.Box, error) {
+	var box *pagejs.Box
 	scrolled := false
 	for node := &element; node != nil; node = node.Frame.Owner() {
-		var reply struct {
-			Box           locate.Box
-			Cut, Scrolled bool
-		}
-		if err := node.Call(ctx, "scrollForShot", map[string]any{"inner": box}, &reply); err != nil {
-			return locate.Box{}, err
+		reply, err := pagejs.ScrollForScreenshot.Call(ctx, node, pagejs.ScrollForScreenshotArgs{Inner: box})
+		if err != nil {
+			return pagejs.Box{}, err
 		}
 		if reply.Box.Empty() {
-			return locate.Box{}, locate.Transient(outOfSight())
+			return pagejs.Box{}, locate.Transient(outOfSight())
 		}
 		if reply.Cut {
 			s.Call.Notice("The element is larger than the frame or scrolling area that holds it; the image has the part that shows.")
@@ -39,7 +37,7 @@ func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node)
 	}
 	if scrolled && element.Frame.Owner() != nil {
 		// A frame in another process paints in its own time, and not at all while it is off screen.
-		return *box, element.Call(ctx, "awaitPaint", nil, nil)
+		return *box, pagejs.AwaitPaint.Run(ctx, element, nil)
 	}
 	return *box, nil
 }
@@ -49,6 +47,6 @@ func scrollBack(ctx context.Context, element browsermgr.Node) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), scrollBackTimeout)
 	defer cancel()
 	for node := &element; node != nil; node = node.Frame.Owner() {
-		_ = node.With(0).Call(ctx, "scrollBackAfterShot", nil, nil) // A document that has gone needs nothing undone.
+		_ = pagejs.RestoreScroll.Run(ctx, node.With(0), nil) // A document that has gone needs nothing undone.
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
@@ -17,11 +18,11 @@ const maxMarks = 300
 type mark struct {
 	node browsermgr.Node
 	head string
-	box  locate.Box
+	box  pagejs.Box
 }
 
 // marksIn returns the controls that show in a region of the tab's viewport, and a line for each.
-func marksIn(ctx context.Context, s *scope.Scope, region locate.Box) ([]mark, string, error) {
+func marksIn(ctx context.Context, s *scope.Scope, region pagejs.Box) ([]mark, string, error) {
 	marks, err := marksOf(ctx, ctx, s.Page.Main(), region)
 	if err != nil {
 		return nil, "", err
@@ -40,20 +41,13 @@ func marksIn(ctx context.Context, s *scope.Scope, region locate.Box) ([]mark, st
 }
 
 // marksOf asks the frame within the time of ask, and its frames within that of ctx.
-func marksOf(ctx, ask context.Context, frame *browsermgr.Frame, region locate.Box) ([]mark, error) {
+func marksOf(ctx, ask context.Context, frame *browsermgr.Frame, region pagejs.Box) ([]mark, error) {
 	view, err := locate.ViewOf(ask, frame)
 	if err != nil {
 		return nil, err
 	}
-	var reply struct {
-		Controls []struct {
-			ID   int
-			Head string
-			Box  locate.Box
-		}
-		Frames []int
-	}
-	document, err := frame.Query(ask, "controlsToMark", map[string]any{"region": view.Within(region), "limit": maxMarks + 1}, &reply)
+	args := pagejs.ControlsToMarkArgs{Region: view.Within(region), Limit: maxMarks + 1}
+	document, reply, err := pagejs.Query(ask, frame, pagejs.ControlsToMark, args)
 	if err != nil {
 		return nil, err
 	}

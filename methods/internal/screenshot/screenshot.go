@@ -8,8 +8,8 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
-	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 )
 
@@ -48,18 +48,9 @@ type Picture struct {
 	Legend string
 }
 
-// stage is the top document's geometry. Its boxes are from the document's corner.
-type stage struct {
-	Display            browsermgr.Display
-	Viewport, Document locate.Box
-	ScrollX, ScrollY   float64
-	// Zoom is how far a phone has zoomed the page.
-	Zoom float64
-}
-
 // Take returns a screenshot, and leaves the page as it was.
 func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
-	var subject locate.Box
+	var subject pagejs.Box
 	if o.Element != nil {
 		defer scrollBack(ctx, *o.Element)
 		var err error
@@ -67,8 +58,8 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 			return Picture{}, err
 		}
 	}
-	var at stage
-	if err := s.Page.Main().Call(ctx, "stage", nil, &at); err != nil {
+	at, err := pagejs.PageGeometry.Call(ctx, s.Page.Main(), nil)
+	if err != nil {
 		return Picture{}, err
 	}
 	region, exposure, err := o.expose(at, subject)
@@ -99,7 +90,7 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 const smallerHint = "Set full_page to false, or take a smaller part of the page."
 
 // expose returns the part of the document to take, and how.
-func (o Options) expose(at stage, subject locate.Box) (locate.Box, browsermgr.Exposure, error) {
+func (o Options) expose(at pagejs.Geometry, subject pagejs.Box) (pagejs.Box, browsermgr.Exposure, error) {
 	region, natural := at.Viewport, at.Display.PixelRatio
 	switch {
 	case o.Element != nil:
@@ -110,7 +101,11 @@ func (o Options) expose(at stage, subject locate.Box) (locate.Box, browsermgr.Ex
 	default:
 		natural *= at.Zoom
 	}
-	e := browsermgr.Exposure{Display: at.Display, Scale: natural, Type: o.Type, Transparent: o.Transparent && o.Type == pngType}
+	display := browsermgr.Display{
+		Window: browsermgr.Size(at.Display.Window), Screen: browsermgr.Size(at.Display.Screen),
+		PixelRatio: at.Display.PixelRatio, Orientation: at.Display.Orientation,
+	}
+	e := browsermgr.Exposure{Display: display, Scale: natural, Type: o.Type, Transparent: o.Transparent && o.Type == pngType}
 	if region.Empty() {
 		return region, e, outOfSight()
 	}

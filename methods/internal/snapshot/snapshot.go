@@ -27,8 +27,8 @@ type Snapshot struct {
 	SecurityControls []string
 	// Fresh is set if Text is a whole snapshot where a difference was asked for, since the caller had not seen this document.
 	Fresh bool
-	// Refusals is set on a difference if the browser's own validation has messages, which no snapshot shows.
-	Refusals bool
+	// HasInvalidFields is set on a difference if the browser's own validation has messages, which no snapshot shows.
+	HasInvalidFields bool
 }
 
 // memory holds what the caller last saw of a page, for each way of looking at it.
@@ -163,7 +163,7 @@ func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (S
 	if seen.unvisited > 0 {
 		s.Call.Notice("The last snapshot was cut, so the difference covers only the part that it had reached.")
 	}
-	shot := Snapshot{URL: now.url, Title: now.title, FormerURL: seen.url, FormerTitle: seen.title, Refusals: now.refusals}
+	shot := Snapshot{URL: now.url, Title: now.title, FormerURL: seen.url, FormerTitle: seen.title, HasInvalidFields: now.hasInvalidFields}
 	for _, kind := range now.humanOnly {
 		if !slices.Contains(seen.humanOnly, kind) {
 			shot.SecurityControls = append(shot.SecurityControls, kind)

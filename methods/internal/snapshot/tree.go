@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
 )
@@ -60,9 +61,9 @@ type survey struct {
 	url, title string
 	lines      []line
 	// unvisited is roughly how many elements lie beyond the budget. It is 0 if the walk reached the end.
-	unvisited int
-	humanOnly []string
-	refusals  bool
+	unvisited        int
+	humanOnly        []string
+	hasInvalidFields bool
 }
 
 type surveyor struct {
@@ -73,26 +74,14 @@ type surveyor struct {
 
 // walk surveys root within the time of ask, and the frames in it within that of ctx.
 func (w surveyor) walk(ctx, ask context.Context, root browsermgr.Node) (*survey, error) {
-	var reply struct {
-		URL, Title string
-		Lines      []string
-		Unvisited  int
-		HumanOnly  []string
-		Refusals   bool
-	}
-	args := map[string]any{"view": w.View, "boxes": w.Boxes, "budget": w.budget, "humanOnly": append([]string{}, w.humanOnly...)}
-	var err error
-	if root.ID != 0 {
-		err = root.Call(ask, "snapshot", args, &reply)
-	} else {
-		root, err = root.Frame.Query(ask, "snapshot", args, &reply)
-	}
+	args := pagejs.SnapshotArgs{View: w.View, Boxes: w.Boxes, Budget: w.budget, HumanOnly: append([]string{}, w.humanOnly...)}
+	root, reply, err := locate.Query(ask, root, pagejs.Snapshot, args)
 	if err != nil {
 		return nil, err
 	}
 	found := &survey{
 		options: w.Options, document: root.Document, url: reply.URL, title: text.Line(reply.Title),
-		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly, refusals: reply.Refusals,
+		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly, hasInvalidFields: reply.HasInvalidFields,
 	}
 	var frames []frameLine
 	for _, encoded := range reply.Lines {

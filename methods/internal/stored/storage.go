@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/budget"
@@ -41,12 +42,13 @@ func getStorage(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "storage.get", Effect: registry.ReadOnly, Summary: "Read the local or session storage of the tab's origin."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
-		at, held := position{query: p.query}, result{}
+		at := position{query: p.query}
 		if err := budget.Resume(s.Call, p.Params, &at); err != nil {
-			return held, err
+			return result{}, err
 		}
-		if err := s.Page.Main().Call(ctx, "readStorage", at.area, &held); err != nil {
-			return held, err
+		held, err := pagejs.ReadStorage.Call(ctx, s.Page.Main(), pagejs.StorageArgs{Area: at.Area})
+		if err != nil {
+			return result{}, err
 		}
 		names := slices.DeleteFunc(slices.Sorted(maps.Keys(held.Items)), func(name string) bool {
 			return at.Keys != nil && !slices.Contains(at.Keys, name) || at.After != nil && name <= *at.After
@@ -72,21 +74,21 @@ func setStorage(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "storage.set", Summary: "Write to the local or session storage of the tab's origin.", Details: "All of the items are stored, or none."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
-		pairs := [][2]string{} // As an object, a name such as __proto__ would be special.
+		pairs := [][2]string{}
 		for name, value := range p.Items {
 			if value == text.Mask {
 				return result{}, fault.Params(`the value of item %q is the mask`, name).WithHint("Get the items with reveal.")
 			}
 			pairs = append(pairs, [2]string{name, string(value)})
 		}
-		return result{len(pairs)}, s.Page.Main().Call(ctx, "writeStorage", map[string]any{"area": p.Area, "items": pairs}, nil)
+		return result{len(pairs)}, pagejs.WriteStorage.Run(ctx, s.Page.Main(), pagejs.WriteStorageArgs{Area: p.Area, Items: pairs})
 	})
 }
 
 func clearStorage(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "storage.clear", Summary: "Remove items from the local or session storage of the tab's origin."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p selection) (done clearance, err error) {
-		err = s.Page.Main().Call(ctx, "clearStorage", p, &done.Cleared)
+		done.Cleared, err = pagejs.ClearStorage.Call(ctx, s.Page.Main(), pagejs.StorageArgs{Area: p.Area, Keys: p.Keys})
 		return done, err
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/internal/text"
 	"browserd/methods/internal/act"
@@ -39,10 +40,10 @@ func (p params) element(ctx context.Context, s *scope.Scope) (match, error) {
 	if target.Nth == nil && p.Value == nil && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, wanted) {
 		target.Nth = new(0) // Visible matches come first.
 	}
-	var state act.State
+	var state pagejs.State
 	node, err := locate.Locator{Scope: s, Target: target, Hidden: true}.Once(ctx)
 	if err == nil {
-		if err = node.Call(ctx, "state", nil, &state); fault.Is(err, fault.StaleRef) {
+		if state, err = pagejs.ElementState.Call(ctx, node, nil); fault.Is(err, fault.StaleRef) {
 			return notYet("%s kept being replaced", target)
 		}
 	}
@@ -68,9 +69,11 @@ func (p params) element(ctx context.Context, s *scope.Scope) (match, error) {
 // holding compares what a snapshot would show, so that a wait tells nothing about a password.
 func (p params) holding(ctx context.Context, node browsermgr.Node, value *string) (match, error) {
 	if value == nil {
-		if err := node.Call(ctx, "textContent", nil, &value); err != nil {
+		content, err := pagejs.TextContent.Call(ctx, node, nil)
+		if err != nil {
 			return match{}, locate.Transient(err)
 		}
+		value = &content
 	}
 	if held := text.Line(*value); held != text.Line(string(*p.Value)) {
 		return notYet("%s held %q", p.Target, text.Clip(held, 120))

@@ -1,10 +1,19 @@
+import { collectBuiltins } from './builtins.js';
+import { trackPendingWork } from './pendingwork.js';
+
+/** Runs in the page's own world before any of its scripts. */
+export default function prelude() {
+  installHooks();
+  trackPendingWork();
+}
+
 /**
- * Runs in the page's own world before any of its scripts. It keeps the built-ins
- * that evaluation needs, and notes which elements listen for clicks and keys, which an
- * isolated world cannot see.
+ * Saves the built-ins that evaluation needs, and reports what an isolated world cannot see: which
+ * elements have listeners, and the internals of custom elements. It also wraps showOpenFilePicker.
  */
-(function (/** @type {Builtins} */ builtins) {
+function installHooks() {
   if ('__browserd' in globalThis) return;
+  const builtins = collectBuiltins();
   const { apply } = Reflect;
   const { defineProperty, getOwnPropertyDescriptor } = Object;
   const { addEventListener, dispatchEvent } = EventTarget.prototype;
@@ -12,7 +21,7 @@
   const { deref } = WeakRef.prototype;
   defineProperty(globalThis, '__browserd', { value: builtins });
 
-  const mostUnreported = 20000;
+  const maxUnreported = 20000;
   /** @type {Record<string, string | null>} The events that matter to us, and the kind of listener that each makes. */
   const kinds = { __proto__: null, click: 'click', mousedown: 'click', pointerdown: 'click', keydown: 'key', keypress: 'key', keyup: 'key', input: 'input', change: 'change' };
   /** @type {{target: WeakRef<Element>, kind: string}[]} */
@@ -20,7 +29,7 @@
   /** @type {(target: unknown, type: unknown) => void} */
   const note = (target, type) => {
     const kind = typeof type === 'string' && kinds[type];
-    if (kind && target instanceof NativeElement && unreported.length < mostUnreported) unreported[unreported.length] = { target: new NativeWeakRef(target), kind };
+    if (kind && target instanceof NativeElement && unreported.length < maxUnreported) unreported[unreported.length] = { target: new NativeWeakRef(target), kind };
   };
   // A proxy still looks native to a page that checks.
   EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
@@ -55,7 +64,7 @@
   // No tool can answer showOpenFilePicker, so while an upload is armed it opens the chooser of a plain input.
   const page = /** @type {any} */ (globalThis);
   /** @type {(file: File) => FileSystemFileHandle} */
-  const handleOf = (file) => Object.create(FileSystemFileHandle.prototype, Object.getOwnPropertyDescriptors({
+  const fileHandleOf = (file) => Object.create(FileSystemFileHandle.prototype, Object.getOwnPropertyDescriptors({
     kind: 'file',
     name: file.name,
     getFile: async () => file,
@@ -71,7 +80,7 @@
         if (apply(dispatchEvent, globalThis, [new NativeEvent('browserd:picker', { cancelable: true })])) return apply(target, self, args);
         const input = Object.assign(document.createElement('input'), { type: 'file', multiple: Boolean(args[0]?.multiple) });
         return new Promise((resolve) => {
-          apply(addEventListener, input, ['change', () => resolve([...input.files ?? []].map(handleOf))]);
+          apply(addEventListener, input, ['change', () => resolve([...input.files ?? []].map(fileHandleOf))]);
           input.click();
         });
       },
@@ -86,4 +95,4 @@
       else if (target) unreported[unreported.length] = listeners[i];
     }
   }]);
-});
+}

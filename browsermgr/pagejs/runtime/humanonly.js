@@ -1,6 +1,12 @@
 // Controls that are meant for a person alone. The signals are conservative:
 // a wrong "yes" stops an agent, and a wrong "no" only loses a guard rail.
 
+import { isFrame } from './dom.js';
+import { accessibleName, nameOf } from './names.js';
+import { FIELDS, roleOf, visualOf } from './roles.js';
+import { isField, isToggle } from './states.js';
+import { wordsOf } from './text.js';
+
 const FIELD_SIGNS = Object.entries({
   captcha: /captcha|not a robot|verify (that )?you are (a )?human/,
   otp: /\b(otp|totp|one time (pass)?(code|word)|(2fa|mfa|two factor|verification|authenticator|authentication|sms) code)\b/,
@@ -18,7 +24,7 @@ const CAPTCHA_WIDGETS = '.g-recaptcha:not(button, input), .h-captcha:not(button,
  * @param {Element} element
  * @returns {string} The kind of human-only control that the element is, or "".
  */
-function humanOnlyKind(element) {
+export function humanOnlyKind(element) {
   if (isFrame(element)) {
     const signs = `${element.getAttribute('src')} ${element.getAttribute('title')}`.toLowerCase();
     return signs.includes('size=invisible') ? '' : FRAME_SIGNS.find(([, pattern]) => pattern.test(signs))?.[0] ?? '';
@@ -33,8 +39,8 @@ function humanOnlyKind(element) {
 }
 
 /** @returns {string[]} The kinds of human-only controls that can be seen in the document. */
-function humanOnlyKinds() {
-  const mostTried = 600;
-  const candidates = [...document.querySelectorAll(`${FIELDS}, iframe, ${CAPTCHA_WIDGETS}`)].slice(0, mostTried);
-  return [...new Set(candidates.filter((element) => humanOnlyKind(element) && faceOf(element)).map(humanOnlyKind))];
+export function humanOnlyKinds() {
+  const maxTried = 600;
+  const candidates = [...document.querySelectorAll(`${FIELDS}, iframe, ${CAPTCHA_WIDGETS}`)].slice(0, maxTried);
+  return [...new Set(candidates.filter((element) => humanOnlyKind(element) && visualOf(element)).map(humanOnlyKind))];
 }

@@ -1,12 +1,20 @@
 // What a screenshot needs to know of the page. Nothing here changes the DOM.
 
+import { idOf, scriptsRun } from './core.js';
+import { boxOf, closestWhere, elementAt, encloses, isFrame, pageElements, parentOf, styleOf } from './dom.js';
+import { clipParentOf, frameViewOf, plainBox, unclippedPart } from './frames.js';
+import { headOf } from './lines.js';
+import { recordRef } from './refs.js';
+import { CONTROL_ROLES, collectListeners, isControl, roleOf, visualOf } from './roles.js';
+/** @import { PlainBox } from './frames.js' */
+
 /** @type {(a: PlainBox, b: PlainBox) => PlainBox} */
 function commonBox(a, b) {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
   return { x, y, width: Math.max(Math.min(a.x + a.width, b.x + b.width) - x, 0), height: Math.max(Math.min(a.y + a.height, b.y + b.height) - y, 0) };
 }
 
-commands.stage = () => {
+export const pageGeometry = () => {
   const zoom = visualViewport?.scale ?? 1;
   const roots = [document.documentElement, document.body].filter((root) => root);
   const viewport = zoom === 1 || !visualViewport ? { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }
@@ -25,7 +33,7 @@ commands.stage = () => {
 };
 
 /** @type {{scroller: Element, left: number, top: number}[]} */
-let scrolledForShot = [];
+let savedScrolls = [];
 
 /** @type {(start: number, size: number, from: number, room: number) => number} How far to scroll so that a span is in the middle, unless it shows already. */
 const shiftToShow = (start, size, from, room) => (start >= from && start + size <= from + room ? 0 : start - from - Math.max(room - size, 0) / 2);
@@ -35,11 +43,11 @@ const shiftToShow = (start, size, from, room) => (start >= from && start + size 
  * @param {{inner: PlainBox | null}} args With inner, the element is a frame and that box of its viewport is meant.
  * @param {Element} element
  */
-commands.scrollForShot = ({ inner }, element) => {
-  const face = faceOf(element);
-  if (!face) return { box: plainBox(new DOMRect()) };
+export const scrollForScreenshot = ({ inner }, element) => {
+  const visual = visualOf(element);
+  if (!visual) return { box: plainBox(new DOMRect()) };
   const wanted = () => {
-    if (!inner) return plainBox(boxOf(face));
+    if (!inner) return plainBox(boxOf(visual));
     const { x, y, scaleX, scaleY } = frameViewOf(/** @type {HTMLElement} */ (element));
     return { x: x + inner.x * scaleX, y: y + inner.y * scaleY, width: inner.width * scaleX, height: inner.height * scaleY };
   };
@@ -47,41 +55,44 @@ commands.scrollForShot = ({ inner }, element) => {
   const scrollWithin = (scroller, room) => {
     const [box, left, top] = [wanted(), scroller.scrollLeft, scroller.scrollTop];
     scroller.scrollBy({ left: shiftToShow(box.x, box.width, room.x, room.width), top: shiftToShow(box.y, box.height, room.y, room.height), behavior: 'instant' });
-    if (scroller.scrollLeft !== left || scroller.scrollTop !== top) scrolledForShot.push({ scroller, left, top });
+    if (scroller.scrollLeft !== left || scroller.scrollTop !== top) savedScrolls.push({ scroller, left, top });
   };
   const viewport = { x: 0, y: 0, width: innerWidth, height: innerHeight };
   const root = document.scrollingElement ?? document.documentElement;
-  for (let holder = clipParentOf(face); holder && holder !== root; holder = clipParentOf(holder)) {
+  for (let holder = clipParentOf(visual); holder && holder !== root; holder = clipParentOf(holder)) {
     const { x, y } = holder.getBoundingClientRect();
     scrollWithin(holder, { x: x + holder.clientLeft, y: y + holder.clientTop, width: holder.clientWidth, height: holder.clientHeight });
   }
   scrollWithin(root, viewport);
   const whole = wanted();
-  const shown = unclippedPart(face, whole);
+  const shown = unclippedPart(visual, whole);
   const box = window.parent === window ? shown : commonBox(shown, viewport);
-  return { box, cut: box.width < whole.width - 1 || box.height < whole.height - 1, scrolled: scrolledForShot.length > 0 };
+  return { box, cut: box.width < whole.width - 1 || box.height < whole.height - 1, scrolled: savedScrolls.length > 0 };
 };
 
-commands.scrollBackAfterShot = () => {
-  for (const { scroller, left, top } of scrolledForShot.toReversed()) scroller.scrollTo({ left, top, behavior: 'instant' });
-  scrolledForShot = [];
+export const restoreScroll = () => {
+  for (const { scroller, left, top } of savedScrolls.toReversed()) scroller.scrollTo({ left, top, behavior: 'instant' });
+  savedScrolls = [];
 };
 
-commands.awaitPaint = () => scriptsRun && new Promise((resolve) => {
-  const patience = 500;
-  setTimeout(resolve, patience);
-  requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-});
+export const awaitPaint = async () => {
+  if (!scriptsRun) return;
+  await new Promise((resolve) => {
+    const timeout = 500;
+    setTimeout(resolve, timeout);
+    requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+  });
+};
 
 /**
- * @param {Element} face
+ * @param {Element} visual
  * @param {PlainBox} box
  * @returns {boolean} Whether something else lies over the box at each point tried. Beyond the viewport there is no telling.
  */
-function isPaintedOver(face, box) {
+function isPaintedOver(visual, box) {
   return [[0.5, 0.5], [0.1, 0.2], [0.9, 0.8]].every(([across, down]) => {
     const top = elementAt(box.x + box.width * across, box.y + box.height * down);
-    return top !== null && !encloses(face, top) && !encloses(top, face) && top.closest('label')?.control !== face;
+    return top !== null && !encloses(visual, top) && !encloses(top, visual) && top.closest('label')?.control !== visual;
   });
 }
 
@@ -89,22 +100,22 @@ function isPaintedOver(face, box) {
  * Returns the controls and frames that show in a region of the viewport.
  * @param {{region: PlainBox, limit: number}} args
  */
-commands.controlsToMark = ({ region, limit }) => {
-  learnListeners();
+export const controlsToMark = ({ region, limit }) => {
+  collectListeners();
   const [controls, frames] = [/** @type {{id: number, head: string, box: PlainBox}[]} */ ([]), /** @type {number[]} */ ([])];
   const marked = new Set();
   for (const element of pageElements()) {
     if (controls.length >= limit) break;
     const near = element.getBoundingClientRect();
     if (near.top > region.y + region.height || (near.height > 0 && near.bottom < region.y) || !(isFrame(element) || isControl(element))) continue;
-    const face = faceOf(element);
-    if (!face || marked.has(face) || (face !== element && element.localName === 'option')) continue;
+    const visual = visualOf(element);
+    if (!visual || marked.has(visual) || (visual !== element && element.localName === 'option')) continue;
     if (!CONTROL_ROLES.has(roleOf(element)) && closestWhere(parentOf(element), (holder) => marked.has(holder))) continue;
-    const box = commonBox(unclippedPart(face, boxOf(face)), region);
-    if (box.width < 1 || box.height < 1 || isPaintedOver(face, box)) continue;
-    marked.add(face);
+    const box = commonBox(unclippedPart(visual, boxOf(visual)), region);
+    if (box.width < 1 || box.height < 1 || isPaintedOver(visual, box)) continue;
+    marked.add(visual);
     if (isFrame(element)) frames.push(idOf(element));
-    else controls.push({ id: remember(element), head: headOf(element), box });
+    else controls.push({ id: recordRef(element), head: headOf(element), box });
   }
   return { controls, frames };
 };

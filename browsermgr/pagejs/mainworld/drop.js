@@ -1,9 +1,11 @@
 /**
- * Drops the carrier's files on an element. It runs in the page's own world, to see whether a handler
- * asks for them: many pages cancel every drop, so cancelling proves nothing.
+ * Drops the files of a hidden input on an element, and returns them if a handler of the page read
+ * them. Many pages cancel every drop, so a cancelled event proves nothing.
+ * @param {Element} element
+ * @param {string} inputId The id attribute of the input.
  */
-(function (/** @type {Element} */ element, /** @type {string} */ carrier) {
-  const input = /** @type {HTMLInputElement} */ (document.getElementById(carrier));
+export default function drop(element, inputId) {
+  const input = /** @type {HTMLInputElement} */ (document.getElementById(inputId));
   const files = [...input.files ?? []];
   input.remove();
   const dataTransfer = new DataTransfer();
@@ -26,4 +28,4 @@
   }
   send('drop', target.isConnected ? target : element);
   return taken ? files.map(({ name, size, type }) => ({ name, size, type })) : [];
-});
+}

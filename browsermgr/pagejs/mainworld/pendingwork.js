@@ -1,9 +1,9 @@
 /**
  * Runs in the page's own world before any of its scripts, and tells the runtime whether the page
- * has work that waits for the next frame or a short timer. A page that has none need not be
- * given a frame to come to rest, which is most of the time that a quick action takes.
+ * has work that waits for the next frame or a short timer. If it has none, settling
+ * does not wait for a frame, which would be most of the time that a quick action takes.
  */
-(function () {
+export function trackPendingWork() {
   const { apply } = Reflect;
   const { requestAnimationFrame: nativeFrame, performance: clock } = globalThis;
   const { addEventListener } = EventTarget.prototype;
@@ -13,7 +13,7 @@
   let [frameAsked, watchesLayout, timerDue] = [false, false, 0];
 
   /** @type {(owner: any, name: string, note: (args: any[]) => void) => void} */
-  const follow = (owner, name, note) => {
+  const wrap = (owner, name, note) => {
     if (!owner?.[name]) return;
     owner[name] = new Proxy(owner[name], {
       apply(target, self, args) {
@@ -38,16 +38,16 @@
     const due = apply(now, clock, []) + delay + 1;
     if (delay <= shortTimer && due > timerDue) timerDue = due;
   };
-  follow(globalThis, 'requestAnimationFrame', askFrame);
-  follow(globalThis, 'requestIdleCallback', askFrame);
-  follow(Document.prototype, 'startViewTransition', watchLayout);
-  follow(globalThis, 'setTimeout', noteTimer);
-  follow(globalThis, 'setInterval', noteTimer);
-  follow(ResizeObserver.prototype, 'observe', watchLayout);
-  follow(IntersectionObserver.prototype, 'observe', watchLayout);
-  follow(EventTarget.prototype, 'addEventListener', (args) => (args[0] === 'scroll' || args[0] === 'scrollend') && watchLayout());
-  // Only an answer says that the page is idle, so a document that this script did not reach is given its frame.
+  wrap(globalThis, 'requestAnimationFrame', askFrame);
+  wrap(globalThis, 'requestIdleCallback', askFrame);
+  wrap(Document.prototype, 'startViewTransition', watchLayout);
+  wrap(globalThis, 'setTimeout', noteTimer);
+  wrap(globalThis, 'setInterval', noteTimer);
+  wrap(ResizeObserver.prototype, 'observe', watchLayout);
+  wrap(IntersectionObserver.prototype, 'observe', watchLayout);
+  wrap(EventTarget.prototype, 'addEventListener', (args) => (args[0] === 'scroll' || args[0] === 'scrollend') && watchLayout());
+  // Only a cancelled event means idle, so settling waits for a frame in a document that this script did not reach.
   apply(addEventListener, globalThis, ['browserd:idle', (/** @type {Event} */ event) => {
     if (!frameAsked && !watchesLayout && !globalThis.onscroll && apply(now, clock, []) > timerDue) apply(preventDefault, event, []);
   }]);
-});
+}

@@ -1,10 +1,11 @@
 /**
- * Watches the input behind a file chooser, which need not be in the document. Many pages empty it as soon as they have its files.
+ * Records the files that the input behind a file chooser gets, since many pages empty it at once.
+ * @param {HTMLInputElement} input It need not be in the document.
  */
-(function (/** @type {HTMLInputElement} */ input) {
+export default function watchInput(input) {
   const held = () => [...input.files ?? []].map(({ name, size, type }) => ({ name, size, type }));
   /** @type {ReturnType<typeof held> | undefined} */
   let given;
   input.addEventListener('input', () => { given = held(); }, { capture: true, once: true });
   return () => JSON.stringify({ given: given ?? held(), held: held() });
-});
+}

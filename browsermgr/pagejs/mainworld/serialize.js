@@ -1,10 +1,12 @@
 /**
  * Writes a value as JSON, with a useful form for what JSON.stringify would lose.
  * It uses no method of Array, String or Object, any of which a page may have replaced.
+ * @param {import('./builtins.js').Builtins} builtins
+ * @param {unknown} root
  */
-(function (/** @type {Builtins} */ builtins, /** @type {unknown} */ root) {
-  const mostChars = 64 << 20;
-  const mostDepth = 200;
+export function serialize(builtins, root) {
+  const maxChars = 64 << 20;
+  const maxDepth = 200;
   const { apply } = builtins;
   /** @param {string} text */
   const quote = (text) => builtins.stringify(builtins.wellFormed ? apply(builtins.wellFormed, text, []) : text);
@@ -18,7 +20,7 @@
    */
   const write = (value, depth) => {
     written += typeof value === 'string' ? value.length + 2 : 4;
-    if (written > mostChars) throw 'its value is over 64 MiB';
+    if (written > maxChars) throw 'its value is over 64 MiB';
     switch (typeof value) {
       case 'string': return quote(value);
       case 'boolean': case 'bigint': return `${value}`;
@@ -27,7 +29,7 @@
       default: return 'null';
     }
     if (value === null) return 'null';
-    if (depth > mostDepth) throw 'its value is nested more than 200 deep';
+    if (depth > maxDepth) throw 'its value is nested more than 200 deep';
     for (let i = 0; i < depth; i++) if (path[i] === value) throw 'its value is circular, which JSON cannot hold';
     path[depth] = value;
     if (builtins.isArray(value)) return list(value, depth);
@@ -98,4 +100,4 @@
     return `{${out}}`;
   };
   return write(root, 0);
-});
+}

@@ -1,11 +1,32 @@
-package locate
+package pagejs
 
-import (
-	"context"
-	"math"
+import "math"
 
-	"browserd/browsermgr"
+// Commands that measure and scroll.
+var (
+	// FrameView says where the viewport inside an iframe element lies in this document's.
+	FrameView = Command[None, View]("frameView")
+	// FindScroller returns the box that scrolls the element, or the document's main one.
+	FindScroller = Command[ScrollAxis, FoundElement]("findScroller")
+	// ScrollElement scrolls the box that FindScroller returned.
+	ScrollElement = Command[ScrollArgs, None]("scrollElement")
+	// ScrollToElement brings the element to the middle of the viewport.
+	ScrollToElement = Command[None, None]("scrollToElement")
+	// ScrollPosition says how far a box is scrolled.
+	ScrollPosition = Command[ScrollAxis, ScrollState]("scrollPosition")
 )
+
+// Point is a place in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// Size is in CSS pixels.
+type Size struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
 
 // Box is a rectangle in CSS pixels.
 type Box struct {
@@ -58,20 +79,22 @@ func (v View) Within(b Box) Box {
 	return Box{(b.X - v.X) / v.ScaleX, (b.Y - v.Y) / v.ScaleY, b.Width / v.ScaleX, b.Height / v.ScaleY}
 }
 
-// ViewOf measures where a frame is.
-func ViewOf(ctx context.Context, frame *browsermgr.Frame) (View, error) {
-	owner := frame.Owner()
-	if owner == nil {
-		return View{ScaleX: 1, ScaleY: 1}, nil
-	}
-	outer, err := ViewOf(ctx, owner.Frame)
-	if err != nil {
-		return View{}, err
-	}
-	var inner View
-	if err := owner.Call(ctx, "frameView", nil, &inner); err != nil {
-		return View{}, err
-	}
-	placed := outer.Place(Box{inner.X, inner.Y, inner.ScaleX, inner.ScaleY})
-	return View{placed.X, placed.Y, placed.Width, placed.Height, new(outer.Shown(*inner.Window))}, nil
+// ScrollAxis is x or y, and the direction along it in which AtEnd is meant.
+type ScrollAxis struct {
+	Axis     string `json:"axis"`
+	Backward bool   `json:"backward"`
+}
+
+// ScrollArgs holds a Direction and an optional Amount, or else an absolute position.
+type ScrollArgs struct {
+	Direction string   `json:"direction"`
+	Amount    float64  `json:"amount"`
+	X         *float64 `json:"x"`
+	Y         *float64 `json:"y"`
+}
+
+// ScrollState is a box's scroll position. Document is set if the box is the document itself.
+type ScrollState struct {
+	X, Y, MaxX, MaxY int
+	AtEnd, Document  bool
 }

@@ -1,10 +1,16 @@
+import { savedBuiltins } from './builtins.js';
+import { serialize } from './serialize.js';
+
 /**
  * Runs a caller's script exactly once and replies with "=" and its value as JSON,
  * or "!" and what it threw. How to read the script is settled by compiling it, not by running it.
+ * @param {string} source
+ * @param {string} encodedArgs
+ * @param {Element | undefined} element
+ * @param {number} timeout How many milliseconds a promise may stay pending.
  */
-(async function (/** @type {Builtins} */ builtins, /** @type {Serialize} */ serialize,
-  /** @type {string} */ source, /** @type {string} */ encodedArgs,
-  /** @type {Element | undefined} */ element, /** @type {number} */ patience) {
+export default async function evaluate(source, encodedArgs, element, timeout) {
+  const builtins = savedBuiltins();
   const { eval: run, setTimeout: schedule, clearTimeout: unschedule } = builtins;
   /** @param {string} code */
   const compiles = (code) => {
@@ -40,7 +46,7 @@
     else if (compiles(source)) value = run(`(function (args, element, eval) { return eval(arguments[3]); })`)(args, element, run, source);
     else value = run(`(async (args, element) => {${source}\n})`)(args, element);
     const outcome = await new builtins.Promise((resolve, reject) => {
-      timer = schedule(() => reject('its promise never settled'), patience);
+      timer = schedule(() => reject('its promise never settled'), timeout);
       (async () => {
         try {
           value = await value;
@@ -58,4 +64,4 @@
   } finally {
     unschedule(timer);
   }
-});
+}

@@ -1,0 +1,1 @@
+(()=>{let $main;function t(n){let e=()=>[...n.files??[]].map(({name:r,size:a,type:u})=>({name:r,size:a,type:u})),i;return n.addEventListener("input",()=>{i=e()},{capture:!0,once:!0}),()=>JSON.stringify({given:i??e(),held:e()})}$main=t;return $main})()

@@ -1,0 +1,104 @@
+package pagejs
+
+// Commands that enter text. The values that they return are unmasked.
+var (
+	// InspectField describes the field that the element is, labels or holds.
+	InspectField = Command[InspectFieldArgs, Field]("inspectField")
+	// FocusField focuses that field.
+	FocusField = Command[None, None]("focusField")
+	// FieldValue returns what that field holds, whatever its kind.
+	FieldValue = Command[None, HeldValue]("fieldValue")
+	// RawValue returns the element's own value, once the page's queued tasks have run.
+	RawValue = Command[None, string]("rawValue")
+	// BeginTyping focuses a text field, selects what is to be replaced, and arms the guard.
+	BeginTyping = Command[BeginTypingArgs, None]("beginTyping")
+	// EndTyping disarms the guard and reads the field back.
+	EndTyping = Command[EndTypingArgs, Typed]("endTyping")
+	// SetValue sets an input that takes no typed text, such as a colour, and returns its value.
+	SetValue = Command[ValueArgs, string]("setValue")
+	// SliderValue returns the element's aria-valuenow.
+	SliderValue = Command[None, float64]("sliderValue")
+
+	// ReadDate spells a date in the pattern that the field states.
+	ReadDate = Command[ValueArgs, SpelledDate]("readDate")
+	// HasCalendar reports whether the field's calendar is open.
+	HasCalendar = Command[None, bool]("hasCalendar")
+	// StepToDate turns that calendar towards a date, and says what to click next.
+	StepToDate = Command[ValueArgs, CalendarStep]("stepToDate")
+	// ShowsDate reports whether the field holds the date, in any spelling.
+	ShowsDate = Command[ValueArgs, bool]("showsDate")
+
+	// DocumentOrigin returns the document's effective origin, which is "null" in a sandbox.
+	DocumentOrigin = Command[None, string]("documentOrigin")
+	// MarkSecret has the field's value masked from now on.
+	MarkSecret = Command[None, None]("markSecret")
+	// InsertSecret inserts text into the field, and fails if it has lost the focus.
+	InsertSecret = Command[InsertSecretArgs, None]("insertSecret")
+)
+
+// InspectFieldArgs has Itself to describe a dropdown's search box instead of the dropdown.
+type InspectFieldArgs struct {
+	Itself bool `json:"itself"`
+}
+
+// Field is the result of InspectField.
+type Field struct {
+	ID int
+	// Kind is text, editor, set, select, dropdown, toggle, group, slider or file, or "" for no field.
+	Kind                           string
+	Role, Label, Value             string
+	Secret, Checked, ReadOnly      bool
+	Multiline, WantsKeys           bool
+	Suggests, MaySuggest, HasChips bool
+	// MaxLength is -1 if there is no limit.
+	MaxLength int
+}
+
+// HeldValue is the result of FieldValue.
+type HeldValue struct {
+	ID              int
+	Label, Value    string
+	Secret, Visible bool
+}
+
+// BeginTypingArgs has Append to put the caret at the end instead of selecting the text.
+type BeginTypingArgs struct {
+	Append   bool  `json:"append"`
+	ValidFor int64 `json:"validFor"`
+}
+
+// EndTypingArgs has the last character in KeyUp, if that did not come as a key.
+type EndTypingArgs struct {
+	KeyUp string `json:"keyUp"`
+	Blur  bool   `json:"blur"`
+}
+
+// Typed is the result of EndTyping. Left is set if the field was blurred.
+type Typed struct {
+	Value   string
+	Verdict Verdict
+	Left    bool
+}
+
+// ValueArgs holds the value that a field is to get.
+type ValueArgs struct {
+	Value string `json:"value"`
+}
+
+// SpelledDate says whether a value is a Date. Spelled is empty if the field states no pattern.
+type SpelledDate struct {
+	Date    bool
+	Spelled string
+}
+
+// CalendarStep is the result of StepToDate. More is set if it must be called again.
+type CalendarStep struct {
+	Open, More bool
+	// ID is what to click next: the day, or a month button while the day is some months Ahead.
+	ID, Ahead int
+}
+
+// InsertSecretArgs holds the expanded secret.
+type InsertSecretArgs struct {
+	Text string `json:"text"`
+}

@@ -1,0 +1,47 @@
+// The commands that Go may call. Each is declared in package pagejs under the same name.
+
+import { stepToDate, readDate, hasCalendar, showsDate } from './calendar.js';
+import { describeElement } from './describe.js';
+import { info, pageSource, ping } from './document.js';
+import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress } from './drag.js';
+import { readChips, beginChoosing, dropdownOpener, findOption, readChoice } from './dropdown.js';
+import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField } from './fields.js';
+import { settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput } from './files.js';
+import { findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement } from './find.js';
+import { inspectForm } from './form.js';
+import { frameView, listFrames } from './frames.js';
+import { planToggles } from './groups.js';
+import { selectOptions } from './options.js';
+import { guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState, isHovered } from './pointer.js';
+import { readTree, rememberMatches } from './reading.js';
+import { resolveRef } from './refs.js';
+import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark } from './screenshot.js';
+import { findScroller, scrollElement, scrollPosition } from './scroll.js';
+import { documentOrigin, markSecret, insertSecret } from './secrets.js';
+import { settle, takeValidation } from './settle.js';
+import { snapshot } from './snapshot.js';
+import { webStorage, restoreStorage, readStorage, writeStorage, clearStorage } from './webstorage.js';
+
+export const commands = {
+  stepToDate, readDate, hasCalendar, showsDate,
+  describeElement,
+  info, pageSource, ping,
+  watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress,
+  readChips, beginChoosing, dropdownOpener, findOption, readChoice,
+  fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField,
+  settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput,
+  findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement,
+  inspectForm,
+  frameView, listFrames,
+  planToggles,
+  selectOptions,
+  guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState, isHovered,
+  readTree, rememberMatches,
+  resolveRef,
+  pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark,
+  findScroller, scrollElement, scrollPosition,
+  documentOrigin, markSecret, insertSecret,
+  settle, takeValidation,
+  snapshot,
+  webStorage, restoreStorage, readStorage, writeStorage, clearStorage,
+};

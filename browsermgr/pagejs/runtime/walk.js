@@ -1,0 +1,430 @@
+// The walk that turns a document into the lines of a snapshot.
+
+import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isElement, isVisible, layoutOf, nodeTypeOf, parentOf, styleOf } from './dom.js';
+import { walkFlat } from './flatwalk.js';
+import { humanOnlyKind } from './humanonly.js';
+import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
+import { isDialog, topModal } from './modal.js';
+import { captionOf, nameOf } from './names.js';
+import { LANDMARK_ROLES, NATIVE_CONTROLS, TABLE_ROLES, USABLE_ROLES, hasOwnLabel, isControl, isEditor, isHiddenKeyInput, roleOf, shownRole, visualOf } from './roles.js';
+import { headingLevel, isField, statesOf } from './states.js';
+import { quoted } from './text.js';
+
+/**
+ * @typedef {object} Line
+ * @property {number} depth
+ * @property {string} head
+ * @property {string} tail
+ * @property {Element} [element] Set if the line gets a ref.
+ * @property {boolean} [placed] Set if the line above already says which row or item it is in.
+ *
+ * @typedef {object} WalkOptions
+ * @property {string} view
+ * @property {number} budget The walk stops soon after this many characters.
+ * @property {boolean} boxes
+ * @property {string[]} humanOnly
+ *
+ * @typedef {object} Inherited What an element learns from its ancestors.
+ * @property {number} depth
+ * @property {boolean} concealed
+ * @property {boolean} [hidden] Set below an element that only the full view shows.
+ * @property {boolean} [textShown] Set where the text is already on another line.
+ * @property {boolean} [placed]
+ * @property {boolean} [inControl]
+ */
+
+const MAX_WALKED = 400000;
+/** The levels of nesting that the walk follows by recursion. */
+const MAX_WALK_DEPTH = 400;
+/** Wordless look-alikes in a row, such as the squares of a chart, are counted beyond this many. */
+const MAX_ALIKE = 30;
+const GROUP_ROLES = new Set('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group article tooltip'.split(' '));
+const LEAF_ROLES = new Set('img canvas video audio progressbar meter'.split(' '));
+
+export class Walk {
+  /** @param {WalkOptions} options */
+  constructor(options) {
+    this.options = options;
+    this.withText = options.view !== 'interactive' && options.view !== 'outline';
+    /** @type {Line[]} */
+    this.lines = [];
+    this.chars = 0;
+    this.visited = 0;
+    this.level = 0;
+    this.stopped = false;
+    /** The walk goes on to this many lines, since a line above is kept only if so many follow it. */
+    this.fewestLines = 1;
+    /** The text since the last line or block, and where it began. */
+    this.text = '';
+    this.preformatted = false;
+    this.textAt = /** @type {Inherited} */ ({ depth: 0, concealed: false });
+    /** @type {Element | null} Shown already, and so passed over. */
+    this.modal = null;
+    /** @type {Element | null} The element that the caller asked for. */
+    this.target = null;
+    /** The latest run of look-alikes, and the line that it ends with. */
+    this.alike = { head: '', count: 0, last: /** @type {Line | undefined} */ (undefined) };
+    /** @type {Set<string>} */
+    this.humanOnly = new Set();
+  }
+
+  /**
+   * @param {Inherited} at
+   * @param {string} head
+   * @param {string} [tail]
+   * @param {Element} [element]
+   */
+  add(at, head, tail = '', element = undefined) {
+    this.flush();
+    if (at.hidden) tail += ' hidden';
+    if (element && this.options.boxes) tail += boxDetail(element);
+    this.lines.push({ depth: at.depth, head, tail, element, placed: at.placed });
+    this.chars += head.length + tail.length + 1;
+  }
+
+  flush() {
+    if (!this.text) return;
+    const pieces = this.text.split('\n').map((piece) => piece.replace(/[ \t]+$/, '').replace(/^ (?! )/, '')).filter((piece) => piece.trim());
+    this.text = '';
+    for (const piece of pieces) {
+      if (this.preformatted || !/^[\s|,.·•»›()/:;–—-]{1,3}$/.test(piece)) this.add(this.textAt, `"${piece}"`);
+    }
+  }
+
+  /**
+   * @param {Element} parent
+   * @param {Inherited} at
+   * @param {Node[]} children
+   */
+  children(parent, at, children = childrenOf(parent)) {
+    for (let index = 0; index < children.length && !this.stopped; index++) {
+      const child = children[index];
+      const type = nodeTypeOf.call(child);
+      if (type === ELEMENT_NODE) this.element(/** @type {Element} */ (child), at);
+      else if (type === TEXT_NODE && this.withText && !at.textShown) this.addText(/** @type {Text} */ (child).data, parent, at);
+    }
+  }
+
+  /**
+   * @param {string} data
+   * @param {Element} parent
+   * @param {Inherited} at
+   */
+  addText(data, parent, at) {
+    if (!this.text && !data.trim()) return;
+    const { tag, style, invisible } = layoutOf(parent);
+    const unseen = at.concealed || invisible || style.contentVisibility === 'hidden' || (tag === 'details' && !parent.hasAttribute('open'));
+    if (unseen && this.options.view !== 'full') return;
+    if (this.text && Boolean(this.textAt.hidden) !== Boolean(at.hidden || unseen)) this.flush();
+    if (!this.text) this.textAt = unseen ? { ...at, hidden: true } : at;
+    this.preformatted = style.whiteSpace.startsWith('pre');
+    const spaced = this.preformatted ? data : data.replace(/\s+/g, ' ');
+    this.text += this.text.endsWith(' ') && !this.preformatted ? spaced.trimStart() : spaced;
+  }
+
+  /** Stops past the budget, but only after lines that a longer walk would give just the same. */
+  stopIfDue() {
+    if (this.visited > MAX_WALKED) this.stopped = true;
+    if (this.stopped || this.text || this.chars <= this.options.budget) return this.stopped;
+    const last = this.lines[this.lines.length - 1]?.head ?? '';
+    const mayNameNextField = last.startsWith('"') && last.length <= LONG_NAME + 2;
+    const settled = this.lines.length - Number(mayNameNextField);
+    if (settled >= this.fewestLines) [this.lines.length, this.stopped] = [settled, true];
+    return this.stopped;
+  }
+
+  /**
+   * Walks the children of an element whose line was just added, and is kept only if enough lines follow.
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {number} enough
+   */
+  tentativeChildren(element, at, enough) {
+    const outer = this.fewestLines;
+    this.fewestLines = this.lines.length + enough;
+    this.children(element, at);
+    this.flush();
+    this.fewestLines = outer;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} outer
+   */
+  element(element, outer) {
+    if (element === this.modal) return;
+    if (this.stopIfDue()) return;
+    this.visited++;
+    const { tag, unrendered, invisible, apart } = layoutOf(element);
+    if (unrendered && (UNRENDERED.has(tag) || this.options.view !== 'full')) {
+      if (tag === 'input' && visualOf(element)) this.control(element, outer);
+      return;
+    }
+    // Most of a table's elements: their text is on the row's line, and they have nothing else to show.
+    if (tag === 'td' && outer.textShown && !this.text && !element.firstElementChild && shownRole(element) === 'cell') return;
+    if (this.level > MAX_WALK_DEPTH) {
+      walkFlat(this, element, outer);
+      return;
+    }
+    const concealed = concealedWithin(element, outer.concealed);
+    const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
+    if (apart) this.separate(element);
+    this.level++;
+    if (!(concealed || invisible) || ((tag === 'input' || isHiddenKeyInput(element)) && visualOf(element))) this.describe(element, at);
+    else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
+    else this.children(element, at);
+    this.level--;
+    if (apart) this.separate(element);
+  }
+
+  /** @param {Element} element A block ends the line; an inline block only keeps words apart. */
+  separate(element) {
+    if (!this.text) return;
+    const { tag, display } = layoutOf(element);
+    if (tag === 'br' || !display.startsWith('inline')) this.flush();
+    else if (!this.text.endsWith(' ')) this.text += ' ';
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  describe(element, at) {
+    const stated = roleOf(element);
+    const shown = shownRole(element);
+    const role = at.inControl || stated === 'row' ? stated : shown;
+    if (role === 'iframe') this.add(at, headOf(element), this.guard(element), element);
+    else if (role === 'row') this.row(element, at);
+    else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
+    else if (USABLE_ROLES.has(role)) this.control(element, at);
+    else if (role === 'heading') this.heading(element, at);
+    else if (LEAF_ROLES.has(role)) this.leaf(element, at);
+    else if (role === 'listitem') this.item(element, at);
+    else if (LANDMARK_ROLES.has(role) || TABLE_ROLES.has(role) || GROUP_ROLES.has(role)) this.group(element, at, role);
+    else if (this.withText && scrollsWithin(element)) this.nest(element, at, 'scrollable', '', true);
+    else this.children(element, this.withText && namesAnother(element) ? { ...at, textShown: true } : at);
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {string} The mark of a human-only control.
+   */
+  guard(element) {
+    const kind = humanOnlyKind(element);
+    if (!this.options.humanOnly.includes(kind)) return '';
+    this.humanOnly.add(kind);
+    return ` human_only=${kind}`;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  control(element, at) {
+    if (this.options.view === 'outline' || (element.matches('a:empty') && !at.hidden && !isVisible(element))) return;
+    this.flush();
+    if (this.countedAsAlike(element, at)) return;
+    if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
+    this.add(at, headOf(element), detailsOf(element, element === this.target) + this.guard(element), element);
+    this.alike.last = this.lines.at(-1);
+    if (element.matches('input, select, textarea') || isEditor(element)) return;
+    const long = nameOf(element).length > LONG_NAME;
+    if (long || element.firstElementChild || element.shadowRoot) {
+      this.children(element, { ...at, depth: at.depth + 1, textShown: at.textShown || !long, inControl: shownRole(element) !== 'draggable' && !long, placed: false });
+      this.flush();
+    }
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @returns {boolean} Whether the control is one too many of a run, and so gets no line of its own.
+   */
+  countedAsAlike(element, at) {
+    const { alike } = this;
+    const wordless = !this.target && shownRole(element) === 'clickable' && !element.firstChild;
+    const head = wordless ? headOf(element) + detailsOf(element, false) : '';
+    alike.count = head && head === alike.head && alike.last === this.lines.at(-1) ? alike.count + 1 : 1;
+    alike.head = head;
+    if (alike.count <= MAX_ALIKE) return false;
+    if (alike.count === MAX_ALIKE + 1) this.add(at, '');
+    alike.last = /** @type {Line} */ (this.lines.at(-1));
+    alike.last.head = `(${alike.count - MAX_ALIKE} more like it; a snapshot with a target around them lists all)`;
+    return true;
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  listbox(element, at) {
+    const options = elementsBelow(element).filter((inner) => roleOf(inner) === 'option' && isVisible(inner));
+    if (this.options.view === 'outline') return;
+    if (options.length <= MAX_LISTED_OPTIONS * 2 || element === this.target) {
+      this.add(at, headOf(element), detailsOf(element, false), element);
+      this.children(element, { ...at, depth: at.depth + 1 });
+      return;
+    }
+    this.add(at, headOf(element), `${detailsOf(element, false)} (${options.length} options)`, element);
+    const chosen = options.filter((option) => statesOf(option).includes('selected')).slice(0, MAX_LISTED_OPTIONS);
+    this.children(element, { ...at, depth: at.depth + 1 }, chosen);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  heading(element, at) {
+    if (at.inControl && this.options.view !== 'outline') return;
+    if (this.options.view !== 'interactive' && nameOf(element)) {
+      this.add(at, headOf(element), ` level=${headingLevel(element)}`, this.options.view === 'outline' ? element : undefined);
+    }
+    this.children(element, { ...at, depth: at.depth + Number(this.withText), textShown: true });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  leaf(element, at) {
+    const picture = roleOf(element) === 'img';
+    if (this.options.view === 'outline' || (picture && (!this.withText || at.textShown || !nameOf(element)))) return;
+    this.add(at, headOf(element), detailsOf(element, false), element);
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  row(element, at) {
+    if (this.options.view === 'outline' && !element.querySelector('h1, h2, h3, h4, form, table, iframe')) return;
+    const control = isControl(element) && this.options.view !== 'outline';
+    if (!control && isLabelledField(element)) {
+      this.children(element, { ...at, textShown: true });
+      return;
+    }
+    const text = this.withText || control ? rowText(element) : undefined;
+    if (text === undefined && !control) {
+      this.children(element, at);
+      return;
+    }
+    const selected = element.getAttribute('aria-selected') === 'true' ? ' selected' : '';
+    const worded = /[^ |]/.test(text ?? '');
+    if (control || worded || element.querySelector(NATIVE_CONTROLS)) this.add(at, worded ? `row ${quoted(text ?? '')}` : 'row', selected, control ? element : undefined);
+    this.children(element, { ...at, depth: at.depth + 1, textShown: text !== undefined, placed: this.withText });
+  }
+
+  /**
+   * An item gets a line of its own only if that keeps several lines together.
+   * @param {Element} element
+   * @param {Inherited} at
+   */
+  item(element, at) {
+    if (!this.withText || at.textShown) {
+      this.children(element, at);
+      return;
+    }
+    this.flush();
+    const start = this.lines.length;
+    this.add(at, 'listitem');
+    this.tentativeChildren(element, { ...at, depth: at.depth + 1, placed: true }, 2);
+    const [number, first] = [itemNumber(element), this.lines[start + 1]];
+    if (number && first?.head.startsWith('"')) first.head = `"${number} ${first.head.slice(1)}`;
+    else if (number && first) this.lines[start].head += ` ${number}`;
+    if (this.lines[start].head !== 'listitem' || this.lines.length - start > 2 || this.stopped) return;
+    this.chars -= this.lines.splice(start, 1)[0].head.length + 1;
+    if (this.lines[start]) Object.assign(this.lines[start], { depth: at.depth, placed: at.placed });
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {string} role
+   */
+  group(element, at, role) {
+    const major = LANDMARK_ROLES.has(role) || TABLE_ROLES.has(role) || isDialog(element);
+    if (!major && !nameOf(element) && (role === 'group' || !this.withText)) {
+      this.children(element, at);
+      return;
+    }
+    if (role === 'tooltip' && !hasOwnLabel(element) && nameOf(element).length <= LONG_NAME) at = { ...at, textShown: true };
+    let tail = element === topModal() ? ' modal' : '';
+    if (element instanceof HTMLTableElement) tail += ` rows=${element.rows.length}`;
+    if (this.withText && scrollsWithin(element)) tail += ' scrollable';
+    this.nest(element, at, headOf(element), tail, major || role === 'radiogroup' || role === 'group', major && this.options.view === 'outline');
+  }
+
+  /**
+   * @param {Element} element
+   * @param {Inherited} at
+   * @param {string} head
+   * @param {string} tail
+   * @param {boolean} withRef
+   * @param {boolean} [keepEmpty]
+   */
+  nest(element, at, head, tail, withRef, keepEmpty = false) {
+    this.add(at, head, tail, withRef ? element : undefined);
+    const count = this.lines.length;
+    this.tentativeChildren(element, { ...at, depth: at.depth + 1 }, 1);
+    if (this.lines.length === count && !keepEmpty && !(this.withText && nameOf(element) && !hasOwnLabel(element))) {
+      this.lines.pop();
+      this.chars -= head.length + tail.length + 1;
+    }
+  }
+
+  /** @param {Element} modal */
+  modalAlone(modal) {
+    const top = { depth: 0, concealed: false };
+    if (isDialog(modal)) this.element(modal, top);
+    else this.nest(modal, top, 'dialog', ' modal', true);
+  }
+
+  /** @param {Element} root */
+  page(root) {
+    const top = { depth: 0, concealed: false };
+    const modal = topModal();
+    if (!modal) {
+      this.element(root, top);
+      return;
+    }
+    this.modalAlone(modal);
+    if (this.stopped) return;
+    this.modal = modal;
+    this.add(top, 'behind the modal (inert until it closes)');
+    this.element(root, { depth: 1, concealed: false });
+  }
+
+  /** @param {Element} target A heading stands for its section. */
+  part(target) {
+    this.target = target;
+    const parts = [target];
+    for (let next = target.nextSibling; next && roleOf(target) === 'heading'; next = next.nextSibling) {
+      if (isElement(next) && roleOf(next) === 'heading' && headingLevel(next) <= headingLevel(target)) break;
+      parts.push(/** @type {Element} */ (next));
+    }
+    this.children(parentOf(target) ?? target, { depth: 0, concealed: false }, parts);
+  }
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the element's text is shown as the name of a field or group.
+ */
+function namesAnother(element) {
+  if (element instanceof HTMLLabelElement) {
+    const { control } = element;
+    return control !== null && !hasOwnLabel(control) && visualOf(control) !== null && nameOf(control).length <= LONG_NAME;
+  }
+  const holder = element.parentElement;
+  return holder !== null && element.matches('legend, caption') && captionOf(holder) === element && !hasOwnLabel(holder) && roleOf(holder) !== '' && nameOf(holder).length <= LONG_NAME;
+}
+
+/**
+ * @param {Element} element
+ * @returns {boolean}
+ */
+export function scrollsWithin(element) {
+  const slack = 20;
+  return /auto|scroll/.test(styleOf(element).overflow) && element !== document.body && element !== document.documentElement
+    && element.scrollHeight > element.clientHeight + slack;
+}
