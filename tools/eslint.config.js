@@ -36,6 +36,7 @@ export default [
   {
     files: ["browsermgr/pagejs/**"],
     languageOptions: { globals: globals.browser },
+    rules: { "max-len": ["error", 140] },
   },
   {
     // These run a caller's script, and throw plain strings as their reasons.

@@ -58,7 +58,8 @@ const (
 	FromSource
 )
 
-// Invocation returns an expression that hands a request to the runtime. It gives the reply, or "" if there is no runtime.
+// Invocation returns an expression that hands a request to the runtime. It gives the reply, or ""
+// if there is no runtime.
 func Invocation(request json.RawMessage, setup Setup, scriptsEnabled bool) string {
 	instance := "globalThis.__browserdRuntime"
 	switch setup {

@@ -119,14 +119,16 @@ func TestBadArgumentsAreNamedAndNotRepeated(t *testing.T) {
 		`{"timeout": -1}`: `"timeout" must be at least 0`,
 	} {
 		err := echo(params).Err
-		if err == nil || err.Kind != fault.InvalidParams || !strings.Contains(err.Message, want) || strings.Contains(err.Message, "s3cret") {
+		if err == nil || err.Kind != fault.InvalidParams || !strings.Contains(err.Message, want) ||
+			strings.Contains(err.Message, "s3cret") {
 			t.Errorf("%s: got %v, want %q", params, err, want)
 		}
 	}
 }
 
 func anyJSON(depth int) *rapid.Generator[any] {
-	scalar := rapid.OneOf(rapid.Just[any](nil), rapid.Bool().AsAny(), rapid.Int().AsAny(), rapid.Float64Range(-1e300, 1e300).AsAny(), rapid.String().AsAny())
+	scalar := rapid.OneOf(rapid.Just[any](nil), rapid.Bool().AsAny(), rapid.Int().AsAny(), rapid.Float64Range(-1e300, 1e300).AsAny(),
+		rapid.String().AsAny())
 	if depth == 0 {
 		return scalar
 	}
@@ -140,7 +142,8 @@ func TestAnyValueIsTakenOrRefusedByName(t *testing.T) {
 		value := anyJSON(3).Draw(t, "value")
 		for _, name := range []string{"count", "scale", "on", "button", "note", "typed", "tags", "labels", "to", "context", "tab"} {
 			err := echo(asJSON(map[string]any{name: value})).Err
-			if err != nil && (err.Kind != fault.InvalidParams || !strings.Contains(err.Message, `"`+name) || strings.Contains(err.Message, "\n")) {
+			if err != nil && (err.Kind != fault.InvalidParams || !strings.Contains(err.Message, `"`+name) ||
+				strings.Contains(err.Message, "\n")) {
 				t.Fatalf("%s: got %s: %s", name, err.Kind, err.Message)
 			}
 		}

@@ -10,12 +10,13 @@ import (
 	"browserd/internal/fault"
 )
 
-// FuzzArguments checks that arguments are either refused in one line, or read to valid values that read the same again.
-// What a strict decoder reads from them must be what was read.
+// FuzzArguments checks that arguments are either refused in one line, or read to valid values that
+// read the same again. What a strict decoder reads from them must be what was read.
 func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{
 		``, `[]`, `[1]`, `null`, `{"count":"5","on":"TRUE","button":"Left"}`, `{"count":1e3}`, `{"scale":"NaN"}`, `{"scale":"0x1p-2"}`,
-		`{"tags":"[\"a\"]"}`, `{"tags":[null]}`, `{"to":"{\"name\":\"x\"}"}`, `{"to":"x"}`, `{"labels":{"a":null}}`, `{"typed":-0.0}`, `{"timeout":-1}`,
+		`{"tags":"[\"a\"]"}`, `{"tags":[null]}`, `{"to":"{\"name\":\"x\"}"}`, `{"to":"x"}`, `{"labels":{"a":null}}`, `{"typed":-0.0}`,
+		`{"timeout":-1}`,
 	} {
 		f.Add(seed)
 	}
@@ -29,7 +30,8 @@ func FuzzArguments(f *testing.F) {
 		}
 		var got echoParams
 		_ = json.Unmarshal(first.Result, &got)
-		if got.Count < -1000 || got.Count > 1000 || len(got.Tags) > 3 || got.To != nil && got.To.Nth < 0 || !slices.Contains([]string{"left", "middle", "right"}, got.Button) {
+		if got.Count < -1000 || got.Count > 1000 || len(got.Tags) > 3 || got.To != nil && got.To.Nth < 0 ||
+			!slices.Contains([]string{"left", "middle", "right"}, got.Button) {
 			t.Fatalf("%s passed the checks", first.Result)
 		}
 		var members map[string]json.RawMessage

@@ -9,9 +9,11 @@ import (
 // Reference returns the Markdown reference of every method, family by family.
 func (r *Registry) Reference() string {
 	var page strings.Builder
-	page.WriteString("# Methods\n\nGenerated from the registry by `make docs`. [The protocol](protocol.md) explains contexts, errors and budgets, " +
+	page.WriteString("# Methods\n\nGenerated from the registry by `make docs`. " +
+		"[The protocol](protocol.md) explains contexts, errors and budgets, " +
 		"and [Using it with agents](agents.md) targets and changes.\n\n" +
-		"★ marks the tools of the `agent` profile; over MCP `page.goto` is `page_goto`. Every method takes these, and any result may carry `notices`:\n\n")
+		"★ marks the tools of the `agent` profile; over MCP `page.goto` is `page_goto`. " +
+		"Every method takes these, and any result may carry `notices`:\n\n")
 	writeParams(&page, commonShape.fields)
 	family := ""
 	for _, method := range r.byFamily() {

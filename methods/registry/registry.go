@@ -24,7 +24,8 @@ const reportGrace = 200 * time.Millisecond
 type Options struct {
 	DefaultTimeout time.Duration
 	Log            *zap.Logger
-	// Admit may refuse a call before any work is done. The function that it returns is called when the call ends.
+	// Admit may refuse a call before any work is done. The function that it returns is called when
+	// the call ends.
 	Admit func(Caller) (release func(), err error)
 	// Observe is told of every finished call.
 	Observe func(Record)

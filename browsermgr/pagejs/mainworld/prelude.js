@@ -23,13 +23,18 @@ function installHooks() {
 
   const maxUnreported = 20000;
   /** @type {Record<string, string | null>} The events that matter to us, and the kind of listener that each makes. */
-  const kinds = { __proto__: null, click: 'click', mousedown: 'click', pointerdown: 'click', keydown: 'key', keypress: 'key', keyup: 'key', input: 'input', change: 'change' };
+  const kinds = {
+    __proto__: null, click: 'click', mousedown: 'click', pointerdown: 'click', keydown: 'key', keypress: 'key', keyup: 'key',
+    input: 'input', change: 'change',
+  };
   /** @type {{target: WeakRef<Element>, kind: string}[]} */
   let unreported = [];
   /** @type {(target: unknown, type: unknown) => void} */
   const note = (target, type) => {
     const kind = typeof type === 'string' && kinds[type];
-    if (kind && target instanceof NativeElement && unreported.length < maxUnreported) unreported[unreported.length] = { target: new NativeWeakRef(target), kind };
+    if (kind && target instanceof NativeElement && unreported.length < maxUnreported) {
+      unreported[unreported.length] = { target: new NativeWeakRef(target), kind };
+    }
   };
   // A proxy still looks native to a page that checks.
   EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
@@ -55,7 +60,9 @@ function installHooks() {
     apply(target, self, args) {
       const internals = apply(target, self, args);
       apply(addEventListener, self, ['browserd:ask', () => {
-        const detail = builtins.stringify({ role: internals.role, 'aria-checked': internals.ariaChecked, 'aria-selected': internals.ariaSelected });
+        const detail = builtins.stringify({
+          role: internals.role, 'aria-checked': internals.ariaChecked, 'aria-selected': internals.ariaSelected,
+        });
         apply(dispatchEvent, self, [new NativeCustomEvent('browserd:answer', { detail })]);
       }]);
       return internals;

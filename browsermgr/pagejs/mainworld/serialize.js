@@ -68,7 +68,8 @@ export function serialize(builtins, root) {
   const contents = (forEach, collection, pairs) => {
     /** @type {unknown[]} */
     const items = [];
-    apply(forEach, collection, [(/** @type {unknown} */ member, /** @type {unknown} */ key) => { items[items.length] = pairs ? [key, member] : member; }]);
+    apply(forEach, collection, [(/** @type {unknown} */ member, /** @type {unknown} */ key) => { items[items.length] = pairs
+      ? [key, member] : member; }]);
     return items;
   };
   /** @type {(value: unknown, depth: number) => string} An object if that keeps every key apart, or else pairs. */

@@ -11,7 +11,8 @@ import { textOf, wordsOf } from './text.js';
 /** @returns {string[][]} Each month's names, in English and in the page's language. */
 function monthNames() {
   const languages = ['en', .../^[a-z]{2,3}\b/i.exec(document.documentElement.lang) ?? []];
-  const formats = languages.flatMap((language) => /** @type {const} */ (['long', 'short']).map((month) => new Intl.DateTimeFormat(language, { month })));
+  const formats = languages.flatMap((language) => /** @type {const} */ (['long', 'short'])
+    .map((month) => new Intl.DateTimeFormat(language, { month })));
   return Array.from({ length: 12 }, (_, month) => formats.map((format) => wordsOf(format.format(new Date(2000, month, 15)))));
 }
 
@@ -19,7 +20,8 @@ function monthNames() {
 let knownMonths;
 
 /** @type {(text: string) => number} From 0, or -1. */
-const monthIn = (text) => (knownMonths ??= monthNames()).findIndex((names) => names.some((name) => ` ${wordsOf(text.replace(/\d{4}/, ' '))} `.includes(` ${name} `)));
+const monthIn = (text) => (knownMonths ??= monthNames()).findIndex((names) =>
+  names.some((name) => ` ${wordsOf(text.replace(/\d{4}/, ' '))} `.includes(` ${name} `)));
 
 /**
  * @param {string} text
@@ -41,17 +43,21 @@ function dateIn(text) {
  */
 function calendarFor(field) {
   const shortestMonth = 28;
-  const numbers = pageElements().filter((cell) => !cell.firstElementChild && /^\s*\d\d?\s*$/.test(cell.textContent ?? '') && isVisible(cell));
+  const numbers = pageElements().filter((cell) => !cell.firstElementChild && /^\s*\d\d?\s*$/.test(cell.textContent ?? '')
+    && isVisible(cell));
   const at = field.getBoundingClientRect();
   /** @type {(open: Calendar) => number} */
-  const distance = ({ calendar }) => Math.hypot(calendar.getBoundingClientRect().left - at.left, calendar.getBoundingClientRect().top - at.bottom);
+  const distance = ({ calendar }) => Math.hypot(calendar.getBoundingClientRect().left - at.left,
+    calendar.getBoundingClientRect().top - at.bottom);
   return numbers.flatMap((cell, index) => {
     if (Number(cell.textContent) !== 1 || Number(numbers[index + shortestMonth - 1]?.textContent) !== shortestMonth) return [];
     const days = numbers.slice(index, index + 31).filter((day, offset) => Number(day.textContent) === offset + 1);
-    const calendar = closestWhere(cell, (holder) => encloses(holder, days[shortestMonth - 1]) && (monthButton(holder, 'next') ?? monthButton(holder, 'prev')));
+    const calendar = closestWhere(cell, (holder) => encloses(holder, days[shortestMonth - 1])
+      && (monthButton(holder, 'next') ?? monthButton(holder, 'prev')));
     if (!calendar || calendar.matches('html, body, main, form')) return [];
     const floats = closestWhere(calendar, (holder) => !encloses(holder, field) && ['absolute', 'fixed'].includes(styleOf(holder).position));
-    const hasOtherFields = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar)))).some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
+    const hasOtherFields = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar))))
+      .some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
     return floats || !hasOtherFields() ? [{ calendar, days }] : [];
   }).sort((a, b) => distance(a) - distance(b))[0];
 }
@@ -63,31 +69,36 @@ function calendarFor(field) {
  */
 function monthButton(calendar, direction) {
   return elementsBelow(calendar).find((button) => {
-    const signs = wordsOf(['aria-label', 'title', 'class', 'data-action'].map((attribute) => button.getAttribute(attribute) ?? '').join(' '));
-    return signs.includes(direction) && !/\b(year|super|decade)\b/.test(signs) && !/^\s*\d+\s*$/.test(button.textContent ?? '') && isVisible(button);
+    const signs = wordsOf(['aria-label', 'title', 'class', 'data-action']
+      .map((attribute) => button.getAttribute(attribute) ?? '').join(' '));
+    return signs.includes(direction) && !/\b(year|super|decade)\b/.test(signs) && !/^\s*\d+\s*$/.test(button.textContent ?? '')
+      && isVisible(button);
   });
 }
 
-/** @type {(part: Element) => boolean} Calendars often say so by a class alone. */
-const looksDisabled = (part) => isDisabled(part) || [part, parentOf(part)].some((each) => /disabled|unselectable/i.test(each?.getAttribute('class') ?? ''));
+/** @type {(part: Element) => boolean} Calendars often mark a disabled day only by a class. */
+const looksDisabled = (part) => isDisabled(part)
+  || [part, parentOf(part)].some((each) => /disabled|unselectable/i.test(each?.getAttribute('class') ?? ''));
 
 /**
  * @param {Calendar} open
- * @returns {number} The month on show, counted from the year 0, or NaN.
+ * @returns {number} The displayed month, counted from the year 0, or NaN.
  */
 function shownMonth({ calendar, days }) {
-  const labelled = [days[0], parentOf(days[0])].flatMap((cell) => ['aria-label', 'data-date', 'data-day', 'title'].map((attribute) => cell?.getAttribute(attribute) ?? ''));
+  const labelled = [days[0], parentOf(days[0])].flatMap((cell) => ['aria-label', 'data-date', 'data-day', 'title']
+    .map((attribute) => cell?.getAttribute(attribute) ?? ''));
   const header = () => [...elementsBelow(calendar).filter((field) => field.matches(FIELDS)).map(valueOf), textOf(calendar, 40)].join(' ');
   const shown = labelled.map(dateIn).find(Boolean) ?? dateIn(header());
   return shown ? shown.year * 12 + shown.month : NaN;
 }
 
 /**
- * Turns the pages of the field's calendar towards a date, for a short while. A birthday is hundreds of pages
- * away, so they are turned from here, and by the real mouse only where the calendar ignores that.
+ * Pages the field's calendar towards a date, for up to 250 ms. A birthday may be hundreds of months
+ * away, so the month buttons get synthetic clicks. The real mouse is used only if those are ignored.
  * @param {{value: string}} args
  * @param {Element} field
- * @returns {Promise<{open: boolean, more?: boolean, id?: number, ahead?: number}>} What to click next, if anything: the day or a month button.
+ * @returns {Promise<{open: boolean, more?: boolean, id?: number, ahead?: number}>} What to click next,
+ *   if anything: the day or a month button.
  */
 export const stepToDate = async ({ value }, field) => {
   const [wanted, pause] = [dateIn(value), performance.now() + 250];
@@ -101,7 +112,7 @@ export const stepToDate = async ({ value }, field) => {
     if (!ahead || month === before) return { open: true, id: idOf(next), ahead };
     if (performance.now() > pause) return { open: true, more: true };
     before = month;
-    // A button that the calendar keeps is pressed again without looking; one that it draws anew ends the run.
+    // Click again without reading the month, until the calendar replaces the button.
     for (let turns = 0; turns < Math.min(Math.abs(ahead), 12) && next.isConnected && !looksDisabled(next); turns++) {
       next.dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true, composed: true }));
       await Promise.resolve();
@@ -115,11 +126,15 @@ export const stepToDate = async ({ value }, field) => {
 /**
  * @param {{value: string}} args
  * @param {Element} field
- * @returns {{date: boolean, spelled: string}} Whether the value is a date, and that date in the pattern that the field states, such as DD.MM.YYYY.
+ * @returns {{date: boolean, spelled: string}} Whether the value is a date, and that date in the pattern
+ *   that the field states, such as DD.MM.YYYY.
  */
 export const readDate = ({ value }, field) => {
   const date = dateIn(value);
-  const hints = [placeholderOf(field), nameOf(field), valueOf(field), field.getAttribute('data-date-format'), ...referenced(field, 'aria-describedby').map((hint) => textOf(hint, 200))];
+  const hints = [
+    placeholderOf(field), nameOf(field), valueOf(field), field.getAttribute('data-date-format'),
+    ...referenced(field, 'aria-describedby').map((hint) => textOf(hint, 200)),
+  ];
   const pattern = /\b(dd|mm|yyyy)( ?[./-] ?)(dd|mm)\2(dd|mm|yyyy|yy)\b/.exec(hints.join(' ').toLowerCase())?.[0];
   if (!date?.day || !pattern) return { date: Boolean(date?.day), spelled: '' };
   /** @type {Record<string, number>} */

@@ -12,7 +12,10 @@ import { inspectForm } from './form.js';
 import { frameView, listFrames } from './frames.js';
 import { planToggles } from './groups.js';
 import { selectOptions } from './options.js';
-import { guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState, isHovered } from './pointer.js';
+import {
+  guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState,
+  isHovered,
+} from './pointer.js';
 import { readTree, rememberMatches } from './reading.js';
 import { resolveRef } from './refs.js';
 import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark } from './screenshot.js';
@@ -35,7 +38,8 @@ export const commands = {
   frameView, listFrames,
   planToggles,
   selectOptions,
-  guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState, isHovered,
+  guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement,
+  elementState, isHovered,
   readTree, rememberMatches,
   resolveRef,
   pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark,

@@ -106,7 +106,9 @@ export function createRuntime(commands, scripts) {
         if (request.id && !element) throw staleElement();
         return JSON.stringify({ document: token, value: await commands[request.command](request.args ?? {}, element) });
       } catch (/** @type {any} */ thrown) {
-        return JSON.stringify({ document: token, error: thrown instanceof CommandError ? thrown : { message: `${thrown?.stack ?? thrown}` } });
+        return JSON.stringify({
+          document: token, error: thrown instanceof CommandError ? thrown : { message: `${thrown?.stack ?? thrown}` },
+        });
       } finally {
         clearCaches();
       }

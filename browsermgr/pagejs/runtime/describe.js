@@ -1,4 +1,4 @@
-// All that there is to say of one element.
+// The details of one element, for element.describe.
 
 import { boxOf, domProperty, elementsBelow, focusedElement, isElement, isUnrendered, referenced } from './dom.js';
 import { plainBox } from './frames.js';
@@ -8,8 +8,12 @@ import { collectListeners, roleOf, selectBehind, shownRole, visualOf } from './r
 import { selectAll } from './selectors.js';
 import { MASK, isDisabled, isReadOnly, isSecret, isToggle, shownValue, statesOf, valueOf } from './states.js';
 import { clip, collapseSpace, textOf, wordsOf } from './text.js';
+import { wholeWords } from './words.js';
 
-const CREDENTIAL_NAME = /\b(token|secret|csrf\w*|xsrf|nonce|auth|authorization|authenticity|sectok|session|sessionid|sid|jwt|password|passwd|credentials?|signature|sig|apikey|(api|access|private) key)\b/;
+const CREDENTIAL_NAME = wholeWords(
+  /token|secret|csrf\w*|xsrf|nonce|auth|authorization|authenticity|sectok|session|sessionid|sid|jwt|password|passwd/,
+  /credentials?|signature|sig|apikey|(api|access|private) key/,
+);
 export const ADDRESS_ATTRIBUTES = new Set(['href', 'src', 'action', 'formaction']);
 const PLAIN_ATTRIBUTES = new Set(['id', 'class', 'name', 'for', 'style', 'data-testid']);
 
@@ -26,9 +30,11 @@ const readsAsToken = (value) => /^(Bearer \S+|eyJ[\w-]+\.[\w-]+\.[\w-]*)$/.test(
 function withoutTokens(element, attribute, value) {
   if (!value || PLAIN_ATTRIBUTES.has(attribute) || attribute.startsWith('aria-')) return value;
   if (ADDRESS_ATTRIBUTES.has(attribute)) {
-    return value.replace(/([?&#;])([^=&#;?]{1,80})=([^&#]+)/g, (pair, mark, key, held) => (CREDENTIAL_NAME.test(wordsOf(key)) || readsAsToken(held) ? `${mark}${key}=${MASK}` : pair));
+    return value.replace(/([?&#;])([^=&#;?]{1,80})=([^&#]+)/g,
+      (pair, mark, key, held) => (CREDENTIAL_NAME.test(wordsOf(key)) || readsAsToken(held) ? `${mark}${key}=${MASK}` : pair));
   }
-  const name = attribute === 'value' || attribute === 'content' ? `${element.getAttribute('name') ?? ''} ${element.getAttribute('id') ?? ''}` : attribute;
+  const name = attribute === 'value' || attribute === 'content'
+    ? `${element.getAttribute('name') ?? ''} ${element.getAttribute('id') ?? ''}` : attribute;
   return CREDENTIAL_NAME.test(wordsOf(name)) || readsAsToken(value) ? MASK : value;
 }
 
@@ -70,7 +76,8 @@ function stateRecord(element) {
   const takesText = ['textbox', 'searchbox', 'spinbutton'].includes(roleOf(element)) || element.matches(':read-write');
   /** @type {Record<string, boolean>} */
   const record = {
-    visible: visualOf(element) !== null, enabled: !isDisabled(element), editable: takesText && !isDisabled(element) && !isReadOnly(element), focused: focusedElement() === element,
+    visible: visualOf(element) !== null, enabled: !isDisabled(element), editable: takesText && !isDisabled(element) && !isReadOnly(element),
+    focused: focusedElement() === element,
   };
   if (isToggle(element)) record.checked = false;
   if (states.includes('collapsed')) record.expanded = false;
@@ -83,12 +90,19 @@ function stateRecord(element) {
  * @returns {{label: string, value: string, selected: boolean, disabled: boolean}[]} What a list or a field with suggestions offers.
  */
 function offeredOptions(element) {
-  const list = element instanceof HTMLSelectElement ? element : element instanceof HTMLInputElement && element.list || (roleOf(element) === 'combobox' && selectBehind(element));
-  if (list) return [...list.querySelectorAll('option')].map((option) => ({ label: collapseSpace(option.label) || option.value, value: option.value, selected: option.selected, disabled: option.matches(':disabled') }));
+  const list = element instanceof HTMLSelectElement ? element
+    : element instanceof HTMLInputElement && element.list || (roleOf(element) === 'combobox' && selectBehind(element));
+  if (list) {
+    return [...list.querySelectorAll('option')].map((option) => ({
+      label: collapseSpace(option.label) || option.value, value: option.value, selected: option.selected,
+      disabled: option.matches(':disabled'),
+    }));
+  }
   if (!['combobox', 'listbox'].includes(roleOf(element))) return [];
   const inner = [element, ...referenced(element, 'aria-controls'), ...referenced(element, 'aria-owns')].flatMap(elementsBelow);
   return [...new Set(inner)].filter((option) => roleOf(option) === 'option').map((option) => ({
-    label: nameOf(option), value: option.getAttribute('value') ?? option.getAttribute('data-value') ?? nameOf(option), selected: statesOf(option).includes('selected'), disabled: isDisabled(option),
+    label: nameOf(option), value: option.getAttribute('value') ?? option.getAttribute('data-value') ?? nameOf(option),
+    selected: statesOf(option).includes('selected'), disabled: isDisabled(option),
   }));
 }
 
@@ -116,7 +130,8 @@ export const describeElement = ({ reveal, budget }, element) => {
   const held = isSecret(element) || !unseenField || reveal ? shownValue(element) : withoutTokens(element, 'value', element.value);
   const value = held === undefined ? held : spend(held, 0.5);
   const attributes = [...domProperty(element, 'attributes')].flatMap(({ name, value: stated }) => {
-    const shown = stated && isSecret(element) && (name === 'value' || stated === valueOf(element) && !['type', 'name', 'id'].includes(name)) ? MASK : reveal ? stated : withoutTokens(element, name, stated);
+    const shown = stated && isSecret(element) && (name === 'value' || stated === valueOf(element) && !['type', 'name', 'id'].includes(name))
+      ? MASK : reveal ? stated : withoutTokens(element, name, stated);
     return afford(name.length + 6) ? [[name, spend(shown, 0.25)]] : [];
   });
   const whole = isUnrendered(element) ? collapseSpace(element.textContent) : textOf(element, budget + 1);
@@ -124,7 +139,8 @@ export const describeElement = ({ reveal, budget }, element) => {
   const options = offeredOptions(element).filter((option) => afford(option.label.length + option.value.length + 24));
   const visual = visualOf(element);
   return {
-    tag: element.localName, role: shownRole(element), name: clip(nameOf(element), LONG_NAME), text, value, attributes: Object.fromEntries(attributes),
+    tag: element.localName, role: shownRole(element), name: clip(nameOf(element), LONG_NAME), text, value,
+    attributes: Object.fromEntries(attributes),
     state: stateRecord(element), box: visual && plainBox(boxOf(visual)), selector: uniqueSelector(element), options, truncated,
   };
 };

@@ -41,7 +41,10 @@ export function childrenOf(element) {
   if (assigned?.length) return assigned;
   const children = [];
   const { shadowRoot } = element;
-  for (let child = firstChildOf.call(shadowRoot && shadowRoot instanceof ShadowRoot ? shadowRoot : element); child; child = nextSiblingOf.call(child)) children.push(child);
+  for (let child = firstChildOf.call(shadowRoot && shadowRoot instanceof ShadowRoot ? shadowRoot
+    : element); child; child = nextSiblingOf.call(child)) {
+    children.push(child);
+  }
   return children;
 }
 
@@ -115,7 +118,8 @@ export const layoutOf = cached((element) => {
   const tag = element.localName;
   const style = getComputedStyle(element);
   const { display } = style;
-  const unrendered = display === 'none' || (UNRENDERED.has(tag) && (tag !== 'noscript' || scriptsRun)) || (display !== 'contents' && tag !== 'option' && !element.checkVisibility());
+  const unrendered = display === 'none' || (UNRENDERED.has(tag) && (tag !== 'noscript' || scriptsRun))
+    || (display !== 'contents' && tag !== 'option' && !element.checkVisibility());
   return { tag, style, display, unrendered, invisible: style.visibility !== 'visible', apart: tag === 'br' || !isInline(display) };
 });
 
@@ -136,8 +140,11 @@ export function concealedWithin(element, parentConcealed) {
   const placed = position === 'absolute' || position === 'fixed';
   if (parentConcealed && !escapesClipping(element, position)) return true;
   if (tag === 'body' || tag === 'html') return false;
-  // A widget's stand-in for form validation.
-  if (tag === 'input' && style.opacity === '0' && element.matches('[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])')) return true;
+  // Widgets keep such an invisible input only for form validation.
+  if (tag === 'input' && style.opacity === '0'
+    && element.matches('[aria-hidden=true][tabindex="-1"]:not([type=checkbox], [type=radio], [type=file])')) {
+    return true;
+  }
   if (tag === 'select' && style.opacity === '0' && style.pointerEvents === 'none') return true;
   const clips = display !== 'inline' && display !== 'contents' && style.overflow !== 'visible';
   if (!placed && !clips) return false;
@@ -147,7 +154,8 @@ export function concealedWithin(element, parentConcealed) {
   if (/^rect\([01]px,? [01]px,? [01]px,? [01]px\)$/.test(style.clip)) return true;
   if (position === 'fixed') return box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
   const farOff = -900;
-  return parseFloat(style.left) < farOff && box.right + scrollX <= 0 && document.dir !== 'rtl' || parseFloat(style.top) < farOff && box.bottom + scrollY <= 0;
+  return parseFloat(style.left) < farOff && box.right + scrollX <= 0 && document.dir !== 'rtl'
+    || parseFloat(style.top) < farOff && box.bottom + scrollY <= 0;
 }
 
 /**

@@ -1,4 +1,4 @@
-// Where a drag ends, what became of it, and what lies under a point.
+// Drop points, the outcome of a drag, and hit-testing.
 
 import { clearCaches, idOf } from './core.js';
 import { boxOf, elementAt, isFrame } from './dom.js';
@@ -25,7 +25,7 @@ export const dragOutcome = () => {
   return { started: nativeDrag.started, dropped: nativeDrag.dropped };
 };
 
-/** Letting go where the press began would count as a click. */
+/** Swallows the next click, since releasing the button where it was pressed would count as one. */
 export const swallowClick = () => {
   armGuard(['click'], -1);
   const armed = guard;

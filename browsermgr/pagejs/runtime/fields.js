@@ -8,12 +8,15 @@ import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
 import { KEY_EVENTS, armGuard, blurElement, focusElement, guardVerdict, notActionable, usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
-import { FIELDS, collectListeners, fieldListeners, isControl, isEditor, isHiddenKeyInput, roleOf, selectBehind, visualOf } from './roles.js';
+import {
+  FIELDS, collectListeners, fieldListeners, isControl, isEditor, isHiddenKeyInput, roleOf, selectBehind, visualOf,
+} from './roles.js';
 import { nextTask } from './settle.js';
 import { checkedState, isField, isReadOnly, isSecret, isToggle, valueOf } from './states.js';
 import { quoted } from './text.js';
+import { setOf } from './words.js';
 
-const SET_TYPES = new Set('date time datetime-local month week color range'.split(' '));
+const SET_TYPES = setOf('date time datetime-local month week color range');
 
 /**
  * @param {Element} element
@@ -24,7 +27,10 @@ export function fieldOf(element) {
   const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
   if (editor) return editor;
   if (element.matches(FIELDS)) return (element.localName === 'input' && roleOf(element) === 'combobox' && selectBehind(element)) || element;
-  if (roleOf(element) === 'combobox') return selectBehind(element) ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner) && !closestWhere(inner, isDropList)) ?? element;
+  if (roleOf(element) === 'combobox') {
+    return selectBehind(element)
+      ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner) && !closestWhere(inner, isDropList)) ?? element;
+  }
   if (isField(element) || roleOf(element) === 'option') return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && visualOf(inner));
   const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
@@ -33,7 +39,9 @@ export function fieldOf(element) {
   const group = groupAt(element);
   if (group) return group.toggles.length > 1 ? element : group.toggles[0];
   const holder = parentOf(element);
-  if (holder && (element.localName === 'legend' || holder.closest('label, [role=combobox]'))) return fieldOf(holder.closest('label, [role=combobox]') ?? holder);
+  if (holder && (element.localName === 'legend' || holder.closest('label, [role=combobox]'))) {
+    return fieldOf(holder.closest('label, [role=combobox]') ?? holder);
+  }
   return element;
 }
 
@@ -86,25 +94,31 @@ export function fieldValueOf(field) {
 /** @type {(args: {}, element: Element) => {id: number, label: string, value: string, secret: boolean, visible: boolean}} */
 export const fieldValue = (_, element) => {
   const field = fieldOf(element);
-  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join() : field.localName === 'select' ? valueOf(field) ?? '' : fieldValueOf(field);
+  const value = roleOf(field) === 'radio' ? togglesOf(field).filter(checkedState).map(optionLabel).join()
+    : field.localName === 'select' ? valueOf(field) ?? '' : fieldValueOf(field);
   return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: visualOf(field) !== null };
 };
 
-/** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box does not stand for its dropdown. */
+/** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box is described instead of its dropdown. */
 export const inspectField = ({ itself }, element) => {
   collectListeners();
   const field = itself ? element : fieldOf(element);
   if (isHiddenKeyInput(field)) {
-    throw new CommandError('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`, 'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
+    throw new CommandError('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`,
+      'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
   }
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
-    id: recordRef(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '', secret: isSecret(field),
-    checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input', maxLength: input.maxLength ?? -1,
-    suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list') || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
+    id: recordRef(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '',
+    secret: isSecret(field),
+    checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input',
+    maxLength: input.maxLength ?? -1,
+    suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list')
+      || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
-    maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'), hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
+    maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'),
+    hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',
   };
 };
@@ -133,7 +147,7 @@ export const beginTyping = ({ append, validFor }, field) => {
 };
 
 /**
- * Tells the page that typing has ended, and reads the field once the page has had its say.
+ * Tells the page that typing has ended, and reads the field once the page's handlers have run.
  * @param {{keyUp: string, blur: boolean}} args keyUp is the last character, if it did not come as a key.
  * @param {HTMLElement} field
  * @returns {Promise<{value: string, verdict: string, left: boolean}>}
@@ -141,7 +155,7 @@ export const beginTyping = ({ append, validFor }, field) => {
 export const endTyping = async ({ keyUp, blur }, field) => {
   const verdict = guardVerdict({});
   if (keyUp && verdict !== 'late') field.dispatchEvent(new KeyboardEvent('keyup', { key: keyUp, bubbles: true, composed: true }));
-  // A field that listens only for change hears of nothing until it is left.
+  // A field that listens only for change gets no event until it is blurred.
   if (listensFor(field, 'change') && !listensFor(field, 'input') && !listensFor(field, 'key') && focusedElement() === field) {
     field.blur();
     field.focus();
@@ -172,7 +186,8 @@ export function announceChange(field) {
 
 /** @type {Record<string, string>} */
 const VALUE_FORMATS = {
-  date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb', range: 'a number on one of its steps',
+  date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb',
+  range: 'a number on one of its steps',
 };
 
 /**
@@ -185,17 +200,21 @@ export const setValue = async ({ value }, input) => {
   if (isReadOnly(input)) throw notActionable(input, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
   const trial = /** @type {HTMLInputElement} */ (input.cloneNode());
   trial.value = value.trim();
-  const fits = input.type === 'range' ? Number(trial.value) === Number(value) : input.type === 'color' ? /^#[0-9a-f]{6}$/i.test(value.trim()) : Boolean(trial.value) || !value;
+  const fits = input.type === 'range' ? Number(trial.value) === Number(value)
+    : input.type === 'color' ? /^#[0-9a-f]{6}$/i.test(value.trim()) : Boolean(trial.value) || !value;
   if (!fits || trial.validity.rangeOverflow || trial.validity.rangeUnderflow) {
     const range = `${input.min && ` from ${input.min}`}${input.max && ` up to ${input.max}`}`;
-    throw new CommandError('value_rejected', `${labelFor(input)} takes ${VALUE_FORMATS[input.type]}${range}; it still holds ${quoted(input.value)}`, 'Give the value in that form.', { value: input.value });
+    throw new CommandError('value_rejected',
+      `${labelFor(input)} takes ${VALUE_FORMATS[input.type]}${range}; it still holds ${quoted(input.value)}`,
+      'Give the value in that form.', { value: input.value });
   }
   focusElement({}, input);
   input.value = trial.value;
   announceChange(input);
   await nextTask();
   if (input.value !== trial.value) {
-    throw new CommandError('value_rejected', `the page put another value into ${labelFor(input)}; it holds ${quoted(input.value)}`, 'Look for the rule that the page states near the field.', { value: input.value });
+    throw new CommandError('value_rejected', `the page put another value into ${labelFor(input)}; it holds ${quoted(input.value)}`,
+      'Look for the rule that the page states near the field.', { value: input.value });
   }
   return input.value;
 };

@@ -1,4 +1,4 @@
-// Files on their way into and out of the page.
+// Uploads and downloads.
 
 import { CommandError, idOf } from './core.js';
 import { allElements } from './dom.js';
@@ -18,7 +18,8 @@ let downloadsAsked = [];
 
 /**
  * @param {{skipFrame?: boolean}} args As for settle.
- * @returns {Promise<{stable: unknown, downloads: number}>} What settle says, and how many downloads the action has asked for since this was last called.
+ * @returns {Promise<{stable: unknown, downloads: number}>} What settle says, and how many downloads the
+ *   action has asked for since this was last called.
  */
 export const settleAction = async (args) => {
   const stable = await settle(args);
@@ -65,7 +66,9 @@ export const watchFileInput = ({ count }, element) => {
   if (!input) return 0;
   if (isDisabled(input) || isDisabled(element)) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first.');
   if (input.webkitdirectory) throw new CommandError('unsupported', `${labelFor(input)} takes a folder`, 'Only files can be uploaded.');
-  if (count > 1 && !input.multiple) throw new CommandError('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
+  if (count > 1 && !input.multiple) {
+    throw new CommandError('value_rejected', `${labelFor(input)} takes one file, and ${count} were given`, 'Upload them one at a time.');
+  }
   watchPage(input);
   const watched = { input, given: /** @type {ReturnType<typeof filesIn> | undefined} */ (undefined) };
   upload = watched;
@@ -80,7 +83,7 @@ export const uploadedFiles = async () => {
   return watched && { given: watched.given ?? filesIn(watched.input), held: filesIn(watched.input) };
 };
 
-/** Until when the prelude's stand-in answers showOpenFilePicker. */
+/** Until this time, the prelude answers showOpenFilePicker with a plain file chooser. */
 let pickerArmedUntil = 0;
 
 addEventListener('browserd:picker', (event) => {

@@ -96,13 +96,15 @@ function labelTexts(element) {
 function matchesOf({ by, target, name, exact }) {
   const fit = textMatcher(by === 'role' ? name ?? '' : target, exact);
   /** @type {(rank: (element: Element) => number) => [Element, number][]} */
-  const ranked = (rank) => pageElements().map((element) => /** @type {[Element, number]} */ ([element, rank(element)])).filter(([, fits]) => fits > 0);
+  const ranked = (rank) => pageElements().map((element) => /** @type {[Element, number]} */ ([element, rank(element)]))
+    .filter(([, fits]) => fits > 0);
   switch (by) {
     case 'css': return selectAll(target).map((element) => [element, EXACT_FIT]);
     case 'xpath': return selectByXPath(target).map((element) => [element, EXACT_FIT]);
     case 'text': return findByText(fit);
     case 'placeholder': return ranked((element) => (isField(element) ? fit(placeholderOf(element)) : NO_FIT));
-    case 'testid': return ranked((element) => (['data-testid', 'data-test-id', 'data-test'].some((key) => element.getAttribute(key) === target) ? EXACT_FIT : NO_FIT));
+    case 'testid': return ranked((element) => (['data-testid', 'data-test-id', 'data-test']
+      .some((key) => element.getAttribute(key) === target) ? EXACT_FIT : NO_FIT));
     case 'label': {
       // Where a field and something else have the same label, the field is meant.
       const fieldBonus = 0.5;
@@ -113,8 +115,11 @@ function matchesOf({ by, target, name, exact }) {
     }
     default: {
       const role = target.trim().toLowerCase().replace(/^image$/, 'img');
-      if (!ROLES.has(role) && !['clickable', 'draggable', 'iframe', 'canvas', 'video', 'audio'].includes(role)) throw badTarget('role, such as button, link or textbox', target);
-      return ranked((element) => (roleOf(element) !== role && (ROLES.has(role) || shownRole(element) !== role) ? NO_FIT : name ? fit(nameOf(element)) : EXACT_FIT));
+      if (!ROLES.has(role) && !['clickable', 'draggable', 'iframe', 'canvas', 'video', 'audio'].includes(role)) {
+        throw badTarget('role, such as button, link or textbox', target);
+      }
+      return ranked((element) => (roleOf(element) !== role && (ROLES.has(role) || shownRole(element) !== role) ? NO_FIT
+        : name ? fit(nameOf(element)) : EXACT_FIT));
     }
   }
 }
@@ -126,7 +131,8 @@ function matchesOf({ by, target, name, exact }) {
 function summariesOf(elements) {
   const contexts = elements.length > 1 ? contextsOf(elements) : [];
   return elements.map((element, index) => ({
-    id: recordRef(element), role: shownRole(element) || element.localName, name: clip(nameOf(element), LONG_NAME), text: textOf(element, LONG_NAME), context: contexts[index] ?? '',
+    id: recordRef(element), role: shownRole(element) || element.localName, name: clip(nameOf(element), LONG_NAME),
+    text: textOf(element, LONG_NAME), context: contexts[index] ?? '',
   }));
 }
 
@@ -145,13 +151,15 @@ export const findElements = (query) => {
   const modal = query.first ? null : topModal();
   const [usable, behindModal] = [200, 100];
   /** @type {(element: Element) => number} A pop-up list of a modal's field may be drawn outside the modal. */
-  const reach = (element) => (!visualOf(element) ? 0 : !modal || encloses(modal, element) || roleOf(element) === 'option' ? usable : behindModal);
+  const reach = (element) => (!visualOf(element) ? 0 : !modal || encloses(modal, element) || roleOf(element) === 'option'
+    ? usable : behindModal);
   const scores = all.map(([element, fit]) => (query.first ? usable : reach(element) + fit));
   const score = scores.reduce((best, next) => Math.max(best, next), 0);
   const best = all.filter((_, index) => scores[index] === score).map(([element]) => element);
   const skip = query.skip ?? 0;
   return {
-    score, visible: score >= behindModal, count: best.length, others: all.length - best.length, matches: summariesOf(best.slice(skip, skip + query.limit)),
+    score, visible: score >= behindModal, count: best.length, others: all.length - best.length,
+    matches: summariesOf(best.slice(skip, skip + query.limit)),
     precheck: best.length === 1 && query.limit ? precheckOf(best[0]) : null, frames: query.first ? [] : visibleFrames(),
   };
 };
@@ -174,9 +182,12 @@ export const findSimilar = ({ by, target, name }) => {
     const pairs = letterPairs(wordsOf((text ?? '').slice(0, 200)));
     return text ? (2 * [...pairs].filter((pair) => wanted.has(pair)).length) / (pairs.size + wanted.size) : 0;
   };
-  const scored = pageElements().filter((element) => (isControl(element) || roleOf(element) === 'heading') && (element.localName !== 'option' || by === 'text' || target === 'option'))
+  const scored = pageElements().filter((element) => (isControl(element) || roleOf(element) === 'heading')
+    && (element.localName !== 'option' || by === 'text' || target === 'option'))
     .slice(0, maxTried).filter(visualOf).map((element) => {
-    const clues = [nameOf(element), ...['id', 'name', 'class', 'placeholder', 'data-testid'].map((attribute) => element.getAttribute(attribute))];
+    const clues = [
+      nameOf(element), ...['id', 'name', 'class', 'placeholder', 'data-testid'].map((attribute) => element.getAttribute(attribute)),
+    ];
     const sameKind = (by === 'role' && roleOf(element) === target) || ((by === 'label' || by === 'placeholder') && isField(element));
     return { element, score: Math.max(...clues.map(likeness)) + (sameKind ? 0.25 : 0) + (isControl(element) ? 0.01 : 0) };
   });

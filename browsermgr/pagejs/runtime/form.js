@@ -1,4 +1,4 @@
-// A form as a whole: its fields, what is missing and what the page objects to.
+// A form as a whole: its fields, what is missing and which errors the page shows.
 
 import { cached, idOf } from './core.js';
 import { closestWhere, encloses, isFrame, isVisible, parentOf, referenced } from './dom.js';
@@ -18,32 +18,41 @@ import { confirmations, confirms, formAreaOf, primaryAction, progressIn, stepSur
 
 const ERROR_CLASS = /(^|[\s_-])(errors?|invalid|danger|error(message|msg|text|list))($|[\s_-])/i;
 
-/** @type {(root: Element) => Element[]} The texts by which the page objects to something. */
+/** @type {(root: Element) => Element[]} The visible error messages. */
 const errorTextsIn = cached((root) => {
   /** @type {(element: Element) => boolean} */
   const isErrorText = (element) => {
     const classes = element.getAttribute('class') ?? '';
-    if (!ERROR_CLASS.test(classes) && (roleOf(element) !== 'alert' || /success|info\b/i.test(classes) || confirms(textOf(element, 300)))) return false;
-    return !holdsField(element) && !closestWhere(element, (holder) => isPressable(holder) || isField(holder)) && !labelsSomething(element) && isVisible(element) && hasWords(textOf(element, 20));
+    if (!ERROR_CLASS.test(classes) && (roleOf(element) !== 'alert' || /success|info\b/i.test(classes) || confirms(textOf(element, 300)))) {
+      return false;
+    }
+    return !holdsField(element) && !closestWhere(element, (holder) => isPressable(holder) || isField(holder)) && !labelsSomething(element)
+      && isVisible(element) && hasWords(textOf(element, 20));
   };
   const all = renderedBelow(root).filter(isErrorText);
   return all.filter((element) => !all.some((outer) => outer !== element && encloses(outer, element)));
 });
 
-/** @type {(element: Element) => boolean} A label turns red with its field, and is no message. */
-const labelsSomething = (element) => element.matches('label, legend') && labelsOf(/** @type {HTMLLabelElement} */ (element).control ?? element).length < 2;
+/** @type {(element: Element) => boolean} A label may have its field's error class without being a message. */
+const labelsSomething = (element) => element.matches('label, legend')
+  && labelsOf(/** @type {HTMLLabelElement} */ (element).control ?? element).length < 2;
 
 /**
  * @param {Element[]} parts A field, or the options of a group.
  * @param {Element[]} errorTexts
- * @returns {{message: string, sources: Element[]}} The page's own message or else the browser's, and where the former stands.
+ * @returns {{message: string, sources: Element[]}} The page's own message or else the browser's, and the elements that hold the page's.
  */
 function errorOf(parts, errorTexts) {
   const marked = parts.some((part) => part.getAttribute('aria-invalid') === 'true');
-  const linked = parts.flatMap((part) => [...marked ? referenced(part, 'aria-errormessage') : [], ...referenced(part, 'aria-describedby').filter((note) => errorTexts.some((other) => encloses(note, other)))]);
+  const linked = parts.flatMap((part) => [
+    ...marked ? referenced(part, 'aria-errormessage') : [],
+    ...referenced(part, 'aria-describedby').filter((note) => errorTexts.some((other) => encloses(note, other))),
+  ]);
   const row = closestWhere(parts[0], (holder) => holder.matches(PAGE_LEVEL) || errorTexts.some((other) => encloses(holder, other)));
-  const ownRow = row && !row.matches(PAGE_LEVEL) && renderedBelow(row).every((inner) => !isField(inner) || !isVisible(inner) || parts.includes(inner) || parts.includes(fieldOf(inner)));
-  const beside = ownRow ? errorTexts.filter((other) => encloses(row, other)) : errorTexts.filter((other) => other === parts.at(-1)?.nextElementSibling);
+  const ownRow = row && !row.matches(PAGE_LEVEL)
+    && renderedBelow(row).every((inner) => !isField(inner) || !isVisible(inner) || parts.includes(inner) || parts.includes(fieldOf(inner)));
+  const beside = ownRow ? errorTexts.filter((other) => encloses(row, other))
+    : errorTexts.filter((other) => other === parts.at(-1)?.nextElementSibling);
   const described = marked ? parts.flatMap((part) => referenced(part, 'aria-describedby')) : [];
   const sources = [linked, beside, described].map((notes) => [...new Set(notes)].filter(isVisible)).find((notes) => notes.length) ?? [];
   const native = /** @type {HTMLInputElement | undefined} */ (parts.find((part) => part.matches(FIELDS) && part.matches(':invalid')));
@@ -63,9 +72,13 @@ export function fieldsIn(root) {
   const lists = new Set(all.flatMap((field) => [...referenced(field, 'aria-controls'), ...referenced(field, 'aria-owns')]));
   for (const element of all) {
     const group = groups.get(element);
-    const partOfWidget = closestWhere(parentOf(element), (holder) => isToggle(holder) || ['combobox', 'toolbar'].includes(roleOf(holder)) || lists.has(holder));
+    const partOfWidget = closestWhere(parentOf(element),
+      (holder) => isToggle(holder) || ['combobox', 'toolbar'].includes(roleOf(holder)) || lists.has(holder));
     if ((partOfWidget && element.localName !== 'select') || (lists.has(element) && roleOf(element) === 'listbox')) continue;
-    if (element.localName === 'select' && !isVisible(element) && roleOf(visualOf(element) ?? element) !== 'combobox' && !statedName(element) && !element.hasAttribute('name')) continue;
+    if (element.localName === 'select' && !isVisible(element) && roleOf(visualOf(element) ?? element) !== 'combobox' && !statedName(element)
+      && !element.hasAttribute('name')) {
+      continue;
+    }
     const field = group ? groupElementOf(group) : fieldOf(element);
     found.set(field, { field, group: group && (group.toggles.length > 1 || roleOf(element) === 'radio') ? group : undefined });
   }
@@ -77,7 +90,9 @@ export function fieldsIn(root) {
  * @returns {string}
  */
 function typeOf(field) {
-  if (field instanceof HTMLInputElement) return roleOf(field) === 'combobox' ? 'combobox' : roleOf(field) === 'switch' ? 'switch' : field.type;
+  if (field instanceof HTMLInputElement) {
+    return roleOf(field) === 'combobox' ? 'combobox' : roleOf(field) === 'switch' ? 'switch' : field.type;
+  }
   if (field instanceof HTMLSelectElement) return field.multiple ? 'multiselect' : 'select';
   return field.localName === 'textarea' ? 'textarea' : isEditor(field) ? 'editor' : roleOf(field);
 }
@@ -89,24 +104,34 @@ function typeOf(field) {
 function describeField({ field, group }, errorTexts) {
   const visual = visualOf(field) ?? field;
   const parts = group ? [...group.toggles, ...group.holder ? [group.holder] : []] : [...new Set([field, visual])];
-  const label = clip(group ? questionOf(group) : statedName(field) || (field.localName === 'select' && statedName(visual)) || nameOf(field), 300);
-  const offered = group?.toggles ?? (field instanceof HTMLSelectElement ? [...field.options].filter((option) => option.value !== '') : renderedBelow(field).filter((inner) => roleOf(inner) === 'option' && isVisible(inner)));
-  const options = roleOf(field) === 'combobox' && field.localName !== 'select' ? [] : offered.filter((option) => !isDisabled(option) || isDisabled(field));
+  const label = clip(group ? questionOf(group) : statedName(field) || (field.localName === 'select' && statedName(visual)) || nameOf(field),
+    300);
+  const offered = group?.toggles ?? (field instanceof HTMLSelectElement ? [...field.options].filter((option) => option.value !== '')
+    : renderedBelow(field).filter((inner) => roleOf(inner) === 'option' && isVisible(inner)));
+  const options = roleOf(field) === 'combobox' && field.localName !== 'select' ? []
+    : offered.filter((option) => !isDisabled(option) || isDisabled(field));
   const chosen = group?.toggles.filter((toggle) => checkedState(toggle) === true).map(optionLabel);
   const type = group ? `${roleOf(group.toggles[0])}_group` : typeOf(field);
   const held = chosen?.join(', ') ?? fieldValueOf(field);
-  const several = type === 'checkbox_group' ? chosen : type === 'multiselect' ? [.../** @type {HTMLSelectElement} */ (field).selectedOptions].map(optionLabel) : undefined;
+  const several = type === 'checkbox_group' ? chosen : type === 'multiselect'
+    ? [.../** @type {HTMLSelectElement} */ (field).selectedOptions].map(optionLabel) : undefined;
   const value = several ?? (!group && isToggle(field) ? held === 'true' : held && isSecret(field) ? MASK : clip(held, 500));
   // An empty mask shows its separators, and a select its prompt.
-  const empty = value === false || !(hasWords(held) || (held && isSecret(field))) || (field instanceof HTMLSelectElement && Boolean(field.selectedOptions[0]?.disabled));
-  const starred = /^\s*\*|\*\s*:?$|\brequired\)?:?$/i.test(label) || labelsOf(field).some((own) => /\*\s*:?\s*$/.test(own.textContent ?? ''));
+  const empty = value === false || !(hasWords(held) || (held && isSecret(field)))
+    || (field instanceof HTMLSelectElement && Boolean(field.selectedOptions[0]?.disabled));
+  const starred = /^\s*\*|\*\s*:?$|\brequired\)?:?$/i.test(label)
+    || labelsOf(field).some((own) => /\*\s*:?\s*$/.test(own.textContent ?? ''));
   const { message, sources } = errorOf(parts, errorTexts);
   return {
     sources,
     described: {
-      id: recordRef(field), label, type, value, empty, error: message, required: parts.some(isRequired) || (starred && !/not required/i.test(label)),
-      disabled: parts.every(isDisabled) || Boolean(group?.toggles.every(isDisabled)), readonly: isReadOnly(field) && roleOf(field) !== 'combobox', placeholder: empty && placeholderOf(field) !== label ? clip(placeholderOf(field), 80) : '',
-      options: options.slice(0, MAX_OFFERED).map((option) => clip(optionLabel(option), 200)), moreOptions: Math.max(options.length - MAX_OFFERED, 0), humanOnly: humanOnlyKind(field),
+      id: recordRef(field), label, type, value, empty, error: message,
+      required: parts.some(isRequired) || (starred && !/not required/i.test(label)),
+      disabled: parts.every(isDisabled) || Boolean(group?.toggles.every(isDisabled)),
+      readonly: isReadOnly(field) && roleOf(field) !== 'combobox',
+      placeholder: empty && placeholderOf(field) !== label ? clip(placeholderOf(field), 80) : '',
+      options: options.slice(0, MAX_OFFERED).map((option) => clip(optionLabel(option), 200)),
+      moreOptions: Math.max(options.length - MAX_OFFERED, 0), humanOnly: humanOnlyKind(field),
     },
   };
 }
@@ -124,13 +149,17 @@ export const inspectForm = (_, target) => {
   const all = fieldsIn(root);
   const fields = all.slice(0, maxFields).map((entry) => describeField(entry, errorTexts));
   const claimed = fields.flatMap(({ sources }) => sources);
-  const general = errorTexts.filter((other) => !claimed.some((note) => encloses(note, other) || encloses(other, note)) && (encloses(root, other) || !other.closest('form')));
+  const general = errorTexts.filter((other) => !claimed.some((note) => encloses(note, other) || encloses(other, note))
+    && (encloses(root, other) || !other.closest('form')));
   const progress = progressIn(area);
-  const heading = [root, area].flatMap(renderedBelow).find((inner) => roleOf(inner) === 'heading' && isVisible(inner) && !errorTexts.some((other) => encloses(other, inner)));
+  const heading = [root, area].flatMap(renderedBelow).find((inner) => roleOf(inner) === 'heading' && isVisible(inner)
+    && !errorTexts.some((other) => encloses(other, inner)));
   return {
     modal: encloses(topModal() ?? document.head, root), title: clip(statedName(root), 120) || (heading ? textOf(heading, 120) : ''),
-    headings: renderedBelow(root).filter((inner) => roleOf(inner) === 'heading' && isVisible(inner)).slice(0, 10).map((inner) => textOf(inner, 120)).join('\n'),
-    fields: fields.map(({ described }) => described), unread: all.length - fields.length, errorTexts: general.slice(0, 20).map((other) => textOf(other, 240)),
+    headings: renderedBelow(root).filter((inner) => roleOf(inner) === 'heading' && isVisible(inner)).slice(0, 10)
+      .map((inner) => textOf(inner, 120)).join('\n'),
+    fields: fields.map(({ described }) => described), unread: all.length - fields.length,
+    errorTexts: general.slice(0, 20).map((other) => textOf(other, 240)),
     progress, action: primaryAction(root, area, progress), confirmations: confirmations(),
     frames: [root, ...renderedBelow(root)].filter((inner) => isFrame(inner) && isVisible(inner)).slice(0, 10).map(idOf),
   };

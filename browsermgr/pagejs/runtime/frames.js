@@ -1,4 +1,4 @@
-// A document's frames, and where elements lie as far as they show.
+// A document's frames, and the visible parts of elements.
 
 import { CommandError } from './core.js';
 import { isFrame, isInline, isVisible, pageElements, parentOf, styleOf } from './dom.js';
@@ -15,7 +15,8 @@ import { clip } from './text.js';
 export const plainBox = ({ x, y, width, height }) => ({ x, y, width, height });
 
 /** @type {(inner: Element) => Element | null} A positioned element is not clipped by what lies between it and its containing block. */
-export const clipParentOf = (inner) => (isFixed(inner) ? null : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
+export const clipParentOf = (inner) => (isFixed(inner) ? null
+  : styleOf(inner).position === 'absolute' && inner instanceof HTMLElement ? inner.offsetParent : parentOf(inner));
 
 /**
  * @param {Element} element
@@ -24,7 +25,8 @@ export const clipParentOf = (inner) => (isFixed(inner) ? null : styleOf(inner).p
  */
 export function unclippedPart(element, box) {
   let [left, top, right, bottom] = [box.x, box.y, box.x + box.width, box.y + box.height];
-  for (let holder = clipParentOf(element); holder && holder !== document.body && holder !== document.documentElement; holder = clipParentOf(holder)) {
+  for (let holder = clipParentOf(element); holder && holder !== document.body
+    && holder !== document.documentElement; holder = clipParentOf(holder)) {
     const { overflowX, overflowY, display } = styleOf(holder);
     if (isInline(display) || (overflowX === 'visible' && overflowY === 'visible')) continue;
     const edge = holder.getBoundingClientRect();
@@ -41,7 +43,8 @@ export function unclippedPart(element, box) {
 export function frameViewOf(frame) {
   const box = frame.getBoundingClientRect();
   const [scaleX, scaleY] = [box.width / frame.offsetWidth || 1, box.height / frame.offsetHeight || 1];
-  const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left'].map((side) => parseFloat(styleOf(frame).getPropertyValue(`padding-${side}`)) || 0);
+  const [top, right, bottom, left] = ['top', 'right', 'bottom', 'left']
+    .map((side) => parseFloat(styleOf(frame).getPropertyValue(`padding-${side}`)) || 0);
   const [x, y] = [box.x + (frame.clientLeft + left) * scaleX, box.y + (frame.clientTop + top) * scaleY];
   const [width, height] = [(frame.clientWidth - left - right) * scaleX, (frame.clientHeight - top - bottom) * scaleY];
   return { x, y, scaleX, scaleY, window: unclippedPart(frame, { x, y, width, height }) };
@@ -61,7 +64,10 @@ export const listFrames = ({ selector }) => {
   const frames = pageElements().filter(isFrame).map((frame) => {
     const [name, elementId, title] = ['name', 'id', 'title'].map((attribute) => clip(frame.getAttribute(attribute) ?? '', LONG_NAME));
     const { src } = /** @type {HTMLIFrameElement} */ (frame);
-    return { id: recordRef(frame), name, elementId, title, src, hidden: !isVisible(frame), selected: selected.has(frame), remote: frameMark(frame) === 'remote' };
+    return {
+      id: recordRef(frame), name, elementId, title, src, hidden: !isVisible(frame), selected: selected.has(frame),
+      remote: frameMark(frame) === 'remote',
+    };
   });
   return { url: location.href, frames };
 };

@@ -35,15 +35,18 @@ function textBefore(toggle, previous) {
   /** @type {Passage[]} */
   const passages = [];
   const names = [nameOf(toggle), previous ? nameOf(previous) : ''];
-  const worded = () => passages.map(({ text, element }) => ({ text: clip(collapseSpace(text), 400), element })).filter(({ text }) => hasWords(text) && !names.includes(text));
-  for (let /** @type {Element | null} */ from = toggle, level = 0; from && level < maxLevels && !from.matches(PAGE_LEVEL) && !worded().length; from = parentOf(from), level++) {
+  const worded = () => passages.map(({ text, element }) => ({ text: clip(collapseSpace(text), 400), element }))
+    .filter(({ text }) => hasWords(text) && !names.includes(text));
+  for (let /** @type {Element | null} */ from = toggle, level = 0; from && level < maxLevels && !from.matches(PAGE_LEVEL)
+    && !worded().length; from = parentOf(from), level++) {
     /** @type {Passage | null} */
     let run = null;
     for (let node = from.previousSibling; node && (run || worded().length < maxPassages); node = node.previousSibling) {
       if (isElement(node) ? isUnrendered(node) : node.nodeType !== Node.TEXT_NODE) continue;
       if (isElement(node) && holdsField(node)) return worded();
       const inline = !isElement(node) || (isInline(styleOf(node).display) && !node.matches('br, label'));
-      const text = !isElement(node) ? node.nodeValue ?? '' : /** @type {HTMLLabelElement} */ (node).control || roleOf(node) === 'button' ? '' : textOf(node, 400);
+      const text = !isElement(node) ? node.nodeValue ?? ''
+        : /** @type {HTMLLabelElement} */ (node).control || roleOf(node) === 'button' ? '' : textOf(node, 400);
       if (run && inline) {
         run.text = text + run.text;
         run.element ??= isElement(node) && text ? node : null;
@@ -58,12 +61,15 @@ function textBefore(toggle, previous) {
 
 /** @type {(toggle: Element) => Element | null} */
 const namedHolderOf = (toggle) => {
-  const holder = closestWhere(parentOf(toggle), (outer) => roleOf(outer) === 'radiogroup' || (roleOf(outer) === 'group' && outer.localName !== 'details'));
-  return holder && (roleOf(holder) === 'radiogroup' || (statedName(holder) && renderedBelow(holder).filter(isField).filter((field) => !isToggle(field)).length <= 1)) ? holder : null;
+  const holder = closestWhere(parentOf(toggle), (outer) => roleOf(outer) === 'radiogroup'
+    || (roleOf(outer) === 'group' && outer.localName !== 'details'));
+  return holder && (roleOf(holder) === 'radiogroup' || (statedName(holder)
+    && renderedBelow(holder).filter(isField).filter((field) => !isToggle(field)).length <= 1)) ? holder : null;
 };
 
 /** @type {(a: Element, b: Element) => boolean} */
-const shareName = (a, b) => a instanceof HTMLInputElement && b instanceof HTMLInputElement && a.name !== '' && a.name === b.name && a.form === b.form && a.getRootNode() === b.getRootNode();
+const shareName = (a, b) => a instanceof HTMLInputElement && b instanceof HTMLInputElement && a.name !== '' && a.name === b.name
+  && a.form === b.form && a.getRootNode() === b.getRootNode();
 
 /**
  * @param {ToggleGroup} group
@@ -77,7 +83,8 @@ function continuesGroup({ toggles, holder, lead }, toggle) {
   if (holder) return true;
   const around = closestWhere(first, (outer) => encloses(outer, second ?? toggle));
   const asks = lead.some(({ text }) => /[?:]\W*$/.test(text));
-  return around !== null && encloses(around, toggle) && (roleOf(toggle) === 'radio' || asks || (lead.length > 0 && !around.matches(PAGE_LEVEL) && elementsBelow(around).filter(isField).every(isToggle)));
+  return around !== null && encloses(around, toggle) && (roleOf(toggle) === 'radio' || asks
+    || (lead.length > 0 && !around.matches(PAGE_LEVEL) && elementsBelow(around).filter(isField).every(isToggle)));
 }
 
 /** @type {(root: Element) => ToggleGroup[]} */
@@ -96,9 +103,13 @@ const groupsBelow = cached((root) => {
     if (++seen > maxToggles) break;
     const [name, holder, last] = [field.getAttribute('name') ?? '', namedHolderOf(field), groups.at(-1)];
     const sameName = byName.get(name);
-    let group = sameName && shareName(sameName.toggles[0], field) ? sameName : holder && roleOf(holder) === 'radiogroup' && last?.holder === holder ? last : undefined;
+    let group = sameName && shareName(sameName.toggles[0], field) ? sameName
+      : holder && roleOf(holder) === 'radiogroup' && last?.holder === holder ? last : undefined;
     const lead = group ? [] : textBefore(field, previous);
-    if (!group && last && previous && (!lead.length || (holder && !lead.some(({ text }) => text.includes('?')))) && continuesGroup(last, field)) group = last;
+    if (!group && last && previous && (!lead.length || (holder && !lead.some(({ text }) => text.includes('?'))))
+      && continuesGroup(last, field)) {
+      group = last;
+    }
     if (!group) groups.push(group = { toggles: [], holder, lead });
     group.toggles.push(field);
     byName.set(name, group);
@@ -115,20 +126,23 @@ const groupsBelow = cached((root) => {
 export const toggleGroups = () => (document.documentElement ? groupsBelow(document.documentElement) : []);
 
 /** @type {(group: ToggleGroup) => Passage | undefined} A hint may stand between a question and its options. */
-const questionPassage = ({ lead }) => lead.find(({ text }) => /\?|[:*]\s*$/.test(text)) ?? lead.find(({ element }) => element?.matches('label, legend')) ?? lead[0];
+const questionPassage = ({ lead }) => lead.find(({ text }) => /\?|[:*]\s*$/.test(text))
+  ?? lead.find(({ element }) => element?.matches('label, legend')) ?? lead[0];
 
 /** @type {(group: ToggleGroup) => string} */
-export const questionOf = (group) => (group.holder && statedName(group.holder)) || questionPassage(group)?.text || wordsOf(group.toggles[0].getAttribute('name') ?? '');
+export const questionOf = (group) => (group.holder && statedName(group.holder)) || questionPassage(group)?.text
+  || wordsOf(group.toggles[0].getAttribute('name') ?? '');
 
 /**
  * @param {ToggleGroup} group
- * @returns {Element} What stands for the whole group: its holder, its question, or failing those its first option.
+ * @returns {Element} The element that represents the whole group: its holder, its question, or failing those its first option.
  */
 export function groupElementOf(group) {
   const [first] = group.toggles;
   if (group.toggles.length === 1) return first;
   const around = closestWhere(first, (outer) => group.toggles.every((toggle) => encloses(outer, toggle)));
-  const alone = around && !around.matches(PAGE_LEVEL) && renderedBelow(around).every((inner) => !isField(inner) || group.toggles.includes(inner));
+  const alone = around && !around.matches(PAGE_LEVEL)
+    && renderedBelow(around).every((inner) => !isField(inner) || group.toggles.includes(inner));
   return group.holder ?? questionPassage(group)?.element ?? (alone ? around : first);
 }
 
@@ -136,7 +150,11 @@ export function groupElementOf(group) {
 export const groupAt = (element) => toggleGroups().find((group) => group.toggles.includes(element) || group.holder === element
   || group.lead.some((passage) => passage.element && encloses(passage.element, element)));
 
-/** @type {WeakSet<Element>} First options that the last look-up by label found as their whole group, for want of another element. */
+/**
+ * First options that the last look-up by label found as their whole group, because the group has no
+ * element of its own.
+ * @type {WeakSet<Element>}
+ */
 export let foundAsGroup = new WeakSet();
 
 /**
@@ -176,11 +194,16 @@ export const planToggles = ({ values }, field) => {
   const toggles = togglesOf(field);
   const radios = toggles.filter((toggle) => roleOf(toggle).endsWith('radio'));
   if (radios.length && toggleGroups().filter((group) => toggles.includes(group.toggles[0])).length > 1) {
-    throw new CommandError('ambiguous', `${labelFor(field)} holds several questions`, 'Point at one question, by its label.', { candidates: [] });
+    throw new CommandError('ambiguous', `${labelFor(field)} holds several questions`, 'Point at one question, by its label.',
+      { candidates: [] });
   }
   // true and false answer a question whose options are Yes and No.
-  const meant = values.map((wanted) => (optionFor(toggles, wanted) ? wanted : wanted === 'true' ? 'Yes' : wanted === 'false' ? 'No' : wanted));
+  const meant = values.map((wanted) => (optionFor(toggles, wanted) ? wanted : wanted === 'true' ? 'Yes'
+    : wanted === 'false' ? 'No' : wanted));
   const chosen = optionsFor(field, toggles, meant, !radios.length);
   for (const toggle of chosen) if (checkedState(toggle) !== true) throwIfDisabled(toggle);
-  return toggles.map((toggle) => ({ id: idOf(toggle), label: optionLabel(toggle), wanted: chosen.includes(toggle), checked: checkedState(toggle) === true, radio: radios.length > 0 }));
+  return toggles.map((toggle) => ({
+    id: idOf(toggle), label: optionLabel(toggle), wanted: chosen.includes(toggle), checked: checkedState(toggle) === true,
+    radio: radios.length > 0,
+  }));
 };

@@ -14,4 +14,5 @@ const internalsOf = cached((element) => {
 });
 
 /** @type {(element: Element, attribute: 'role' | 'aria-checked' | 'aria-selected') => string | null} */
-export const ariaOf = (element, attribute) => element.getAttribute(attribute) ?? (element.localName.includes('-') ? internalsOf(element)[attribute] ?? null : null);
+export const ariaOf = (element, attribute) => element.getAttribute(attribute)
+  ?? (element.localName.includes('-') ? internalsOf(element)[attribute] ?? null : null);

@@ -7,11 +7,12 @@ import { hasPlainText } from './refs.js';
 import { CELL_ROLES, FIELDS, NATIVE_CONTROLS, hasOwnLabel, isHiddenKeyInput, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
 import { isField, shownValue, statesOf, valueOf } from './states.js';
 import { clip, collapseSpace, comparable, hasWords, quoted, textOf } from './text.js';
+import { setOf } from './words.js';
 
 export const MAX_LISTED_OPTIONS = 12;
 export const LONG_NAME = 120;
 const LONG_VALUE = 300;
-const SHOWN_INPUT_TYPES = new Set('date time datetime-local month week color file password'.split(' '));
+const SHOWN_INPUT_TYPES = setOf('date time datetime-local month week color file password');
 
 /**
  * @param {Element} element
@@ -32,7 +33,8 @@ export function labelFor(element) {
   const className = element.getAttribute('class')?.trim().split(/\s+/)[0];
   const id = element.getAttribute('id');
   const text = textOf(element, 60);
-  return `${shownRole(element) || element.localName}${id ? `#${clip(id, 40)}` : className ? `.${clip(className, 40)}` : ''}${text && ` ${quoted(text)}`}`;
+  const qualifier = id ? `#${clip(id, 40)}` : className ? `.${clip(className, 40)}` : '';
+  return `${shownRole(element) || element.localName}${qualifier}${text && ` ${quoted(text)}`}`;
 }
 
 /**
@@ -83,7 +85,8 @@ export function rowText(row) {
   if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
   if (row.matches(':only-child') && row.querySelector('p + p')) return undefined;
   if (cells.length === 1 && spanOf(cells[0], 'colspan') > 1 && row.querySelector(NATIVE_CONTROLS)) return undefined;
-  let texts = cells.map((cell) => textOf(cell, maxCellChars) || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
+  let texts = cells.map((cell) => textOf(cell, maxCellChars)
+    || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
   if (texts.some((text) => text.length >= maxCellChars - 1)) return undefined;
   if (row.querySelector(FIELDS) && !hasPlainText(row)) texts = texts.map((text, index) => text || heldText(cells[index]));
   /** @type {string[]} */
@@ -116,7 +119,8 @@ export function isLabelledField(row) {
   if (row.childElementCount !== 2) return false;
   const [label, holder] = row.children;
   const [field, ...others] = holder.querySelectorAll(NATIVE_CONTROLS);
-  return field !== undefined && !others.length && isField(field) && isVisible(field) && nameOf(field) === textOf(label, LONG_NAME) && !textOf(holder, 2);
+  return field !== undefined && !others.length && isField(field) && isVisible(field) && nameOf(field) === textOf(label, LONG_NAME)
+    && !textOf(holder, 2);
 }
 
 /** @type {(list: Element) => Map<Element, number>} */
@@ -139,12 +143,14 @@ const numbersIn = cached((list) => {
  * @returns {string} The number that is drawn before a list item, such as "3.", or "".
  */
 export function itemNumber(item) {
-  const number = item.parentElement?.localName === 'ol' && styleOf(item).listStyleType === 'decimal' ? numbersIn(item.parentElement).get(item) : undefined;
+  const number = item.parentElement?.localName === 'ol' && styleOf(item).listStyleType === 'decimal'
+    ? numbersIn(item.parentElement).get(item) : undefined;
   return number === undefined ? '' : `${number}.`;
 }
 
 /** @type {(cell: Element, attribute: string) => number} */
-const spanOf = (cell, attribute) => Math.min(Number(cell.getAttribute(attribute) ?? cell.getAttribute(`aria-${attribute}`)) || 1, attribute === 'colspan' ? 50 : 1000);
+const spanOf = (cell, attribute) => Math.min(Number(cell.getAttribute(attribute) ?? cell.getAttribute(`aria-${attribute}`)) || 1,
+  attribute === 'colspan' ? 50 : 1000);
 
 /** @type {(group: Element) => Map<Element, Set<number>>} */
 const rowSpansIn = cached((group) => {

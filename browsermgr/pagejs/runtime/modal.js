@@ -1,4 +1,4 @@
-// The modal that keeps the rest of the page from being used, and the surface that a person would work on.
+// The modal that keeps the rest of the page from being used, and the part of the page that the surface view shows.
 
 import { cached } from './core.js';
 import { closestWhere, elementAt, elementsBelow, encloses, focusedElement, isVisible, pageElements, styleOf } from './dom.js';
@@ -55,7 +55,8 @@ const modalIn = cached(() => {
   if (stated) return stated;
   const layer = backdrop();
   if (!layer) return null;
-  const dialog = closestWhere(centre, isDialog) ?? [...document.querySelectorAll('dialog, [role=dialog], [role=alertdialog]')].findLast(isVisible);
+  const dialog = closestWhere(centre, isDialog)
+    ?? [...document.querySelectorAll('dialog, [role=dialog], [role=alertdialog]')].findLast(isVisible);
   const panel = dialog ?? closestWhere(centre, (element) => element === layer || isFixed(element));
   return panel && (textOf(panel, 10) || holdsControls(panel)) && coversControls(layer, panel) ? panel : null;
 });
@@ -70,7 +71,8 @@ export function surface() {
   let [best, most] = [/** @type {Element | null} */ (null), 0];
   for (const form of pageElements().filter((element) => roleOf(element) === 'form' || isDialog(element)).filter(isVisible)) {
     const controls = elementsBelow(form).filter((inner) => (isField(inner) || roleOf(inner) === 'button') && visualOf(inner));
-    const peripheral = form.closest('header, footer, nav, aside, [role=search]') || controls.some((control) => roleOf(control) === 'searchbox');
+    const peripheral = form.closest('header, footer, nav, aside, [role=search]')
+      || controls.some((control) => roleOf(control) === 'searchbox');
     const weight = (controls.filter(isField).length + Math.min(controls.length, 1)) * (peripheral ? 0.1 : 1);
     if (weight > most) [best, most] = [form, weight];
   }

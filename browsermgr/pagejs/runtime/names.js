@@ -1,13 +1,17 @@
 // Accessible names, and the best name to be had for a control without one.
 
 import { cached } from './core.js';
-import { TEXT_NODE, UNRENDERED, allElements, childrenOf, closestWhere, isElement, isUnrendered, layoutOf, parentOf, referenced, styleOf } from './dom.js';
+import {
+  TEXT_NODE, UNRENDERED, allElements, childrenOf, closestWhere, isElement, isUnrendered, layoutOf, parentOf, referenced, styleOf,
+} from './dom.js';
 import { chipsOf, displayOf } from './dropdown.js';
 import { isControl, isEditor, roleOf, selectBehind, shownRole } from './roles.js';
 import { isField, isSecret, isToggle, valueOf } from './states.js';
 import { clip, collapseSpace, neighbourText, textOf, wordsOf } from './text.js';
+import { setOf } from './words.js';
 
-export const NAMED_BY_CONTENT = new Set('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem heading cell gridcell columnheader rowheader row tooltip clickable draggable'.split(' '));
+export const NAMED_BY_CONTENT = setOf('button link checkbox radio switch option tab menuitem menuitemcheckbox menuitemradio treeitem '
+  + 'heading cell gridcell columnheader rowheader row tooltip clickable draggable');
 export const MAX_NAME_CHARS = 1000;
 
 /** @type {(root: any) => Map<Element | null, HTMLLabelElement[]>} The labels of a document or shadow root, by their control. */
@@ -75,7 +79,9 @@ function embeddedName(element, visited, withHidden) {
 function intrinsicName(element, visited) {
   if (element instanceof HTMLInputElement) {
     if (element.type === 'image') return element.alt;
-    if (['button', 'submit', 'reset'].includes(element.type)) return element.value || { submit: 'Submit', reset: 'Reset' }[element.type] || '';
+    if (['button', 'submit', 'reset'].includes(element.type)) {
+      return element.value || { submit: 'Submit', reset: 'Reset' }[element.type] || '';
+    }
   }
   if (element.localName === 'img' || element.localName === 'area') return element.getAttribute('alt') ?? '';
   if (element.localName === 'svg') return element.querySelector(':scope > title')?.textContent ?? '';
@@ -100,7 +106,8 @@ export function captionOf(element) {
 export function statedName(element) {
   const visited = new Set([element]);
   /** @type {(sources: Element[]) => string} */
-  const joined = (sources) => collapseSpace(sources.map((source) => embeddedName(source, visited, isUnrendered(source) || source.getAttribute('aria-hidden') === 'true')).join(' '));
+  const joined = (sources) => collapseSpace(sources.map((source) => embeddedName(source, visited,
+    isUnrendered(source) || source.getAttribute('aria-hidden') === 'true')).join(' '));
   return (element.hasAttribute('aria-labelledby') && joined(referenced(element, 'aria-labelledby')))
     || collapseSpace(element.getAttribute('aria-label'))
     || joined(labelsOf(element))
@@ -108,7 +115,8 @@ export function statedName(element) {
 }
 
 /** @type {(element: Element) => string} */
-export const placeholderOf = (element) => collapseSpace(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder') ?? element.getAttribute('data-placeholder'));
+export const placeholderOf = (element) => collapseSpace(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder')
+  ?? element.getAttribute('data-placeholder'));
 
 /**
  * @param {Element} element
@@ -121,7 +129,9 @@ export function accessibleName(element) {
     || placeholderOf(element);
 }
 
-const STYLE_WORDS = new Set('btn button icon icons ico fa fas far fab fal bi mdi glyphicon material symbols lucide svg img image solid regular light outline outlined primary secondary default sm md lg xs xl small large js ui el flex inline block active link item wrapper container clickable pointer cursor only png gif jpg'.split(' '));
+const STYLE_WORDS = setOf('btn button icon icons ico fa fas far fab fal bi mdi glyphicon material symbols lucide svg img image solid '
+  + 'regular light outline outlined primary secondary default sm md lg xs xl small large js ui el flex inline block active link item '
+  + 'wrapper container clickable pointer cursor only png gif jpg');
 
 /**
  * @param {Element} element
@@ -129,13 +139,15 @@ const STYLE_WORDS = new Set('btn button icon icons ico fa fas far fab fal bi mdi
  */
 function iconName(element) {
   const parts = [element, ...allElements(element).slice(0, 6)];
-  const titled = parts.map((part) => part.getAttribute('data-tooltip') ?? part.getAttribute('data-title') ?? (part.localName === 'title' ? part.textContent : part.getAttribute('title'))).find(Boolean);
+  const titled = parts.map((part) => part.getAttribute('data-tooltip') ?? part.getAttribute('data-title')
+    ?? (part.localName === 'title' ? part.textContent : part.getAttribute('title'))).find(Boolean);
   if (titled) return collapseSpace(titled);
   /** @type {(attributes: string[]) => string[]} Innermost first, since that is where the icon is. */
   const values = (attributes) => parts.toReversed().flatMap((part) => attributes.map((attribute) => part.getAttribute(attribute) ?? ''));
   const clues = [
     ...values(['data-icon', 'icon']),
-    ...values(['src', 'href', 'xlink:href']).map((address) => (/^(data|javascript|blob):/.test(address) ? '' : /([^/#]+?)(\.\w+)?\/?(\?.*)?$/.exec(address)?.[1] ?? '')),
+    ...values(['src', 'href', 'xlink:href']).map((address) => (/^(data|javascript|blob):/.test(address) ? ''
+      : /([^/#]+?)(\.\w+)?\/?(\?.*)?$/.exec(address)?.[1] ?? '')),
     ...values(['class']).filter((classes) => /icon|\b(fa|bi|mdi|lucide)-/.test(classes)),
     ...values(['data-action', 'name', 'data-testid', 'id', 'class']),
   ];
@@ -154,7 +166,8 @@ function nearbyLabel(field) {
   const host = /** @type {ShadowRoot} */ (field.getRootNode()).host;
   const hostName = host && collapseSpace(host.getAttribute('label') ?? statedName(host));
   if (hostName) return hostName;
-  const wrapper = isEditor(field) ? closestWhere(parentOf(field), (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
+  const wrapper = isEditor(field) ? closestWhere(parentOf(field),
+    (ancestor) => ancestor.id && document.querySelector(`label[for="${CSS.escape(ancestor.id)}"]`)) : null;
   if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
   if (isToggle(field)) return neighbourText(field, 'nextSibling', 0) || neighbourText(field, 'previousSibling', 2);
   // What stands just before a dropdown's search box is its choice.
@@ -174,7 +187,8 @@ export function headerText(field) {
   if (!cell || !(row instanceof HTMLTableRowElement)) return '';
   const top = row.closest('table')?.rows[0];
   const above = top && top !== row && top.cells.length === row.cells.length ? top.cells[cell.cellIndex] : undefined;
-  const header = [...row.cells].slice(0, cell.cellIndex).find((other) => roleOf(other) === 'rowheader') ?? (above && roleOf(above) === 'columnheader' ? above : undefined);
+  const header = [...row.cells].slice(0, cell.cellIndex).find((other) => roleOf(other) === 'rowheader')
+    ?? (above && roleOf(above) === 'columnheader' ? above : undefined);
   return header ? textOf(header, 60) : '';
 }
 

@@ -1,4 +1,4 @@
-// Choosing among the options of a field, and working a native select.
+// Choosing among the options of a field, and setting a native select.
 
 import { CommandError, clearCaches, idOf, liveElement } from './core.js';
 import { childrenOf, isInline, parentOf, styleOf } from './dom.js';
@@ -12,19 +12,24 @@ import { roleOf } from './roles.js';
 import { nextTask, watchPage } from './settle.js';
 import { isDisabled } from './states.js';
 import { clip, collapseSpace, comparable, hasWords, quoted, textOf } from './text.js';
+import { setOf } from './words.js';
 
-export const OPTION_ROLES = new Set('option menuitem menuitemradio menuitemcheckbox treeitem'.split(' '));
+export const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
 export const MAX_OFFERED = 30;
 
 /** @type {(option: Element) => string} */
-export const optionLabel = (option) => (option instanceof HTMLOptionElement ? collapseSpace(option.label) : nameOf(option) || textOf(option, 200));
+export const optionLabel = (option) => (option instanceof HTMLOptionElement ? collapseSpace(option.label)
+  : nameOf(option) || textOf(option, 200));
 
 /** @type {(option: Element) => string | null} */
-const optionValue = (option) => (option instanceof HTMLOptionElement ? option.value : option.getAttribute('value') ?? option.getAttribute('data-value')
+const optionValue = (option) => (option instanceof HTMLOptionElement ? option.value
+  : option.getAttribute('value') ?? option.getAttribute('data-value')
   ?? /** @type {ShadowRoot} */ (option.getRootNode()).host?.getAttribute('value') ?? null);
 
 /** @type {(part: Element) => boolean} A search marks the letters that it found, which are not the whole label. */
-const isPartOfPhrase = (part) => isInline(styleOf(part).display) && childrenOf(/** @type {Element} */ (parentOf(part))).some((other) => other.nodeType === Node.TEXT_NODE && hasWords(other.nodeValue ?? ''));
+const isPartOfPhrase = (part) => isInline(styleOf(part).display)
+  && childrenOf(/** @type {Element} */ (parentOf(part)))
+    .some((other) => other.nodeType === Node.TEXT_NODE && hasWords(other.nodeValue ?? ''));
 
 /**
  * @param {Element[]} options
@@ -38,7 +43,8 @@ export function optionFor(options, wanted) {
     (option) => optionLabel(option).normalize('NFC') === spelled || optionValue(option) === wanted,
     (option) => comparable(optionLabel(option)) === comparable(wanted) || optionValue(option)?.toLowerCase() === wanted.toLowerCase(),
     // An option of a widget may have a description or an icon beside its label.
-    (option) => spelled !== '' && renderedBelow(option).some((part) => comparable(part.textContent ?? '') === comparable(wanted) && !isPartOfPhrase(part)),
+    (option) => spelled !== ''
+      && renderedBelow(option).some((part) => comparable(part.textContent ?? '') === comparable(wanted) && !isPartOfPhrase(part)),
   ];
   for (const test of tests) {
     const fitting = options.filter(test);
@@ -46,7 +52,8 @@ export function optionFor(options, wanted) {
     const distinct = new Set(fitting.map((option) => `${optionLabel(option)}\n${optionValue(option) ?? idOf(option)}`));
     if (distinct.size > 1) {
       const candidates = fitting.slice(0, MAX_OFFERED).map((option) => ({ label: optionLabel(option), value: optionValue(option) }));
-      throw new CommandError('ambiguous', `a value fits ${fitting.length} options`, 'Give a label or value that only one of them has.', { candidates });
+      throw new CommandError('ambiguous', `a value fits ${fitting.length} options`, 'Give a label or value that only one of them has.',
+        { candidates });
     }
     if (fitting.length) return fitting[0];
   }
@@ -65,7 +72,8 @@ export function noSuchOption(field, options, wanted) {
   const likeness = (label) => [...letterPairs(comparable(label))].filter((pair) => pairs.has(pair)).length;
   const labels = options.map((option) => clip(optionLabel(option), 80));
   if (labels.length > MAX_OFFERED) labels.sort((a, b) => likeness(b) - likeness(a));
-  return new CommandError('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.', { options: labels.slice(0, MAX_OFFERED) });
+  return new CommandError('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.',
+    { options: labels.slice(0, MAX_OFFERED) });
 }
 
 /**
@@ -76,7 +84,9 @@ export function noSuchOption(field, options, wanted) {
  * @returns {Element[]}
  */
 export function optionsFor(field, options, values, multiple) {
-  if (!multiple && values.length !== 1) throw new CommandError('value_rejected', `${labelFor(field)} takes exactly one option`, 'Give one value.');
+  if (!multiple && values.length !== 1) {
+    throw new CommandError('value_rejected', `${labelFor(field)} takes exactly one option`, 'Give one value.');
+  }
   return values.map((wanted) => {
     const option = optionFor(options, wanted);
     if (!option) throw noSuchOption(field, options, wanted);
@@ -86,14 +96,16 @@ export function optionsFor(field, options, values, multiple) {
 
 /** @param {Element} option */
 export function throwIfDisabled(option) {
-  if (isDisabled(option)) throw new CommandError('value_rejected', `option ${quoted(optionLabel(option))} is disabled`, 'Choose another option.');
+  if (isDisabled(option)) {
+    throw new CommandError('value_rejected', `option ${quoted(optionLabel(option))} is disabled`, 'Choose another option.');
+  }
 }
 
 /**
  * Chooses options of a native select, by their values or as the one option that was clicked.
  * @param {{values?: string[], option?: number}} args
  * @param {HTMLSelectElement} select
- * @returns {Promise<{selected: string[], widget: number}>} widget is the stand-in that has to be worked by hand instead,
+ * @returns {Promise<{selected: string[], widget: number}>} widget is the dropdown that replaces the select and must be clicked instead,
  *   since the page may listen to its events and not to the select's.
  */
 export const selectOptions = async ({ values = [], option }, select) => {
@@ -102,13 +114,16 @@ export const selectOptions = async ({ values = [], option }, select) => {
   watchPage(select);
   const options = [...select.options];
   const clicked = option && liveElement(option);
-  const widget = visual === select ? 0 : idOf([visual, ...renderedBelow(visual)].find((part) => roleOf(part) === 'combobox' && part !== select) ?? visual);
-  // A stand-in may fetch options that the select does not have yet.
-  if (widget && !clicked && (select.multiple || values.length === 1) && !values.every((wanted) => optionFor(options, wanted))) return { selected: values, widget };
+  const widget = visual === select ? 0
+    : idOf([visual, ...renderedBelow(visual)].find((part) => roleOf(part) === 'combobox' && part !== select) ?? visual);
+  // The dropdown may fetch options that the select does not have yet.
+  if (widget && !clicked && (select.multiple || values.length === 1) && !values.every((wanted) => optionFor(options, wanted))) {
+    return { selected: values, widget };
+  }
   const chosen = clicked ? [clicked] : optionsFor(select, options, values, select.multiple);
   chosen.forEach(throwIfDisabled);
   const labels = chosen.map(optionLabel);
-  // A stand-in's list leaves out the placeholder.
+  // The dropdown's list leaves out the placeholder.
   if (widget && (select.multiple || optionValue(chosen[0]) !== '')) {
     return { selected: labels, widget: !select.multiple && chosen[0] === select.selectedOptions[0] ? 0 : widget };
   }
@@ -119,7 +134,8 @@ export const selectOptions = async ({ values = [], option }, select) => {
   clearCaches();
   const held = [...select.selectedOptions].map(optionLabel);
   if (select.isConnected && (held.length !== new Set(chosen).size || !labels.every((label) => held.includes(label)))) {
-    throw new CommandError('value_rejected', `the page undid the choice in ${labelFor(select)}; it holds ${quoted(held.join(', '))}`, 'Look for the rule that the page states near the field.', { selected: held });
+    throw new CommandError('value_rejected', `the page undid the choice in ${labelFor(select)}; it holds ${quoted(held.join(', '))}`,
+      'Look for the rule that the page states near the field.', { selected: held });
   }
   return { selected: held, widget: 0 };
 };

@@ -25,12 +25,14 @@ export function notActionable(element, reason, detail, hint) {
 
 /**
  * @param {Element} element
- * @returns {Element} The face of an element that is enabled and can be seen.
+ * @returns {Element} visualOf for an element that is enabled and visible. It throws for any other.
  */
 export function usableVisualOf(element) {
   const visual = visualOf(element);
   if (!visual) throw notActionable(element, 'hidden', 'hidden', 'Open the menu, tab or section that holds it first.');
-  if (isDisabled(element) || visual.closest('button:disabled')) throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
+  if (isDisabled(element) || visual.closest('button:disabled')) {
+    throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
+  }
   return visual;
 }
 
@@ -43,11 +45,14 @@ export function reaches(element, touched) {
   if (!touched) return false;
   if (encloses(element, touched) || labelsOf(element).some((label) => encloses(label, touched))) return true;
   // An icon that lets the pointer through to its button, or the text of a slot, which is reported as its host.
-  if (encloses(touched, element)) return (isControl(touched) && !isControl(element)) || /** @type {ShadowRoot} */ (element.getRootNode()).host === touched;
+  if (encloses(touched, element)) {
+    return (isControl(touched) && !isControl(element)) || /** @type {ShadowRoot} */ (element.getRootNode()).host === touched;
+  }
   // The drawn box or the placeholder that lies over a native field.
   const wrapper = parentOf(element);
   return isField(element) && wrapper !== null && !wrapper.matches(PAGE_LEVEL) && encloses(wrapper, touched)
-    && !closestWhere(touched, (holder) => encloses(wrapper, holder) && holder !== wrapper && (isFixed(holder) || CONTROL_ROLES.has(roleOf(holder))))
+    && !closestWhere(touched, (holder) => encloses(wrapper, holder) && holder !== wrapper
+      && (isFixed(holder) || CONTROL_ROLES.has(roleOf(holder))))
     && wrapper.getBoundingClientRect().height < 100;
 }
 
@@ -59,11 +64,13 @@ export function reaches(element, touched) {
 export function pointsOn(visual, position) {
   const whole = boxOf(visual);
   const boxes = [...visual.getClientRects()].filter((box) => box.width && box.height).slice(0, 3);
-  const points = position ? [{ x: whole.left + position.x, y: whole.top + position.y }] : (boxes.length ? boxes : [whole]).flatMap((box) => {
+  const points = position ? [{ x: whole.left + position.x, y: whole.top + position.y }]
+    : (boxes.length ? boxes : [whole]).flatMap((box) => {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
     const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
     if (width <= 0 || height <= 0) return [];
-    return [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]].map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
+    return [[0.5, 0.5], [0.1, 0.5], [0.9, 0.5], [0.5, 0.15], [0.5, 0.85]]
+      .map(([across, down]) => ({ x: left + width * across, y: top + height * down }));
   });
   return points.filter(({ x, y }) => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight);
 }
@@ -74,9 +81,14 @@ export function pointsOn(visual, position) {
  * @returns {CommandError}
  */
 function coveredBy(element, cover) {
-  if (!cover) return notActionable(element, 'outside_viewport', 'outside the viewport and cannot be scrolled to', 'Open the panel that holds it first.');
+  if (!cover) {
+    return notActionable(element, 'outside_viewport', 'outside the viewport and cannot be scrolled to',
+      'Open the panel that holds it first.');
+  }
   const modal = topModal();
-  if (modal && !encloses(modal, element)) return notActionable(element, 'covered', `covered by ${labelFor(modal)}`, 'Close or answer the modal first.');
+  if (modal && !encloses(modal, element)) {
+    return notActionable(element, 'covered', `covered by ${labelFor(modal)}`, 'Close or answer the modal first.');
+  }
   if (encloses(cover, element)) return notActionable(element, 'unreachable', 'inert or ignores the pointer', 'Do what enables it first.');
   const layer = closestWhere(cover, (holder) => !encloses(holder, element) && (isFixed(holder) || isDialog(holder))) ?? cover;
   return notActionable(element, 'covered', `covered by ${labelFor(layer)}`, 'Dismiss what covers it first; a snapshot shows its buttons.');
@@ -98,7 +110,8 @@ function scrollToReach(visual, position) {
     const touches = pointsOn(visual, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
     const hits = touches.filter(({ touched }) => reaches(visual, touched));
     // A link inside a label or a button inside a card would take the click for itself.
-    const own = hits.find(({ touched }) => position || !closestWhere(touched, (inner) => inner !== visual && encloses(visual, inner) && isPressable(inner)));
+    const own = hits.find(({ touched }) => position
+      || !closestWhere(touched, (inner) => inner !== visual && encloses(visual, inner) && isPressable(inner)));
     if (hits.length) return { ...(own ?? hits[0]).point, scrolled: block !== undefined };
     cover ??= block ? touches[0]?.touched ?? null : null;
   }
@@ -160,14 +173,18 @@ export const guardKeys = ({ validFor }) => {
 };
 
 /**
- * @param {{position?: {x: number, y: number}, validFor?: number}} args Without validFor nothing will be pressed, so a disabled element will do.
+ * @param {{position?: {x: number, y: number}, validFor?: number}} args Without validFor nothing will be
+ *   pressed, so a disabled element will do.
  * @param {Element} element
  */
 export const aim = async ({ position, validFor }, element) => {
   const visual = validFor ? usableVisualOf(element) : visualOf(element) ?? usableVisualOf(element);
-  const motions = document.getAnimations().filter((animation) => isShortMotion(animation) && encloses(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target), visual));
+  const motions = document.getAnimations().filter((animation) => isShortMotion(animation)
+    && encloses(/** @type {Element} */ (/** @type {KeyframeEffect} */ (animation.effect).target), visual));
   if (motions.length && scriptsRun) {
-    await Promise.race([Promise.allSettled(motions.map((motion) => motion.finished)), new Promise((resolve) => setTimeout(resolve, MAX_ANIMATION_MS))]);
+    await Promise.race([
+      Promise.allSettled(motions.map((motion) => motion.finished)), new Promise((resolve) => setTimeout(resolve, MAX_ANIMATION_MS)),
+    ]);
     clearCaches();
   }
   const point = scrollToReach(visual, position);
@@ -187,7 +204,9 @@ export const aimThroughFrame = async ({ x, y }, frame) => {
   clearCaches();
   const [box, style] = [frame.getBoundingClientRect(), styleOf(frame)];
   const scale = frame.offsetWidth ? box.width / frame.offsetWidth : 1;
-  const point = scrollToReach(frame, { x: (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: (y + frame.clientTop + parseFloat(style.paddingTop)) * scale });
+  const point = scrollToReach(frame, {
+    x: (x + frame.clientLeft + parseFloat(style.paddingLeft)) * scale, y: (y + frame.clientTop + parseFloat(style.paddingTop)) * scale,
+  });
   if (point.scrolled) await nextFrame();
   return point;
 };
@@ -212,7 +231,9 @@ export const precheckElement = (_, element) => precheckOf(element);
 /** @returns {{id: number, frame: boolean}} The element that keys go to. */
 export const findFocused = () => {
   const focused = focusedElement();
-  return { id: focused && (focused !== document.body || isEditor(focused)) ? idOf(focused) : 0, frame: focused !== null && isFrame(focused) };
+  return {
+    id: focused && (focused !== document.body || isEditor(focused)) ? idOf(focused) : 0, frame: focused !== null && isFrame(focused),
+  };
 };
 
 /**
@@ -234,7 +255,9 @@ export const focusElement = (_, element) => {
 export function throwIfInert(element) {
   const modal = topModal();
   if (modal && !encloses(modal, element) && !encloses(element, modal)) scrollToReach(visualOf(element) ?? element);
-  if (closestWhere(element, (holder) => holder.hasAttribute('inert'))) throw notActionable(element, 'unreachable', 'inert', 'Do what enables it first.');
+  if (closestWhere(element, (holder) => holder.hasAttribute('inert'))) {
+    throw notActionable(element, 'unreachable', 'inert', 'Do what enables it first.');
+  }
 }
 
 /** @type {(args: {}, element: Element) => void} */
@@ -254,11 +277,13 @@ export const scrollToElement = (_, element) => {
 export const elementState = (_, element) => {
   const box = boxOf(visualOf(element) ?? element);
   return {
-    visible: visualOf(element) !== null, disabled: isDisabled(element), checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
+    visible: visualOf(element) !== null, disabled: isDisabled(element),
+    checked: checkedState(element) === undefined ? undefined : checkedState(element) === true,
     focused: encloses(element, focusedElement()), hovered: (visualOf(element) ?? element).matches(':is(:hover)'),
     in_viewport: box.bottom > 0 && box.right > 0 && box.top < innerHeight && box.left < innerWidth, value: shownValue(element),
   };
 };
 
 /** @type {(args: {}, element: Element) => boolean} In quirks mode a bare :hover matches links alone. */
-export const isHovered = (_, element) => reaches(visualOf(element) ?? element, [...document.querySelectorAll(':is(:hover)')].at(-1) ?? null) || element.matches(':is(:hover)');
+export const isHovered = (_, element) => reaches(visualOf(element) ?? element, [...document.querySelectorAll(':is(:hover)')].at(-1) ?? null)
+  || element.matches(':is(:hover)');

@@ -2,18 +2,21 @@
 
 import { idOf, liveElement, staleElement } from './core.js';
 import { ADDRESS_ATTRIBUTES } from './describe.js';
-import { childrenOf, closestWhere, concealedWithin, isConcealed, isElement, isFrame, isInline, isUnrendered, isVisible, styleOf } from './dom.js';
+import {
+  childrenOf, closestWhere, concealedWithin, isConcealed, isElement, isFrame, isInline, isUnrendered, isVisible, styleOf,
+} from './dom.js';
 import { MAX_NAME_CHARS, accessibleName, labelsOf, nameOf, placeholderOf, statedName } from './names.js';
 import { recordRef } from './refs.js';
 import { CELL_ROLES, CONTROL_ROLES, TABLE_ROLES, collectListeners, hasOwnLabel, isControl, roleOf, visualOf } from './roles.js';
 import { frameMark } from './snapshot.js';
 import { MASK, checkedState, headingLevel, isField, isSecret, isToggle, shownValue, valueOf } from './states.js';
 import { collapseSpace, comparable, hasWords, textOf } from './text.js';
+import { setOf } from './words.js';
 
 /** Separates the parts of a token. JSON carries it in one byte, and no caller is ever shown it. */
 const PART_MARK = '\x7f';
-const READ_ATTRIBUTES = new Set('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-rowcount'.split(' '));
-const CHILDLESS_WHEN_READ = new Set('input textarea select iframe frame video audio canvas progress meter'.split(' '));
+const READ_ATTRIBUTES = setOf('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-rowcount');
+const CHILDLESS_WHEN_READ = setOf('input textarea select iframe frame video audio canvas progress meter');
 const MAX_READ_ELEMENTS = 300000;
 
 /**
@@ -39,7 +42,8 @@ function readAttributes(element, purpose) {
     const wanted = purpose === 'html' ? name !== 'srcdoc' && name !== live : READ_ATTRIBUTES.has(name) || name === 'class' || name === 'id';
     if (!wanted) continue;
     const value = element.getAttribute(name) ?? '';
-    const leaks = !['type', 'name', 'id'].includes(name) && secret.some((held) => (held.length < 4 ? value === held : value.includes(held)));
+    const leaks = !['type', 'name', 'id'].includes(name)
+      && secret.some((held) => (held.length < 4 ? value === held : value.includes(held)));
     pairs.push(name, leaks ? MASK : ADDRESS_ATTRIBUTES.has(name) ? absoluteAddress(value) : value);
   }
   if (live === 'checked' && input?.checked) pairs.push(live, '');
@@ -127,7 +131,10 @@ class Reading {
     if (element instanceof HTMLSelectElement && this.purpose === 'html') children = [...element.options];
     if (element instanceof HTMLDetailsElement && !element.open) children = children.filter(isElement);
     const seen = !concealed && style.visibility === 'visible';
-    return { element, rest: children.reverse(), at: this.tokens.push('') - 1, texts: this.texts, concealed, seen, hasOwnText: false, hasLayoutSpace: false };
+    return {
+      element, rest: children.reverse(), at: this.tokens.push('') - 1, texts: this.texts, concealed, seen, hasOwnText: false,
+      hasLayoutSpace: false,
+    };
   }
 
   /**
@@ -167,10 +174,14 @@ class Reading {
     const placeholder = searching && field ? placeholderOf(element) : '';
     const flags = (isInline(display) ? '' : display.startsWith('inline') || display === 'math' ? 'a' : 'b')
       + ((hasLayoutSpace || value) && /^(pre|break-spaces)/.test(styleOf(element).whiteSpace) ? 'p' : '')
-      + (searching && field && labelsOf(element).some((label) => isVisible(label) && comparable(textOf(label, MAX_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
+      + (searching && field && labelsOf(element).some((label) => isVisible(label)
+        && comparable(textOf(label, MAX_NAME_CHARS)).includes(comparable(name))) ? 'l' : '')
       + (frame === 'remote' ? 'fr' : frame && 'f');
     const id = frame || (searching && (hasOwnText || name || value || placeholder)) ? idOf(element) : '';
-    const parts = [element.localName, flags, `${id}`, role === 'heading' ? `h${Math.min(headingLevel(element), 6)}` : role, name, value, placeholder, ...readAttributes(element, this.purpose)];
+    const parts = [
+      element.localName, flags, `${id}`, role === 'heading' ? `h${Math.min(headingLevel(element), 6)}` : role, name, value, placeholder,
+      ...readAttributes(element, this.purpose),
+    ];
     this.tokens[at] = `<${parts.map((part) => part && this.fit(part).replaceAll(PART_MARK, '')).join(PART_MARK)}`;
     this.tokens.push('>');
   }

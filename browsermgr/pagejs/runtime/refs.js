@@ -1,4 +1,4 @@
-// What tells an element from others like it, and finding it again after a re-render.
+// The text that tells an element from its duplicates, and finding a ref's element after a re-render.
 
 import { CommandError, cached, commandCount, idOf, liveElement, staleElement } from './core.js';
 import { closestWhere, pageElements, parentOf } from './dom.js';
@@ -21,11 +21,15 @@ export function contextsOf(duplicates) {
   /** @type {Map<Element, number>} */
   const held = new Map();
   for (const duplicate of duplicates) {
-    for (let holder = parentOf(duplicate); holder && (held.get(holder) ?? 0) < 2; holder = parentOf(holder)) held.set(holder, (held.get(holder) ?? 0) + 1);
+    for (let holder = parentOf(duplicate); holder && (held.get(holder) ?? 0) < 2; holder = parentOf(holder)) {
+      held.set(holder, (held.get(holder) ?? 0) + 1);
+    }
   }
   const cards = duplicates.map((duplicate) => {
     let card = duplicate;
-    for (let holder = parentOf(card); holder && held.get(holder) === 1 && holder !== document.body; holder = parentOf(holder)) card = holder;
+    for (let holder = parentOf(card); holder && held.get(holder) === 1 && holder !== document.body; holder = parentOf(holder)) {
+      card = holder;
+    }
     return card;
   });
   // A link that each card has, such as Edit, says nothing about any of them.
@@ -35,9 +39,11 @@ export function contextsOf(duplicates) {
   const context = (duplicate, card, limit) => {
     const labels = new Set(/** @type {Element[]} */ (labelsOf(duplicate)));
     /** @type {(inner: Element) => boolean} */
-    const uninformative = (inner) => inner === duplicate || labels.has(inner) || roleOf(inner) === 'button' || (inner.localName === 'a' && repeated.has(inner.textContent));
+    const uninformative = (inner) => inner === duplicate || labels.has(inner) || roleOf(inner) === 'button'
+      || (inner.localName === 'a' && repeated.has(inner.textContent));
     const within = card === duplicate ? '' : clip(statedName(card), limit) || textOf(card, limit, uninformative);
-    return (hasWords(within) && within) || heldText(card) || neighbourText(card, 'previousSibling', 0) || neighbourText(card, 'nextSibling', 0)
+    return (hasWords(within) && within) || heldText(card) || neighbourText(card, 'previousSibling', 0)
+      || neighbourText(card, 'nextSibling', 0)
       || (LANDMARK_ROLES.has(roleOf(card)) || isDialog(card) ? roleOf(card) : '');
   };
   const short = duplicates.map((duplicate, index) => context(duplicate, cards[index], 50));
@@ -51,8 +57,12 @@ export const hasPlainText = cached((element) => hasWords(textOf(element, 20, isP
 /** @type {(parent: Element) => {beside: string, card: string | null}} What all children of an element have around them. */
 const textAround = cached((parent) => {
   let levels = 16; // Each level reads all that is below it again.
-  const holder = parent.closest(ITEMS) ?? closestWhere(parent, (ancestor) => --levels === 0 || ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
-  return { beside: !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '', card: holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : null };
+  const holder = parent.closest(ITEMS)
+    ?? closestWhere(parent, (ancestor) => --levels === 0 || ancestor.matches(PAGE_LEVEL) || hasPlainText(ancestor));
+  return {
+    beside: !parent.matches(PAGE_LEVEL) && parent !== holder ? ownText(parent) : '',
+    card: holder && !holder.matches(PAGE_LEVEL) ? ownText(holder) : null,
+  };
 });
 
 /**
@@ -88,7 +98,10 @@ const identityName = (element) => nameOf(element) || (isControl(element) ? '' : 
 export function recordRef(element) {
   const id = idOf(element);
   const first = refRecords.get(id)?.first ?? commandCount;
-  refRecords.set(id, { role: shownRole(element) || element.localName, name: identityName(element), nearbyText: nearbyTextOf(element), first, last: commandCount });
+  refRecords.set(id, {
+    role: shownRole(element) || element.localName, name: identityName(element), nearbyText: nearbyTextOf(element), first,
+    last: commandCount,
+  });
   if (refRecords.size > MAX_REF_RECORDS) refRecords.delete(/** @type {number} */ (refRecords.keys().next().value));
   return id;
 }
@@ -98,18 +111,19 @@ const matchesRecord = (element, seen) => identityName(element) === seen.name && 
 
 /**
  * @param {RefRecord} seen
- * @returns {Element[]} The elements that are now what was seen.
+ * @returns {Element[]} The elements that match the record now.
  */
 function elementsMatching(seen) {
   collectListeners();
-  return pageElements().filter((element) => (shownRole(element) || element.localName) === seen.role && visualOf(element) && matchesRecord(element, seen));
+  return pageElements().filter((element) => (shownRole(element) || element.localName) === seen.role && visualOf(element)
+    && matchesRecord(element, seen));
 }
 
 /**
  * A list may keep its elements and move their contents along, as when a row above is deleted.
  * @param {Element} element
  * @param {RefRecord} seen
- * @returns {boolean} Whether what the element showed has gone over to another, which was no duplicate of it.
+ * @returns {boolean} Whether the element's content is now in another element that did not have it before.
  */
 const contentMoved = (element, seen) => !matchesRecord(element, seen) && elementsMatching(seen).some((other) => {
   const former = refRecords.get(idOf(other));
@@ -123,7 +137,10 @@ const contentMoved = (element, seen) => !matchesRecord(element, seen) && element
  */
 export const resolveRef = ({ id }) => {
   const [live, lost] = [liveElement(id), refRecords.get(id)];
-  if (live && lost && contentMoved(live, lost)) throw new CommandError('stale_ref', 'the page has moved the rows of its list, and the element now shows another', 'Take a snapshot and use the new ref.');
+  if (live && lost && contentMoved(live, lost)) {
+    throw new CommandError('stale_ref', 'the page has moved the rows of its list, and the element now shows another',
+      'Take a snapshot and use the new ref.');
+  }
   if (live) return { id, replaced: false, precheck: precheckOf(live) };
   if (!lost) throw staleElement();
   const alike = elementsMatching(lost);

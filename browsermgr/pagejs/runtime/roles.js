@@ -7,16 +7,18 @@ import { labelsOf } from './names.js';
 import { PAGE_LEVEL } from './refs.js';
 import { isField } from './states.js';
 import { hasWords, textOf } from './text.js';
+import { setOf } from './words.js';
 
-/** @type {(words: string) => Set<string>} */
-const setOf = (words) => new Set(words.split(' '));
-
-export const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem');
+export const CONTROL_ROLES = setOf('button link checkbox radio switch textbox searchbox combobox listbox option slider spinbutton tab '
+  + 'menuitem menuitemcheckbox menuitemradio treeitem');
 export const USABLE_ROLES = new Set([...CONTROL_ROLES, 'clickable', 'draggable']);
 export const LANDMARK_ROLES = setOf('banner navigation main complementary contentinfo search form region');
 export const TABLE_ROLES = setOf('table grid treegrid');
 export const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
-const OTHER_ROLES = setOf('alert alertdialog application article blockquote caption code definition deletion dialog document emphasis feed figure generic group heading img insertion list listitem log mark marquee math menu menubar meter none note paragraph presentation progressbar radiogroup row rowgroup scrollbar separator status strong subscript superscript tablist tabpanel term time timer toolbar tooltip tree');
+const OTHER_ROLES = setOf('alert alertdialog application article blockquote caption code definition deletion dialog document emphasis feed '
+  + 'figure generic group heading img insertion list listitem log mark marquee math menu menubar meter none note paragraph presentation '
+  + 'progressbar radiogroup row rowgroup scrollbar separator status strong subscript superscript tablist tabpanel term time timer '
+  + 'toolbar tooltip tree');
 export const ROLES = new Set([...CONTROL_ROLES, ...LANDMARK_ROLES, ...TABLE_ROLES, ...CELL_ROLES, ...OTHER_ROLES]);
 
 export const FIELDS = 'input:not([type=hidden]), select, textarea';
@@ -24,10 +26,14 @@ export const NATIVE_CONTROLS = `${FIELDS}, button, a[href], summary`;
 
 /** @type {Map<string, string>} */
 const TAG_ROLES = new Map(Object.entries({
-  article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption', code: 'code', dd: 'definition',
-  details: 'group', dialog: 'dialog', dt: 'term', fieldset: 'group', figure: 'figure', form: 'form', h1: 'heading', h2: 'heading', h3: 'heading',
-  h4: 'heading', h5: 'heading', h6: 'heading', hr: 'separator', li: 'listitem', main: 'main', menu: 'list', meter: 'meter', nav: 'navigation',
-  ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', search: 'search', summary: 'button',
+  article: 'article', aside: 'complementary', blockquote: 'blockquote', button: 'button', caption: 'caption', code: 'code',
+  dd: 'definition',
+  details: 'group', dialog: 'dialog', dt: 'term', fieldset: 'group', figure: 'figure', form: 'form', h1: 'heading',
+  h2: 'heading', h3: 'heading',
+  h4: 'heading', h5: 'heading', h6: 'heading', hr: 'separator', li: 'listitem', main: 'main', menu: 'list', meter: 'meter',
+  nav: 'navigation',
+  ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', search: 'search',
+  summary: 'button',
   table: 'table', tbody: 'rowgroup', td: 'cell', textarea: 'textbox', tfoot: 'rowgroup', thead: 'rowgroup', tr: 'row', ul: 'list',
   iframe: 'iframe', frame: 'iframe', canvas: 'canvas', video: 'video', audio: 'audio',
 }));
@@ -42,7 +48,8 @@ const INPUT_ROLES = new Map(Object.entries({
 export const hasOwnLabel = (element) => element.hasAttribute('aria-label') || element.hasAttribute('aria-labelledby');
 
 /** @type {(element: Element) => boolean} Whether the element is the root of a rich editor. */
-export const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable && !element.parentElement?.isContentEditable
+export const isEditor = (element) => element.hasAttribute('contenteditable') && /** @type {HTMLElement} */ (element).isContentEditable
+  && !element.parentElement?.isContentEditable
   || (element.localName === 'body' && document.designMode === 'on');
 
 /**
@@ -53,7 +60,8 @@ function implicitRole(element) {
   if (isEditor(element)) return 'textbox';
   const tag = element.localName;
   switch (tag) {
-    case 'input': return element instanceof HTMLInputElement ? (element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox') : '';
+    case 'input': return element instanceof HTMLInputElement
+      ? (element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox') : '';
     case 'select': return element instanceof HTMLSelectElement ? (element.multiple || element.size > 1 ? 'listbox' : 'combobox') : '';
     case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
     case 'img': return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? '' : 'img';
@@ -74,15 +82,18 @@ function implicitRole(element) {
 function headsRow(header) {
   const scope = header.getAttribute('scope');
   if (scope) return scope.startsWith('row');
-  return header.nextElementSibling?.localName === 'td' && header.previousElementSibling?.localName !== 'th' && header.parentElement?.parentElement?.localName !== 'thead';
+  return header.nextElementSibling?.localName === 'td' && header.previousElementSibling?.localName !== 'th'
+    && header.parentElement?.parentElement?.localName !== 'thead';
 }
 
-/** @type {(element: Element) => boolean} Whether a so-called textbox only displays the choice of the dropdown around it. */
-const displaysChoice = (element) => !element.matches('input, textarea, [contenteditable], [tabindex]') && Boolean(element.parentElement?.closest('[role=combobox]'));
+/** @type {(element: Element) => boolean} Whether an element with the role textbox only displays the choice of the dropdown around it. */
+const displaysChoice = (element) => !element.matches('input, textarea, [contenteditable], [tabindex]')
+  && Boolean(element.parentElement?.closest('[role=combobox]'));
 
 /** @type {(element: Element) => string} The role, or "" for an element that has none. */
 export const roleOf = cached((element) => {
-  const stated = ariaOf(element, 'role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role)).find((role) => ROLES.has(role));
+  const stated = ariaOf(element, 'role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role))
+    .find((role) => ROLES.has(role));
   if (!stated || isFrame(element)) return implicitRole(element);
   if (stated === 'textbox' && displaysChoice(element)) return '';
   if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;
@@ -117,7 +128,8 @@ export function collectListeners() {
  */
 export function holdsControls(element) {
   if (element.querySelector(NATIVE_CONTROLS)) return true;
-  return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick') || showsPointer(inner));
+  return allElements(element).some((inner) => CONTROL_ROLES.has(roleOf(inner)) || listening.has(inner) || inner.hasAttribute('onclick')
+    || showsPointer(inner));
 }
 
 /** @type {(element: Element, cursor: string) => boolean} Whether the element changes the cursor, and does not just inherit it. */
@@ -140,7 +152,8 @@ function servesField(element) {
 }
 
 /** @type {(element: Element) => boolean} Whether the element is a list that listens on behalf of its items, as a sortable one does. */
-const delegatesToItems = (element) => listening.has(element) && element.matches('ul, ol') && !roleOf(element).includes('box') && !showsPointer(element);
+const delegatesToItems = (element) => listening.has(element) && element.matches('ul, ol') && !roleOf(element).includes('box')
+  && !showsPointer(element);
 
 /**
  * @param {Element} element
@@ -148,11 +161,16 @@ const delegatesToItems = (element) => listening.has(element) && element.matches(
  */
 function informalRole(element) {
   const { tag, style: { cursor } } = layoutOf(element);
-  if (tag === 'body' || tag === 'html' || tag === 'slot' || (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control)) return '';
-  if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) return 'draggable';
+  if (tag === 'body' || tag === 'html' || tag === 'slot' || (tag === 'label' && /** @type {HTMLLabelElement} */ (element).control)) {
+    return '';
+  }
+  if (element.getAttribute('draggable') === 'true' || ((cursor === 'grab' || cursor === 'move') && setsCursor(element, cursor))) {
+    return 'draggable';
+  }
   const points = cursor === 'pointer' && setsCursor(element, cursor);
   if (!points && delegatesToItems(element)) return '';
-  const handled = listening.has(element) || element.matches('[onclick], [aria-haspopup][tabindex]:not([aria-haspopup=false])') || (element.parentElement !== null && delegatesToItems(element.parentElement));
+  const handled = listening.has(element) || element.matches('[onclick], [aria-haspopup][tabindex]:not([aria-haspopup=false])')
+    || (element.parentElement !== null && delegatesToItems(element.parentElement));
   if (!points && !handled) return '';
   if (element.localName.includes('-') && element.shadowRoot?.querySelector(NATIVE_CONTROLS)) return '';
   if (servesField(element)) return '';
@@ -186,20 +204,32 @@ export function visualOf(element) {
     return labelsOf(element).find(isVisible) ?? null;
   }
   // A dropdown may move its search input out of sight while it shows a choice.
-  if (element.matches('input[role=combobox]') && !isUnrendered(element)) return element.parentElement && isVisible(element.parentElement) ? element.parentElement : null;
+  if (element.matches('input[role=combobox]') && !isUnrendered(element)) {
+    return element.parentElement && isVisible(element.parentElement) ? element.parentElement : null;
+  }
   if (isHiddenKeyInput(element)) return drawnEditorOf(element);
   if (!(element instanceof HTMLSelectElement)) return null;
-  const siblings = [element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]')];
+  const siblings = [
+    element.nextElementSibling, element.previousElementSibling, element.parentElement?.closest('[role=combobox], [aria-haspopup]'),
+  ];
   for (const sibling of siblings) {
-    if (!sibling || sibling.matches('label, select') || sibling.querySelector('select:not([aria-hidden], [hidden])') || !isVisible(sibling)) continue;
-    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup')) && inner.localName !== 'select' && visualOf(inner));
+    if (!sibling || sibling.matches('label, select') || sibling.querySelector('select:not([aria-hidden], [hidden])')
+      || !isVisible(sibling)) {
+      continue;
+    }
+    const widget = [sibling, ...allElements(sibling)].find((inner) => (roleOf(inner) === 'combobox' || inner.hasAttribute('aria-haspopup'))
+      && inner.localName !== 'select' && visualOf(inner));
     if (widget) return visualOf(widget);
   }
   return null;
 }
 
-/** @type {(element: Element) => boolean} A code editor or a terminal draws its own text, and takes the keys in a field that is out of sight. */
-export const isHiddenKeyInput = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]') && !isUnrendered(element)
+/**
+ * A code editor or a terminal draws its own text, and takes the keys in a field that is out of sight.
+ * @type {(element: Element) => boolean}
+ */
+export const isHiddenKeyInput = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]')
+  && !isUnrendered(element)
   && !layoutOf(element).invisible && isConcealed(element);
 
 /**
@@ -208,7 +238,8 @@ export const isHiddenKeyInput = (element) => element.matches(':not(input)[role=t
  */
 function drawnEditorOf(input) {
   let levels = 4;
-  const editor = closestWhere(parentOf(input), (holder) => --levels === 0 || (isVisible(holder) && holder.getBoundingClientRect().height > 1));
+  const editor = closestWhere(parentOf(input), (holder) => --levels === 0
+    || (isVisible(holder) && holder.getBoundingClientRect().height > 1));
   return editor && levels > 0 && !editor.matches(PAGE_LEVEL) ? editor : null;
 }
 

@@ -1,4 +1,4 @@
-// What a screenshot needs to know of the page. Nothing here changes the DOM.
+// Measurements and scrolling for screenshots. Nothing here changes the DOM.
 
 import { idOf, scriptsRun } from './core.js';
 import { boxOf, closestWhere, elementAt, encloses, isFrame, pageElements, parentOf, styleOf } from './dom.js';
@@ -11,7 +11,9 @@ import { CONTROL_ROLES, collectListeners, isControl, roleOf, visualOf } from './
 /** @type {(a: PlainBox, b: PlainBox) => PlainBox} */
 function commonBox(a, b) {
   const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  return { x, y, width: Math.max(Math.min(a.x + a.width, b.x + b.width) - x, 0), height: Math.max(Math.min(a.y + a.height, b.y + b.height) - y, 0) };
+  return {
+    x, y, width: Math.max(Math.min(a.x + a.width, b.x + b.width) - x, 0), height: Math.max(Math.min(a.y + a.height, b.y + b.height) - y, 0),
+  };
 }
 
 export const pageGeometry = () => {
@@ -19,7 +21,9 @@ export const pageGeometry = () => {
   const roots = [document.documentElement, document.body].filter((root) => root);
   const viewport = zoom === 1 || !visualViewport ? { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight }
     : { x: visualViewport.pageLeft, y: visualViewport.pageTop, width: visualViewport.width, height: visualViewport.height };
-  const [width, height] = [Math.max(innerWidth, ...roots.map((root) => root.scrollWidth)), Math.max(innerHeight, ...roots.map((root) => root.scrollHeight))];
+  const [width, height] = [
+    Math.max(innerWidth, ...roots.map((root) => root.scrollWidth)), Math.max(innerHeight, ...roots.map((root) => root.scrollHeight)),
+  ];
   // A right-to-left page scrolls from 0 down, while an image counts from its left edge.
   const overhang = roots.length && styleOf(roots[roots.length - 1]).direction === 'rtl' ? width - innerWidth : 0;
   const type = (screen.orientation?.type ?? 'landscape-primary').replace(/-(.)/, (_, letter) => letter.toUpperCase());
@@ -28,18 +32,23 @@ export const pageGeometry = () => {
       window: { width: innerWidth, height: innerHeight }, screen: { width: screen.width, height: screen.height },
       pixelRatio: devicePixelRatio, orientation: { type, angle: screen.orientation?.angle ?? 0 },
     },
-    viewport: { ...viewport, x: viewport.x + overhang }, document: { x: 0, y: 0, width, height }, scrollX: scrollX + overhang, scrollY, zoom,
+    viewport: { ...viewport, x: viewport.x + overhang }, document: { x: 0, y: 0, width, height },
+    scrollX: scrollX + overhang, scrollY, zoom,
   };
 };
 
 /** @type {{scroller: Element, left: number, top: number}[]} */
 let savedScrolls = [];
 
-/** @type {(start: number, size: number, from: number, room: number) => number} How far to scroll so that a span is in the middle, unless it shows already. */
-const shiftToShow = (start, size, from, room) => (start >= from && start + size <= from + room ? 0 : start - from - Math.max(room - size, 0) / 2);
+/**
+ * How far to scroll so that a span is in the middle, unless it shows already.
+ * @type {(start: number, size: number, from: number, room: number) => number}
+ */
+const shiftToShow = (start, size, from, room) => (start >= from && start + size <= from + room ? 0
+  : start - from - Math.max(room - size, 0) / 2);
 
 /**
- * Scrolls within this document only, since scrollIntoView reaches other frames at a time of its own.
+ * Scrolls within this document only, since scrollIntoView reaches other frames asynchronously.
  * @param {{inner: PlainBox | null}} args With inner, the element is a frame and that box of its viewport is meant.
  * @param {Element} element
  */
@@ -54,7 +63,10 @@ export const scrollForScreenshot = ({ inner }, element) => {
   /** @type {(scroller: Element, room: PlainBox) => void} */
   const scrollWithin = (scroller, room) => {
     const [box, left, top] = [wanted(), scroller.scrollLeft, scroller.scrollTop];
-    scroller.scrollBy({ left: shiftToShow(box.x, box.width, room.x, room.width), top: shiftToShow(box.y, box.height, room.y, room.height), behavior: 'instant' });
+    scroller.scrollBy({
+      left: shiftToShow(box.x, box.width, room.x, room.width), top: shiftToShow(box.y, box.height, room.y, room.height),
+      behavior: 'instant',
+    });
     if (scroller.scrollLeft !== left || scroller.scrollTop !== top) savedScrolls.push({ scroller, left, top });
   };
   const viewport = { x: 0, y: 0, width: innerWidth, height: innerHeight };
@@ -87,7 +99,8 @@ export const awaitPaint = async () => {
 /**
  * @param {Element} visual
  * @param {PlainBox} box
- * @returns {boolean} Whether something else lies over the box at each point tried. Beyond the viewport there is no telling.
+ * @returns {boolean} Whether something else lies over the box at each point tried. It is false outside
+ *   the viewport, which cannot be hit-tested.
  */
 function isPaintedOver(visual, box) {
   return [[0.5, 0.5], [0.1, 0.2], [0.9, 0.8]].every(([across, down]) => {
@@ -107,7 +120,9 @@ export const controlsToMark = ({ region, limit }) => {
   for (const element of pageElements()) {
     if (controls.length >= limit) break;
     const near = element.getBoundingClientRect();
-    if (near.top > region.y + region.height || (near.height > 0 && near.bottom < region.y) || !(isFrame(element) || isControl(element))) continue;
+    if (near.top > region.y + region.height || (near.height > 0 && near.bottom < region.y) || !(isFrame(element) || isControl(element))) {
+      continue;
+    }
     const visual = visualOf(element);
     if (!visual || marked.has(visual) || (visual !== element && element.localName === 'option')) continue;
     if (!CONTROL_ROLES.has(roleOf(element)) && closestWhere(parentOf(element), (holder) => marked.has(holder))) continue;

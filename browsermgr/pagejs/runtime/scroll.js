@@ -11,7 +11,8 @@ import { watchPage } from './settle.js';
 const rootScroller = () => document.scrollingElement ?? document.documentElement;
 
 /** @type {(element: Element, axis: Axis) => number} */
-const scrollRange = (element, axis) => Math.max(axis === 'x' ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight, 0);
+const scrollRange = (element, axis) => Math.max(axis === 'x' ? element.scrollWidth - element.clientWidth
+  : element.scrollHeight - element.clientHeight, 0);
 
 /**
  * @param {Element} element
@@ -23,7 +24,8 @@ function scrollsAlong(element, axis) {
   /** @type {(box: Element) => string} */
   const overflow = (box) => styleOf(box)[axis === 'x' ? 'overflowX' : 'overflowY'];
   // The viewport takes the overflow of the root or, if that has none, of the body.
-  const overflowSource = styleOf(document.documentElement).overflow === 'visible' ? document.body ?? document.documentElement : document.documentElement;
+  const overflowSource = styleOf(document.documentElement).overflow === 'visible' ? document.body ?? document.documentElement
+    : document.documentElement;
   if (element === rootScroller()) return !/hidden|clip/.test(overflow(overflowSource));
   return element !== overflowSource && element !== document.documentElement && /auto|scroll/.test(overflow(element));
 }
@@ -31,7 +33,9 @@ function scrollsAlong(element, axis) {
 /** @type {(element: Element) => number} The share of the viewport that the element fills. */
 function viewportShare(element) {
   const box = element.getBoundingClientRect();
-  const [width, height] = [Math.min(box.right, innerWidth) - Math.max(box.left, 0), Math.min(box.bottom, innerHeight) - Math.max(box.top, 0)];
+  const [width, height] = [
+    Math.min(box.right, innerWidth) - Math.max(box.left, 0), Math.min(box.bottom, innerHeight) - Math.max(box.top, 0),
+  ];
   return (Math.max(width, 0) * Math.max(height, 0)) / (innerWidth * innerHeight);
 }
 
@@ -42,7 +46,8 @@ function viewportShare(element) {
  */
 function largestScroller(candidates, axis) {
   const largeFrame = 0.5;
-  return candidates.filter((element) => element !== rootScroller() && (isFrame(element) ? viewportShare(element) > largeFrame : scrollsAlong(element, axis)) && isVisible(element))
+  return candidates.filter((element) => element !== rootScroller()
+    && (isFrame(element) ? viewportShare(element) > largeFrame : scrollsAlong(element, axis)) && isVisible(element))
     .sort((a, b) => viewportShare(b) - viewportShare(a))[0];
 }
 
@@ -52,9 +57,10 @@ function largestScroller(candidates, axis) {
  */
 function mainScroller(axis) {
   const [root, modal] = [rootScroller(), topModal()];
-  const ofModal = modal && (largestScroller([modal, ...elementsBelow(modal)], axis) ?? closestWhere(modal, (holder) => scrollsAlong(holder, axis)));
+  const ofModal = modal && (largestScroller([modal, ...elementsBelow(modal)], axis)
+    ?? closestWhere(modal, (holder) => scrollsAlong(holder, axis)));
   if (ofModal) return ofModal;
-  // A shell that is a margin or a toolbar too tall scrolls a little, but its pane holds the content.
+  // An app's root may scroll by the height of a margin or a toolbar, while a pane holds the content.
   const [slack, largePane] = [120, 0.4];
   if (scrollsAlong(root, axis) && scrollRange(root, axis) > slack) return root;
   const pane = largestScroller(pageElements(), axis);
@@ -69,11 +75,13 @@ function mainScroller(axis) {
 export const findScroller = ({ axis }, element) => {
   /** @type {(box: Element) => boolean} */
   const scrolls = (box) => scrollsAlong(box, axis);
-  /** @type {(box: Element) => boolean} A list that is still short is meant all the same. */
-  const isPane = (box) => isFrame(box) || scrolls(box) || (box !== document.body && /auto|scroll/.test(styleOf(box).overflow) && !scrollsAlong(box, axis === 'x' ? 'y' : 'x'));
+  /** @type {(box: Element) => boolean} A list counts even while it is too short to scroll. */
+  const isPane = (box) => isFrame(box) || scrolls(box) || (box !== document.body && /auto|scroll/.test(styleOf(box).overflow)
+    && !scrollsAlong(box, axis === 'x' ? 'y' : 'x'));
   let found;
   if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
-  else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls) ?? rootScroller();
+  else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls)
+    ?? rootScroller();
   return { id: recordRef(found), frame: isFrame(found) };
 };
 
@@ -85,7 +93,8 @@ export const findScroller = ({ axis }, element) => {
 function scrollSpan(scroller, axis) {
   const [at, range] = [axis === 'x' ? scroller.scrollLeft : scroller.scrollTop, scrollRange(scroller, axis)];
   const style = styleOf(scroller === rootScroller() ? document.body ?? scroller : scroller);
-  const flipped = scroller !== rootScroller() && style.display.endsWith('flex') && style.flexDirection === (axis === 'x' ? 'row-reverse' : 'column-reverse');
+  const flipped = scroller !== rootScroller() && style.display.endsWith('flex')
+    && style.flexDirection === (axis === 'x' ? 'row-reverse' : 'column-reverse');
   const reversed = at < 0 || (at === 0 && flipped !== (axis === 'x' && style.direction === 'rtl'));
   return { at, least: reversed ? -range : 0, most: reversed ? 0 : range };
 }
@@ -98,21 +107,27 @@ export const scrollElement = ({ direction, amount, x, y }, scroller) => {
   watchPage(scroller);
   // A step leaves some of the old view in sight.
   const step = 0.85;
-  const [across, down] = [amount || Math.min(scroller.clientWidth, innerWidth) * step, amount || Math.min(scroller.clientHeight, innerHeight) * step];
+  const [across, down] = [
+    amount || Math.min(scroller.clientWidth, innerWidth) * step, amount || Math.min(scroller.clientHeight, innerHeight) * step,
+  ];
   /** @type {Record<string, ScrollToOptions>} */
-  const moves = { up: { top: -down }, down: { top: down }, left: { left: -across }, right: { left: across }, top: { top: -scroller.scrollHeight }, bottom: { top: scroller.scrollHeight } };
+  const moves = {
+    up: { top: -down }, down: { top: down }, left: { left: -across }, right: { left: across }, top: { top: -scroller.scrollHeight },
+    bottom: { top: scroller.scrollHeight },
+  };
   if (direction) scroller.scrollBy({ ...moves[direction], behavior: 'instant' });
   else scroller.scrollTo({ left: x ?? undefined, top: y ?? undefined, behavior: 'instant' });
 };
 
 /**
- * @param {{axis: Axis, backward: boolean}} args The way in which atEnd is meant.
+ * @param {{axis: Axis, backward: boolean}} args The direction in which atEnd is meant.
  * @param {Element} scroller
  */
 export const scrollPosition = ({ axis, backward }, scroller) => {
   const { at, least, most } = scrollSpan(scroller, axis);
   return {
-    x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxX: scrollRange(scroller, 'x'), maxY: scrollRange(scroller, 'y'),
+    x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxX: scrollRange(scroller, 'x'),
+    maxY: scrollRange(scroller, 'y'),
     atEnd: backward ? at <= least + 1 : at >= most - 1, document: scroller === rootScroller(),
   };
 };
@@ -126,7 +141,11 @@ export function scrollToPlace(visual, position) {
   for (let holder = parentOf(visual); holder; holder = parentOf(holder)) {
     const scroller = holder === document.documentElement ? rootScroller() : holder;
     if (!scrollsAlong(scroller, 'x') && !scrollsAlong(scroller, 'y')) continue;
-    const [box, view] = [boxOf(visual), scroller === rootScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect()];
-    scroller.scrollBy({ left: box.left + position.x - view.left - view.width / 2, top: box.top + position.y - view.top - view.height / 2, behavior: 'instant' });
+    const [box, view] = [
+      boxOf(visual), scroller === rootScroller() ? new DOMRect(0, 0, innerWidth, innerHeight) : scroller.getBoundingClientRect(),
+    ];
+    scroller.scrollBy({
+      left: box.left + position.x - view.left - view.width / 2, top: box.top + position.y - view.top - view.height / 2, behavior: 'instant',
+    });
   }
 }

@@ -15,6 +15,8 @@ export const markSecret = (_, field) => {
 
 /** @type {(args: {text: string}, field: Element) => void} */
 export const insertSecret = ({ text }, field) => {
-  if (!encloses(field, focusedElement())) throw new CommandError('no_effect', `${labelFor(field)} lost the focus, so the secret was not entered`, 'Call again.');
+  if (!encloses(field, focusedElement())) {
+    throw new CommandError('no_effect', `${labelFor(field)} lost the focus, so the secret was not entered`, 'Call again.');
+  }
   document.execCommand('insertText', false, text);
 };

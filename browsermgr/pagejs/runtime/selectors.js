@@ -33,7 +33,9 @@ function parseSelector(selector) {
       texts.push(comparable(text.replace(/\\(.)/g, '$1')));
       return '';
     });
-    chains[chains.length - 1].push({ combinator, css: css.replace(/:visible$/, '') || '*', texts, visible: css.endsWith(':visible'), related: new Map() });
+    chains[chains.length - 1].push({
+      combinator, css: css.replace(/:visible$/, '') || '*', texts, visible: css.endsWith(':visible'), related: new Map(),
+    });
     [current, combinator] = ['', ' '];
   };
   for (const token of selector.match(/"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\\[0-9a-fA-F]{1,6} ?|\\.|[^]/g) ?? []) {
@@ -96,7 +98,8 @@ export function selectAll(selector) {
   const chains = parseSelector(selector);
   const plain = chains.flat().every(({ texts, visible }) => !texts.length && !visible);
   if (plain && !pageElements().some((element) => element.shadowRoot)) return [...document.querySelectorAll(selector)];
-  return [document.documentElement, ...pageElements()].filter((element) => element && chains.some((chain) => matchesChain(element, chain, chain.length - 1)));
+  return [document.documentElement, ...pageElements()].filter((element) => element
+    && chains.some((chain) => matchesChain(element, chain, chain.length - 1)));
 }
 
 /**

@@ -1,13 +1,17 @@
-// Whether the page is still working on what an action set off.
+// Whether the page is still working on what an action started.
 
 import { scriptsRun } from './core.js';
 import { headOf } from './lines.js';
+import { anyOf } from './words.js';
 
 /** A node that changes in this many separate batches is a clock or an animation, not an outcome. */
 const ANIMATION_BATCHES = 4;
 const MAX_MOTIONS = 2;
 export const MAX_ANIMATION_MS = 700;
-const REVEALING = /^(opacity|transform|translate|scale|visibility|display|(max)?height|(max)?width|top|left|right|bottom|margin.*|clipPath|gridTemplateRows)$/i;
+const REVEALING = anyOf(
+  /^(opacity|transform|translate|scale|visibility|display|clipPath)$/i,
+  /^((max)?height|(max)?width|top|left|right|bottom|margin.*|gridTemplateRows)$/i,
+);
 
 export const activity = {
   /** @type {MutationObserver | undefined} */
@@ -16,7 +20,7 @@ export const activity = {
   changes: new WeakMap(),
   /** @type {WeakSet<Node>} */
   observed: new WeakSet(),
-  /** Counts changes of nodes that are not restless. */
+  /** Counts changes, except those of clocks and animations. */
   count: 0,
   /** When the latest action began. */
   began: Infinity,
@@ -77,7 +81,8 @@ export const nextTask = () => new Promise((resolve) => (scriptsRun ? setTimeout(
 export function isShortMotion(animation) {
   const { effect } = animation;
   if (animation.playState !== 'running' || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-  return Number(effect.getComputedTiming().endTime) <= MAX_ANIMATION_MS && effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
+  return Number(effect.getComputedTiming().endTime) <= MAX_ANIMATION_MS
+    && effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property)));
 }
 
 /**
@@ -94,7 +99,7 @@ export function watchPage(element) {
 
 /**
  * @param {Animation} animation
- * @returns {boolean} Whether it is a passing motion that the action may have begun. An element that sets off again and again is a ticker.
+ * @returns {boolean} Whether it is a short motion that the action may have begun. An element that keeps restarting is ignored.
  */
 function isNewMotion(animation) {
   const target = isShortMotion(animation) && /** @type {KeyframeEffect} */ (animation.effect).target;
@@ -130,7 +135,8 @@ export const settle = async ({ skipFrame }) => {
 
 /** @returns {string[]} The browser's validation messages, which are drawn outside the page and so are in no snapshot. */
 export const takeValidation = () => {
-  const messages = [...activity.invalidFields].filter(([field]) => field.isConnected && field.matches(':invalid')).map(([field, message]) => `${headOf(field)}: ${message}`);
+  const messages = [...activity.invalidFields].filter(([field]) => field.isConnected && field.matches(':invalid'))
+    .map(([field, message]) => `${headOf(field)}: ${message}`);
   activity.invalidFields.clear();
   return messages;
 };

@@ -45,7 +45,9 @@ export const snapshot = (options, target) => {
     url: location.href,
     title: document.title,
     // One string a line is far cheaper to carry than one object.
-    lines: walk.lines.map(({ depth, head, tail, element }) => [depth, element ? recordRef(element) : 0, element && isFrame(element) ? frameMark(element) : '', head, tail].join('\n')),
+    lines: walk.lines.map(({ depth, head, tail, element }) => [
+      depth, element ? recordRef(element) : 0, element && isFrame(element) ? frameMark(element) : '', head, tail,
+    ].join('\n')),
     hasInvalidFields: activity.invalidFields.size > 0,
     unvisited: walk.stopped ? Math.max((target ?? document).getElementsByTagName('*').length - walk.visited, 1) : 0,
     humanOnly: [...new Set([...walk.humanOnly, ...humanOnlyKinds()])].filter((kind) => options.humanOnly.includes(kind)),

@@ -5,10 +5,11 @@ import { closestWhere, parentOf, styleOf } from './dom.js';
 import { ariaOf } from './internals.js';
 import { FIELDS, roleOf, selectBehind, shownRole } from './roles.js';
 import { collapseSpace, textOf } from './text.js';
+import { setOf } from './words.js';
 
 export const MASK = '••••••';
-const FIELD_ROLES = new Set('textbox searchbox combobox listbox slider spinbutton checkbox radio switch'.split(' '));
-const TOGGLE_ROLES = new Set('checkbox radio switch menuitemcheckbox menuitemradio'.split(' '));
+const FIELD_ROLES = setOf('textbox searchbox combobox listbox slider spinbutton checkbox radio switch');
+const TOGGLE_ROLES = setOf('checkbox radio switch menuitemcheckbox menuitemradio');
 
 /** @type {(element: Element) => boolean} */
 export const isField = (element) => FIELD_ROLES.has(roleOf(element)) || (element instanceof HTMLInputElement && element.type === 'file');
@@ -50,7 +51,8 @@ export function valueOf(element) {
 }
 
 /** @type {(editor: Element) => string} innerText puts a blank line between paragraphs, which nobody typed. */
-const editorText = (editor) => /** @type {HTMLElement} */ (editor).innerText.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '').replace(/\n{2,}/g, '\n').replace(/\n$/, '');
+const editorText = (editor) => /** @type {HTMLElement} */ (editor).innerText.replace(/\u00a0/g, ' ').replace(/[\u200b\ufeff]/g, '')
+  .replace(/\n{2,}/g, '\n').replace(/\n$/, '');
 
 /**
  * @param {Element} element
@@ -66,10 +68,12 @@ const saysDisabled = (element) => element.getAttribute('aria-disabled') === 'tru
 const isInsideDisabled = cached((element) => closestWhere(element, saysDisabled) !== null);
 
 /** @type {(element: Element) => boolean} */
-export const isDisabled = (element) => element.matches(':disabled') || saysDisabled(element) || isInsideDisabled(parentOf(element) ?? element);
+export const isDisabled = (element) => element.matches(':disabled') || saysDisabled(element)
+  || isInsideDisabled(parentOf(element) ?? element);
 
 /** @type {(element: Element) => boolean} */
-export const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true';
+export const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly'))
+  || element.getAttribute('aria-readonly') === 'true';
 
 /** @type {(element: Element) => boolean} */
 export const isRequired = (element) => element.matches('[aria-required=true], :required');
@@ -79,14 +83,17 @@ export const isRequired = (element) => element.matches('[aria-required=true], :r
  * @returns {boolean | 'mixed' | undefined} Undefined for an element that cannot be checked.
  */
 export function checkedState(element) {
-  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) return element.indeterminate ? 'mixed' : element.checked;
+  if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+    return element.indeterminate ? 'mixed' : element.checked;
+  }
   const stated = ariaOf(element, 'aria-checked') ?? element.getAttribute('aria-pressed');
   if (stated === null) return isToggle(element) ? false : undefined;
   return stated === 'mixed' ? 'mixed' : stated === 'true';
 }
 
 /** @type {(element: Element) => boolean} A control without a role has only its class to say so. */
-const looksSelected = (element) => shownRole(element) === 'clickable' && /(^|\s|is-|--)selected(\s|$)/.test(element.getAttribute('class') ?? '');
+const looksSelected = (element) => shownRole(element) === 'clickable'
+  && /(^|\s|is-|--)selected(\s|$)/.test(element.getAttribute('class') ?? '');
 
 /**
  * Focus is left out: it moves with every action, and would drown what the action did.
@@ -95,17 +102,23 @@ const looksSelected = (element) => shownRole(element) === 'clickable' && /(^|\s|
  */
 export function statesOf(element) {
   const checked = checkedState(element);
-  const expanded = element.localName === 'summary' ? `${element.parentElement?.hasAttribute('open')}` : element.getAttribute('aria-expanded');
+  const expanded = element.localName === 'summary' ? `${element.parentElement?.hasAttribute('open')}`
+    : element.getAttribute('aria-expanded');
   const states = [];
   if (isDisabled(element)) states.push('disabled');
   if (checked) states.push(checked === 'mixed' ? 'mixed' : element.hasAttribute('aria-pressed') ? 'pressed' : 'checked');
   if (expanded === 'true') states.push('expanded');
   if (expanded === 'false' && roleOf(element) !== 'combobox') states.push('collapsed');
-  if (element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected) || looksSelected(element)) states.push('selected');
+  if (element.getAttribute('aria-selected') === 'true' || (element instanceof HTMLOptionElement && element.selected)
+    || looksSelected(element)) {
+    states.push('selected');
+  }
   if ((element.getAttribute('aria-current') ?? 'false') !== 'false') states.push('current');
   if (isRequired(element)) states.push('required');
   if (isReadOnly(element)) states.push('readonly');
-  if (element.getAttribute('aria-invalid') === 'true' || (element.matches(FIELDS) && element.matches(':user-invalid'))) states.push('invalid');
+  if (element.getAttribute('aria-invalid') === 'true' || (element.matches(FIELDS) && element.matches(':user-invalid'))) {
+    states.push('invalid');
+  }
   if (element.getAttribute('aria-busy') === 'true') states.push('busy');
   return states;
 }

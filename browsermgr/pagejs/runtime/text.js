@@ -7,10 +7,12 @@ import { FIELDS, isPressable } from './roles.js';
 const COLLAPSIBLE = /[\u200b\u00ad]|[^\S ]| {2}/;
 
 /** @type {(text: string | null | undefined) => string} */
-export const collapseSpace = (text) => (text && COLLAPSIBLE.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ') : text ?? '').trim();
+export const collapseSpace = (text) => (text && COLLAPSIBLE.test(text) ? text.replace(/[\u200b\u00ad]/g, '').replace(/\s+/g, ' ')
+  : text ?? '').trim();
 
 /** @type {(text: string, limit: number) => string} Never cuts a surrogate pair in two. */
-export const clip = (text, limit) => (text.length <= limit ? text : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
+export const clip = (text, limit) => (text.length <= limit ? text
+  : `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '').trimEnd()}…`);
 
 /** @type {(text: string) => string} Control characters and ANSI codes are dropped, as they are from all other text. */
 export const quoted = (text) => JSON.stringify(text.replace(/(?![\n\t])\p{Cc}(?:(?<!\r)\[[0-9;]*[A-Za-z])?/gu, '').toWellFormed());
@@ -22,7 +24,8 @@ export const hasWords = (text) => /[\p{L}\p{N}]/u.test(text);
 export const comparable = (text) => collapseSpace(text).normalize('NFC').toLowerCase();
 
 /** @type {(identifier: string) => string} Turns fooBar-baz into "foo bar baz". */
-export const wordsOf = (identifier) => collapseSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[^\p{L}\p{N}]+/gu, ' ')).toLowerCase();
+export const wordsOf = (identifier) => collapseSpace(identifier.replace(/([a-z])([A-Z])/g, '$1 $2')
+  .replace(/[^\p{L}\p{N}]+/gu, ' ')).toLowerCase();
 
 /**
  * @param {Node} root
@@ -48,7 +51,10 @@ function withTextOf(text, node, limit, leaveOut, isRoot) {
   if (type !== ELEMENT_NODE) return text;
   const element = /** @type {Element} */ (node);
   const { tag, unrendered, invisible, apart } = layoutOf(element);
-  if (tag === 'textarea' || tag === 'select' || tag === 'iframe' || tag === 'frame' || (!isRoot && (unrendered || invisible || leaveOut?.(element)))) return text;
+  if (tag === 'textarea' || tag === 'select' || tag === 'iframe' || tag === 'frame'
+    || (!isRoot && (unrendered || invisible || leaveOut?.(element)))) {
+    return text;
+  }
   if (apart && text && !text.endsWith(' ')) text += ' ';
   const children = childrenOf(element);
   for (let index = 0; index < children.length; index++) {

@@ -1,14 +1,21 @@
 // The walk that turns a document into the lines of a snapshot.
 
-import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isElement, isVisible, layoutOf, nodeTypeOf, parentOf, styleOf } from './dom.js';
+import {
+  ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isElement, isVisible, layoutOf, nodeTypeOf, parentOf,
+  styleOf,
+} from './dom.js';
 import { walkFlat } from './flatwalk.js';
 import { humanOnlyKind } from './humanonly.js';
 import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
 import { isDialog, topModal } from './modal.js';
 import { captionOf, nameOf } from './names.js';
-import { LANDMARK_ROLES, NATIVE_CONTROLS, TABLE_ROLES, USABLE_ROLES, hasOwnLabel, isControl, isEditor, isHiddenKeyInput, roleOf, shownRole, visualOf } from './roles.js';
+import {
+  LANDMARK_ROLES, NATIVE_CONTROLS, TABLE_ROLES, USABLE_ROLES, hasOwnLabel, isControl, isEditor, isHiddenKeyInput, roleOf, shownRole,
+  visualOf,
+} from './roles.js';
 import { headingLevel, isField, statesOf } from './states.js';
 import { quoted } from './text.js';
+import { setOf } from './words.js';
 
 /**
  * @typedef {object} Line
@@ -28,7 +35,7 @@ import { quoted } from './text.js';
  * @property {number} depth
  * @property {boolean} concealed
  * @property {boolean} [hidden] Set below an element that only the full view shows.
- * @property {boolean} [textShown] Set where the text is already on another line.
+ * @property {boolean} [textShown] Set if the text is already on another line.
  * @property {boolean} [placed]
  * @property {boolean} [inControl]
  */
@@ -38,8 +45,9 @@ const MAX_WALKED = 400000;
 const MAX_WALK_DEPTH = 400;
 /** Wordless look-alikes in a row, such as the squares of a chart, are counted beyond this many. */
 const MAX_ALIKE = 30;
-const GROUP_ROLES = new Set('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group article tooltip'.split(' '));
-const LEAF_ROLES = new Set('img canvas video audio progressbar meter'.split(' '));
+const GROUP_ROLES = setOf('dialog alertdialog alert status log tablist tabpanel menu menubar toolbar tree radiogroup group '
+  + 'article tooltip');
+const LEAF_ROLES = setOf('img canvas video audio progressbar meter');
 
 export class Walk {
   /** @param {WalkOptions} options */
@@ -84,7 +92,8 @@ export class Walk {
 
   flush() {
     if (!this.text) return;
-    const pieces = this.text.split('\n').map((piece) => piece.replace(/[ \t]+$/, '').replace(/^ (?! )/, '')).filter((piece) => piece.trim());
+    const pieces = this.text.split('\n').map((piece) => piece.replace(/[ \t]+$/, '').replace(/^ (?! )/, ''))
+      .filter((piece) => piece.trim());
     this.text = '';
     for (const piece of pieces) {
       if (this.preformatted || !/^[\s|,.·•»›()/:;–—-]{1,3}$/.test(piece)) this.add(this.textAt, `"${piece}"`);
@@ -230,7 +239,9 @@ export class Walk {
     if (element.matches('input, select, textarea') || isEditor(element)) return;
     const long = nameOf(element).length > LONG_NAME;
     if (long || element.firstElementChild || element.shadowRoot) {
-      this.children(element, { ...at, depth: at.depth + 1, textShown: at.textShown || !long, inControl: shownRole(element) !== 'draggable' && !long, placed: false });
+      this.children(element, {
+        ...at, depth: at.depth + 1, textShown: at.textShown || !long, inControl: shownRole(element) !== 'draggable' && !long, placed: false,
+      });
       this.flush();
     }
   }
@@ -310,7 +321,9 @@ export class Walk {
     }
     const selected = element.getAttribute('aria-selected') === 'true' ? ' selected' : '';
     const worded = /[^ |]/.test(text ?? '');
-    if (control || worded || element.querySelector(NATIVE_CONTROLS)) this.add(at, worded ? `row ${quoted(text ?? '')}` : 'row', selected, control ? element : undefined);
+    if (control || worded || element.querySelector(NATIVE_CONTROLS)) {
+      this.add(at, worded ? `row ${quoted(text ?? '')}` : 'row', selected, control ? element : undefined);
+    }
     this.children(element, { ...at, depth: at.depth + 1, textShown: text !== undefined, placed: this.withText });
   }
 
@@ -351,7 +364,8 @@ export class Walk {
     let tail = element === topModal() ? ' modal' : '';
     if (element instanceof HTMLTableElement) tail += ` rows=${element.rows.length}`;
     if (this.withText && scrollsWithin(element)) tail += ' scrollable';
-    this.nest(element, at, headOf(element), tail, major || role === 'radiogroup' || role === 'group', major && this.options.view === 'outline');
+    this.nest(element, at, headOf(element), tail, major || role === 'radiogroup' || role === 'group',
+      major && this.options.view === 'outline');
   }
 
   /**
@@ -416,7 +430,8 @@ function namesAnother(element) {
     return control !== null && !hasOwnLabel(control) && visualOf(control) !== null && nameOf(control).length <= LONG_NAME;
   }
   const holder = element.parentElement;
-  return holder !== null && element.matches('legend, caption') && captionOf(holder) === element && !hasOwnLabel(holder) && roleOf(holder) !== '' && nameOf(holder).length <= LONG_NAME;
+  return holder !== null && element.matches('legend, caption') && captionOf(holder) === element && !hasOwnLabel(holder)
+    && roleOf(holder) !== '' && nameOf(holder).length <= LONG_NAME;
 }
 
 /**

@@ -3,7 +3,8 @@
 import { CommandError } from './core.js';
 
 /** @type {(storage: Storage) => Record<string, string | null>} An item may be named length or getItem, so none is read as a property. */
-const storedItems = (storage) => Object.fromEntries(Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? '').map((name) => [name, storage.getItem(name)]));
+const storedItems = (storage) => Object.fromEntries(Array.from({ length: storage.length }, (_, index) => storage.key(index) ?? '')
+  .map((name) => [name, storage.getItem(name)]));
 
 /** @returns {object} Without the storage, for a document that may not have any. */
 export const webStorage = () => {
@@ -52,7 +53,8 @@ export const writeStorage = ({ area, items }) => {
   } catch {
     for (const { name } of before) storage.removeItem(name);
     for (const { name, value } of before) if (value !== null) storage.setItem(name, value);
-    throw new CommandError('too_large', 'the items do not fit the storage quota of the origin, so none was stored', 'Store less, or make room with storage.clear.');
+    throw new CommandError('too_large', 'the items do not fit the storage quota of the origin, so none was stored',
+      'Store less, or make room with storage.clear.');
   }
 };
 

@@ -22,48 +22,50 @@ type Params struct {
 	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. If it does not come, the action fails with no_effect."`
 }
 
-// Observed is the Params of an action that has none of its own.
+// Observed is the Params of an action whose method takes neither observe nor expect.
 var Observed = Params{Observe: true}
 
 // Action is one running action on a tab.
 type Action struct {
 	*scope.Scope
-	// plain is set for the puppeteer methods: first match, no guard rails, no observing.
+	// plain is set for the puppeteer methods: first match, no human-only check, no observing.
 	plain bool
-	// frames are those that the action touched, and that must come to rest.
+	// frames are those that the action touched, and that must settle.
 	frames []*browsermgr.Frame
 	began  Mark
 	// downloadsAsked counts the downloads that the page has asked for, which may not have begun yet.
 	downloadsAsked int
-	// precheck, unless it is nil, is of prechecked, as the look-up just found it.
+	// precheck is what the look-up returned for the element prechecked. It may be nil.
 	prechecked browsermgr.Node
 	precheck   *pagejs.Precheck
 	// readBack is the last value that a field was seen to take.
-	readBack Holding
-	// underWay is set once the action may have touched the page.
-	underWay bool
-	// direct is set if the last input was a click, text or a navigation, which, unlike a wheel or a key, the browser follows with no animation of its own.
+	readBack FilledValue
+	// touchedPage is set once the action may have touched the page.
+	touchedPage bool
+	// direct is set if the last input was a click, text or a navigation. After a wheel or a key, the
+	// browser may run an animation of its own.
 	direct bool
-	// AtRest, if work sets it, reads the page once it is at rest, while the changes are being looked for.
-	AtRest func()
+	// AfterSettle, if set, runs once the page has settled, at the same time as the changes are read.
+	AfterSettle func()
 	// awaitsParsing makes settling wait for a document that arrived before the action began.
 	awaitsParsing bool
 }
 
 // Plain returns the Action of a puppeteer method.
 func Plain(s *scope.Scope) *Action {
-	return &Action{Scope: s, plain: true, began: ledgerOf(s.Page).begin(s.Page)}
+	return &Action{Scope: s, plain: true, began: historyOf(s.Page).begin(s.Page)}
 }
 
-// Run does work as an action. The changes are nil without observe, and in a step of steps.run, which reports once at its end.
+// Run does work as an action. The changes are nil without observe, and in a step of steps.run,
+// which reports once at its end.
 func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error) (*Changes, error) {
 	if err := p.Expect.check(); err != nil {
 		return nil, err
 	}
-	book := ledgerOf(s.Page)
-	a := &Action{Scope: s, began: book.begin(s.Page)}
-	defer book.end(s.Page)
-	if p.Observe && !book.isFresh() && s.Page.Blocked() == nil {
+	past := historyOf(s.Page)
+	a := &Action{Scope: s, began: past.begin(s.Page)}
+	defer past.end(s.Page)
+	if p.Observe && !past.isFresh() && s.Page.Blocked() == nil {
 		root, err := locate.Root(ctx, s)
 		if err == nil {
 			err = snapshot.Baseline(ctx, s, snapshot.Options{View: snapshot.Compact, Root: browsermgr.Node{Frame: root}})
@@ -75,24 +77,24 @@ func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error
 	if err := work(a); err != nil {
 		return nil, err
 	}
-	return a.conclude(ctx, p)
+	return a.finish(ctx, p)
 }
 
-// travel does a navigation as an action, after which the caller is shown the whole page.
-func travel(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
-	book := ledgerOf(s.Page)
-	a := &Action{Scope: s, began: book.begin(s.Page), direct: true}
-	defer book.end(s.Page)
+// navigate does a navigation as an action, after which the caller is shown the whole page.
+func navigate(ctx context.Context, s *scope.Scope, move func() error) (*Changes, error) {
+	past := historyOf(s.Page)
+	a := &Action{Scope: s, began: past.begin(s.Page), direct: true}
+	defer past.end(s.Page)
 	locate.UseFrame(s.Page, nil)
 	err := move()
-	book.travelled(s.Page, a.began)
+	past.navigated(s.Page, a.began)
 	if a.interrupted(err) != nil {
 		return nil, err
 	}
-	return a.conclude(ctx, Observed)
+	return a.finish(ctx, Observed)
 }
 
-func (a *Action) conclude(ctx context.Context, p Params) (*Changes, error) {
+func (a *Action) finish(ctx context.Context, p Params) (*Changes, error) {
 	if p.Observe {
 		a.Settle(ctx)
 	}
@@ -102,8 +104,8 @@ func (a *Action) conclude(ctx context.Context, p Params) (*Changes, error) {
 	}
 	var reading sync.WaitGroup
 	defer reading.Wait()
-	if a.AtRest != nil && unmet == nil {
-		reading.Go(a.AtRest)
+	if a.AfterSettle != nil && unmet == nil {
+		reading.Go(a.AfterSettle)
 	}
 	if unmet == nil && (!p.Observe || a.Call.Parent != nil) {
 		return nil, a.crashed()
@@ -125,7 +127,8 @@ func (a *Action) crashed() error {
 	return nil
 }
 
-// interrupted drops the error of input that the page answered by opening a dialog or closing itself: the input arrived.
+// interrupted drops the error of input that the page answered by opening a dialog or closing
+// itself: the input arrived.
 func (a *Action) interrupted(err error) error {
 	if fault.Is(err, fault.DialogOpen, fault.NoPage) {
 		return nil
@@ -133,7 +136,8 @@ func (a *Action) interrupted(err error) error {
 	return err
 }
 
-// On waits for the target and hands it to use, which is tried again while the element is covered, disabled or replaced.
+// On waits for the target and hands it to use, which is tried again while the element is covered,
+// disabled or replaced.
 func (a *Action) On(ctx context.Context, target locate.Target, use func(browsermgr.Node) error) error {
 	return a.on(ctx, locate.Locator{Scope: a.Scope, Target: target, First: a.plain}, use)
 }
@@ -149,11 +153,11 @@ func (a *Action) on(ctx context.Context, locator locate.Locator, use func(browse
 		if err := a.Permit(ctx, node); err != nil {
 			return err
 		}
-		if !a.underWay { // What the page requested while its element was awaited is its own doing.
-			a.began = ledgerOf(a.Page).restart(a.Page)
+		if !a.touchedPage { // Requests made while waiting for the element do not belong to the action.
+			a.began = historyOf(a.Page).restart(a.Page)
 		}
 		err := waitable(use(node))
-		a.underWay = a.underWay || err == nil
+		a.touchedPage = a.touchedPage || err == nil
 		return err
 	})
 }
@@ -165,14 +169,15 @@ func waitable(err error) error {
 	return err
 }
 
-// Touch makes settling wait for a frame to come to rest.
+// Touch makes Settle wait for the frame too.
 func (a *Action) Touch(frame *browsermgr.Frame) {
 	if !slices.Contains(a.frames, frame) {
 		a.frames = append(a.frames, frame)
 	}
 }
 
-// Permit refuses an element that is, or is inside, a control for a person alone. It also marks the element's frame as touched.
+// Permit refuses an element that is, or is inside, a human-only control. It also marks the
+// element's frame as touched.
 func (a *Action) Permit(ctx context.Context, node browsermgr.Node) error {
 	a.Touch(node.Frame)
 	if a.plain || len(a.Config.HumanOnly) == 0 {
@@ -202,8 +207,8 @@ func (a *Action) precheckOf(ctx context.Context, node browsermgr.Node) (pagejs.P
 // It is shorter than the time that freeing a hung page takes, so a call that has ended never fires.
 const inputValidity = 350 * time.Millisecond
 
-// guarded sends input under the page's guard, and again with more time for as long as it came late.
-func guarded(ctx context.Context, send func(validFor int64) (pagejs.Verdict, error)) (pagejs.Verdict, error) {
+// sendGuarded sends input under the page's guard, and sends it again with more time while it arrives late.
+func sendGuarded(ctx context.Context, send func(validFor int64) (pagejs.Verdict, error)) (pagejs.Verdict, error) {
 	for validity := inputValidity; ; validity *= 3 {
 		if deadline, ok := ctx.Deadline(); ok {
 			validity = min(validity, time.Until(deadline))
@@ -216,8 +221,10 @@ func guarded(ctx context.Context, send func(validFor int64) (pagejs.Verdict, err
 }
 
 // guardInput runs send under the guard that a command of the document arms.
-func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm pagejs.Command[pagejs.Validity, pagejs.None], send func() error) error {
-	_, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+func (a *Action) guardInput(
+	ctx context.Context, document browsermgr.Node, arm pagejs.Command[pagejs.Validity, pagejs.None], send func() error,
+) error {
+	_, err := sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		if err := arm.Run(ctx, document, pagejs.Validity{ValidFor: validFor}); err != nil {
 			return "", err
 		}
@@ -235,21 +242,22 @@ func (a *Action) guardInput(ctx context.Context, document browsermgr.Node, arm p
 func Peek[Args, Result any](
 	ctx context.Context, a *Action, node browsermgr.Node, command pagejs.Command[Args, Result], args Args,
 ) (result Result, read bool, err error) {
-	staying, cancel := whileStaying(ctx, a.Page)
+	pageCtx, cancel := untilNavigation(ctx, a.Page)
 	defer cancel()
-	result, err = command.Call(staying, node, args)
-	if err != nil && ctx.Err() == nil && (staying.Err() != nil || fault.Is(err, fault.StaleRef)) {
+	result, err = command.Call(pageCtx, node, args)
+	if err != nil && ctx.Err() == nil && (pageCtx.Err() != nil || fault.Is(err, fault.StaleRef)) {
 		return result, false, nil
 	}
 	return result, err == nil, a.interrupted(err)
 }
 
-// Apply runs a command that itself changes the page. Unlike Peek it fails if the element had gone before it could run.
+// Apply runs a command that itself changes the page. Unlike Peek it fails if the element had gone
+// before it could run.
 func Apply[Args, Result any](
 	ctx context.Context, a *Action, node browsermgr.Node, command pagejs.Command[Args, Result], args Args,
 ) (result Result, done bool, err error) {
 	commits := a.Page.State().Commits
-	a.underWay = true
+	a.touchedPage = true
 	result, done, err = Peek(ctx, a, node, command, args)
 	state := a.Page.State()
 	stayed := !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil
@@ -259,8 +267,9 @@ func Apply[Args, Result any](
 	return result, done, err
 }
 
-// whileStaying ends when the page starts to leave, since a page that waits for its next document answers nothing.
-func whileStaying(ctx context.Context, page *browsermgr.Page) (context.Context, context.CancelFunc) {
+// untilNavigation returns a context that ends when a navigation starts, since a page does not answer
+// while it waits for its next document.
+func untilNavigation(ctx context.Context, page *browsermgr.Page) (context.Context, context.CancelFunc) {
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()

@@ -8,8 +8,9 @@ import (
 	"browserd/methods/internal/locate"
 )
 
-// enterDate fills a text input with a date: in the pattern that it states, or through the calendar that it opens,
-// since a picker with another pattern would keep the text and not understand it. Failing both, the value is typed as it is.
+// enterDate fills a text input with a date: in the pattern that it states, or through the calendar
+// that it opens, since a picker with another pattern would keep the text and not understand it.
+// Failing both, the value is typed as it is.
 func (a *Action) enterDate(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	args := pagejs.ValueArgs{Value: value}
 	read, err := pagejs.ReadDate.Call(ctx, f.node, args)

@@ -55,7 +55,7 @@ type Result struct {
 // Report returns what the caller has not been told of the tab.
 func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
 	changes := &Changes{}
-	err := changes.look(ctx, s)
+	err := changes.readPage(ctx, s)
 	switch {
 	case err == nil || fault.Is(err, fault.DialogOpen):
 	case fault.Is(err, fault.NoPage):
@@ -63,12 +63,13 @@ func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
 	case s.Page.State().Navigating:
 		changes.Loading = true
 	case ctx.Err() != nil:
-		return nil, fault.New(fault.From(ctx.Err()).Kind, "the action was done, but the page was too busy to be read before the call ended").
+		return nil, fault.New(fault.From(ctx.Err()).Kind,
+			"the action was done, but the page was too busy to be read before the call ended").
 			WithHint("Do not repeat it blindly; take a snapshot.")
 	default:
 		return nil, err
 	}
-	from, to := ledgerOf(s.Page).report(s.Page)
+	from, to := historyOf(s.Page).report(s.Page)
 	changes.addEvents(s, from)
 	if to.state.URL != from.state.URL && changes.URL == "" && err != nil {
 		changes.URL = to.state.URL
@@ -77,7 +78,8 @@ func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
 	return changes, nil
 }
 
-// ReportOn is Report for a method on a whole context. It takes the turn of a tab, which is the active one for "".
+// ReportOn is Report for a method on a whole context. It takes the turn of a tab, which is the
+// active one for "".
 func ReportOn(ctx context.Context, s *scope.Scope, tabID string) (changes *Changes, err error) {
 	tab, err := s.Context.Tab(ctx, tabID)
 	if err == nil {
@@ -101,24 +103,24 @@ func (c *Changes) Empty() bool {
 	return string(encoded) == "{}"
 }
 
-// look compares the page with how the caller last saw it.
-func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
-	staying, cancel := whileStaying(ctx, s.Page)
+// readPage compares the page with how the caller last saw it.
+func (c *Changes) readPage(ctx context.Context, s *scope.Scope) error {
+	pageCtx, cancel := untilNavigation(ctx, s.Page)
 	defer cancel()
-	root, err := locate.Root(staying, s)
+	root, err := locate.Root(pageCtx, s)
 	if err != nil {
 		return err
 	}
-	book, see := ledgerOf(s.Page), snapshot.Changes
-	fresh := book.isFresh()
+	past, see := historyOf(s.Page), snapshot.Changes
+	fresh := past.isFresh()
 	if fresh {
 		see = snapshot.Take
 	}
-	shot, err := see(staying, s, snapshot.Options{View: snapshot.Compact, Root: browsermgr.Node{Frame: root}}, s.Config.MaxChars)
+	shot, err := see(pageCtx, s, snapshot.Options{View: snapshot.Compact, Root: browsermgr.Node{Frame: root}}, s.Config.MaxChars)
 	if err != nil {
 		return err
 	}
-	book.shown()
+	past.shown()
 	c.Diff, c.Cut, c.SecurityControls = shot.Text, shot.Cut, shot.SecurityControls
 	if fresh = fresh || shot.Fresh; fresh || shot.URL != shot.FormerURL {
 		c.URL = shot.URL
@@ -129,7 +131,7 @@ func (c *Changes) look(ctx context.Context, s *scope.Scope) error {
 	if !shot.HasInvalidFields {
 		return nil
 	}
-	c.Errors, err = pagejs.TakeValidation.Call(staying, root, nil)
+	c.Errors, err = pagejs.TakeValidation.Call(pageCtx, root, nil)
 	return err
 }
 
@@ -147,7 +149,8 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 	}
 	for _, exchange := range s.Context.Network.Since(since.Request) {
 		switch {
-		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico") || becameDownload(exchange) && strings.Contains(exchange.Failure, "ABORTED"):
+		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico") ||
+			becameDownload(exchange) && strings.Contains(exchange.Failure, "ABORTED"):
 		case exchange.Navigation && exchange.Status != 0:
 			c.HTTPStatus = exchange.Status
 		case exchange.Status >= 400:
@@ -159,11 +162,12 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 	for _, entry := range s.Context.Console.Since(since.Message) {
 		message := entry.Value
 		// The browser's own line about a failed request would say it twice.
-		if message.Tab == s.Tab.ID && (message.Type == "error" || message.Type == "pageerror") && !strings.HasPrefix(message.Text, "Failed to load resource") {
+		if message.Tab == s.Tab.ID && (message.Type == "error" || message.Type == "pageerror") &&
+			!strings.HasPrefix(message.Text, "Failed to load resource") {
 			c.Errors = append(c.Errors, "console: "+s.Masker(false).Text(message.Text))
 		}
 	}
-	c.Errors = briefly(c.Errors)
+	c.Errors = summarizeErrors(c.Errors)
 }
 
 // WithoutQuery leaves out the part of an address that may hold credentials.
@@ -172,7 +176,7 @@ func WithoutQuery(address string) string {
 	return path
 }
 
-func briefly(errors []string) []string {
+func summarizeErrors(errors []string) []string {
 	var kept []string
 	for i, message := range errors {
 		if len(kept) == maxErrors {
@@ -185,8 +189,8 @@ func briefly(errors []string) []string {
 	return kept
 }
 
-// Arrival is the result of a navigation.
-type Arrival struct {
+// Navigation is the result of a navigation.
+type Navigation struct {
 	URL              string   `json:"url"`
 	Title            string   `json:"title"`
 	HTTPStatus       int      `json:"http_status,omitempty"`
@@ -197,34 +201,34 @@ type Arrival struct {
 	Changes *Changes `json:"changes,omitempty"`
 }
 
-// Arrive is travel for a method whose result is the new page.
-func Arrive(ctx context.Context, s *scope.Scope, move func() (status int, err error)) (Arrival, error) {
-	var arrival Arrival
-	changes, err := travel(ctx, s, func() (err error) {
-		arrival.HTTPStatus, err = move()
+// Navigate runs a navigation for a method whose result is the new page.
+func Navigate(ctx context.Context, s *scope.Scope, move func() (status int, err error)) (Navigation, error) {
+	var result Navigation
+	changes, err := navigate(ctx, s, func() (err error) {
+		result.HTTPStatus, err = move()
 		return err
 	})
-	arrival.URL = s.Page.State().URL
+	result.URL = s.Page.State().URL
 	if changes == nil {
 		if err == nil { // A step of steps.run.
-			staying, cancel := whileStaying(ctx, s.Page)
+			pageCtx, cancel := untilNavigation(ctx, s.Page)
 			defer cancel()
-			info, _ := s.Page.Info(staying) // A page with a dialog has no title to give.
-			arrival.Title = text.Clip(text.Line(text.Clean(info.Title)), maxTitleChars)
+			info, _ := s.Page.Info(pageCtx) // A page with a dialog has no title to give.
+			result.Title = text.Clip(text.Line(text.Clean(info.Title)), maxTitleChars)
 		}
-		return arrival, err
+		return result, err
 	}
 	if changes.HTTPStatus != 0 {
-		arrival.HTTPStatus = changes.HTTPStatus
+		result.HTTPStatus = changes.HTTPStatus
 	}
 	rest := *changes
 	if changes.Dialog == nil && !changes.Loading && !changes.TabClosed {
-		arrival.URL, arrival.Title, arrival.Snapshot = changes.URL, changes.Title, &changes.Diff
-		arrival.SecurityControls, arrival.Cut = changes.SecurityControls, changes.Cut
+		result.URL, result.Title, result.Snapshot = changes.URL, changes.Title, &changes.Diff
+		result.SecurityControls, result.Cut = changes.SecurityControls, changes.Cut
 	}
 	rest.URL, rest.Title, rest.HTTPStatus, rest.Diff, rest.SecurityControls, rest.Cut, rest.None = "", "", 0, "", nil, budget.Cut{}, false
 	if !rest.Empty() {
-		arrival.Changes = &rest
+		result.Changes = &rest
 	}
-	return arrival, err
+	return result, err
 }

@@ -25,8 +25,9 @@ func (a *Action) chipsOf(ctx context.Context, widget browsermgr.Node) (pagejs.Ch
 	return held, err
 }
 
-func stillHolds(label string) error {
-	return fault.New(fault.NoEffect, "the dropdown also holds %q, which could not be taken out", text.Clean(label)).WithHint("Take a snapshot and use the dropdown's own controls.")
+func errStillSelected(label string) error {
+	return fault.New(fault.NoEffect, "the dropdown also holds %q, which could not be taken out", text.Clean(label)).
+		WithHint("Take a snapshot and use the dropdown's own controls.")
 }
 
 // dropOthers takes out what a dropdown of several choices holds beside labels.
@@ -51,7 +52,7 @@ func (a *Action) dropOthers(ctx context.Context, widget browsermgr.Node, labels 
 		case index < 0:
 			return nil
 		case len(held.Chips) == former || held.Chips[index].Remove == 0 && held.Search == 0:
-			return stillHolds(held.Chips[index].Label)
+			return errStillSelected(held.Chips[index].Label)
 		case held.Chips[index].Remove != 0:
 			err = a.pressWhenReady(ctx, widget.With(held.Chips[index].Remove))
 		default: // Backspace takes the last one, wanted or not.

@@ -17,7 +17,8 @@ import (
 // widgetTimeout is how long a widget may take to show the result of a click.
 const widgetTimeout = time.Second
 
-// Select chooses exactly these options of a select, a dropdown widget or a group of toggles, and returns their labels.
+// Select chooses exactly these options of a select, a dropdown widget or a group of toggles, and
+// returns their labels.
 func (a *Action) Select(ctx context.Context, node browsermgr.Node, values []string) ([]string, error) {
 	f, err := a.fieldOf(ctx, node)
 	if err != nil {
@@ -44,7 +45,8 @@ func (a *Action) choose(ctx context.Context, f field, values []string) (selected
 		selected, err = a.toggleAll(ctx, f, args)
 	case "text", "dropdown", "":
 		if f.Kind == "" && f.Role != "" && f.Role != "button" {
-			return nil, fault.New(fault.NotActionable, "%s has no options", f.Label).WithHint("Point at a select, a dropdown, a list box or a group of radio buttons.")
+			return nil, fault.New(fault.NotActionable, "%s has no options", f.Label).
+				WithHint("Point at a select, a dropdown, a list box or a group of radio buttons.")
 		}
 		selected, err = a.pickAll(ctx, f.node, values)
 	default:
@@ -62,7 +64,7 @@ func (a *Action) toggleAll(ctx context.Context, group field, args pagejs.ChoiceA
 	if err != nil {
 		return nil, err
 	}
-	defer func() { a.readBack = Holding{} }() // One option does not speak for the group.
+	defer func() { a.readBack = FilledValue{} }() // The value of one option is not the value of the group.
 	var selected []string
 	for _, toggle := range toggles {
 		if toggle.Wanted {
@@ -89,7 +91,8 @@ func (a *Action) Check(ctx context.Context, node browsermgr.Node, wanted bool) e
 func (a *Action) check(ctx context.Context, f field, wanted bool) error {
 	switch {
 	case f.Kind != "toggle":
-		return fault.New(fault.NotActionable, "%s cannot be checked", f.Label).WithHint("Point at a checkbox, a radio button or a switch, or use element.click.")
+		return fault.New(fault.NotActionable, "%s cannot be checked", f.Label).
+			WithHint("Point at a checkbox, a radio button or a switch, or use element.click.")
 	case f.Checked == wanted:
 		return nil
 	case f.Role == "radio" && !wanted:

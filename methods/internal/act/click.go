@@ -42,7 +42,8 @@ func (a *Action) aim(ctx context.Context, node browsermgr.Node, position *Point,
 	return Point(point), err
 }
 
-// Click clicks an element with the real mouse. An option of a native select, which no mouse reaches, is selected.
+// Click clicks an element with the real mouse. An option of a native select, which no mouse
+// reaches, is selected.
 func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) error {
 	option, err := a.precheckOf(ctx, node)
 	if err != nil {
@@ -61,11 +62,11 @@ func (a *Action) Click(ctx context.Context, node browsermgr.Node, press Press) e
 func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) error {
 	framed := node.Frame.Owner() != nil && a.Context.Options().ScriptsEnabled()
 	if framed {
-		if err := a.approach(ctx, node, press.Position); err != nil {
+		if err := a.moveIntoFrame(ctx, node, press.Position); err != nil {
 			return err
 		}
 	}
-	verdict, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+	verdict, err := sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		point, err := a.aim(ctx, node, press.Position, validFor)
 		if err != nil {
 			return "", err
@@ -76,7 +77,8 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		a.direct = true
 		verdict, read, err := Peek(ctx, a, node.With(0), pagejs.GuardVerdict, pagejs.GuardVerdictArgs{})
 		if read && framed && verdict == pagejs.NoInput {
-			err = fault.New(fault.NoEffect, "the click did not reach the element's frame").WithHint("Take a snapshot, and click again if nothing has changed.")
+			err = fault.New(fault.NoEffect, "the click did not reach the element's frame").
+				WithHint("Take a snapshot, and click again if nothing has changed.")
 		}
 		return verdict, err
 	})
@@ -86,25 +88,25 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 	return err
 }
 
-// approach moves the mouse until an element in a frame feels it. The browser routes input between
+// moveIntoFrame moves the mouse until an element in a frame is hovered. The browser routes input between
 // processes by what it last drew, which lags behind a scroll, and the guard sees only its own frame.
-func (a *Action) approach(ctx context.Context, node browsermgr.Node, position *Point) error {
-	errUnfelt := fault.New(fault.NotActionable, "the frame does not feel the pointer")
+func (a *Action) moveIntoFrame(ctx context.Context, node browsermgr.Node, position *Point) error {
+	errNotHovered := fault.New(fault.NotActionable, "the frame does not feel the pointer")
 	err := locate.Retry(ctx, 2*widgetTimeout, func() error {
 		point, err := a.pointOn(ctx, node, position)
 		if err == nil {
 			err = a.moveTo(ctx, point)
 		}
-		var felt bool
+		var hovered bool
 		if err == nil {
-			felt, err = pagejs.IsHovered.Call(ctx, node, nil)
+			hovered, err = pagejs.IsHovered.Call(ctx, node, nil)
 		}
-		if err == nil && !felt {
-			return locate.Transient(errUnfelt)
+		if err == nil && !hovered {
+			return locate.Transient(errNotHovered)
 		}
 		return err
 	})
-	if errors.Is(err, errUnfelt) {
+	if errors.Is(err, errNotHovered) {
 		return nil // A touch screen has no hovering. The press itself is still checked.
 	}
 	return err
@@ -143,7 +145,7 @@ func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) er
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	a.underWay, a.direct = true, false
+	a.touchedPage, a.direct = true, false
 	err := a.interrupted(a.Page.Do(ctx, send))
 	if err != nil && ctx.Err() != nil {
 		return fault.New(fault.From(ctx.Err()).Kind, "input was sent, but the page had not answered it when the call ended").

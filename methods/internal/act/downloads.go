@@ -16,7 +16,8 @@ func (a *Action) downloads(state browsermgr.State) (begun int, pending bool) {
 	return len(own), len(own) < announced || slices.ContainsFunc(own, running)
 }
 
-// becameDownload reports whether the browser took an answer away from its frame, as it does with a file to save.
+// becameDownload reports whether the browser took an answer away from its frame, as it does with a
+// file to save.
 func becameDownload(exchange capture.Exchange) bool {
 	return exchange.Type == "document" && exchange.Status == 200 && exchange.Failure != ""
 }

@@ -15,30 +15,30 @@ const (
 	// dragThreshold is past the distance at which browsers and libraries take a press for a drag.
 	dragThreshold = 12
 	dragSteps     = 6
-	// tidyTimeout is how long a busy page may hold up the release of a button.
-	tidyTimeout = time.Second
+	// cleanupTimeout is how long a busy page may hold up the release of a button.
+	cleanupTimeout = time.Second
 )
 
-// Grip is one end of a drag. Position counts from the element's top left corner.
-type Grip struct {
+// DragEnd is one end of a drag. Position counts from the element's top left corner.
+type DragEnd struct {
 	Node     browsermgr.Node
 	Position *Point
 }
 
 // Drag drags with the real mouse, which serves HTML5 and pointer drags alike, and never leaves the button down.
 // It reports whether an HTML5 drag ended where the page takes no drop.
-func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err error) {
+func (a *Action) Drag(ctx context.Context, from, to DragEnd) (refused bool, err error) {
 	if err := a.checkDrop(ctx, to); err != nil {
 		return false, err
 	}
-	for _, end := range []Grip{from, to} {
+	for _, end := range []DragEnd{from, to} {
 		if err := pagejs.WatchDrag.Run(ctx, end.Node.With(0), nil); err != nil {
 			return false, err
 		}
 	}
 	var start Point
 	var goal dropPoint
-	verdict, err := guarded(ctx, func(validFor int64) (_ pagejs.Verdict, err error) {
+	verdict, err := sendGuarded(ctx, func(validFor int64) (_ pagejs.Verdict, err error) {
 		if start, err = a.aim(ctx, from.Node, from.Position, validFor); err != nil {
 			return "", err
 		}
@@ -54,8 +54,8 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 	if err != nil {
 		return false, err
 	}
-	if err := a.carry(ctx, to, goal, to.Node == from.Node); err != nil {
-		a.whenFree(ctx, func(ctx context.Context) { a.putBack(ctx, from.Node.With(0), start) })
+	if err := a.moveAndDrop(ctx, to, goal, to.Node == from.Node); err != nil {
+		a.cleanUp(ctx, func(ctx context.Context) { a.cancelDrag(ctx, from.Node.With(0), start) })
 		return false, err
 	}
 	source, _, err := Peek(ctx, a, from.Node.With(0), pagejs.DragOutcome, nil)
@@ -67,7 +67,7 @@ func (a *Action) Drag(ctx context.Context, from, to Grip) (refused bool, err err
 }
 
 // checkDrop refuses a covered drop target before anything is picked up. A hidden one may appear with the drag.
-func (a *Action) checkDrop(ctx context.Context, to Grip) error {
+func (a *Action) checkDrop(ctx context.Context, to DragEnd) error {
 	_, err := a.pointOn(ctx, to.Node, nil)
 	if fault.Is(err, fault.NotActionable) && fault.From(err).Evidence["reason"] != "covered" {
 		return nil
@@ -80,7 +80,7 @@ type dropPoint struct {
 	InView bool
 }
 
-func (a *Action) dropPoint(ctx context.Context, to Grip, scroll bool) (goal dropPoint, err error) {
+func (a *Action) dropPoint(ctx context.Context, to DragEnd, scroll bool) (goal dropPoint, err error) {
 	target, err := pagejs.DropPoint.Call(ctx, to.Node, pagejs.DropPointArgs{Position: (*pagejs.Point)(to.Position), Scroll: scroll})
 	goal = dropPoint{Point(target.Point), target.InView}
 	if err != nil || to.Node.Frame.Owner() == nil {
@@ -92,19 +92,19 @@ func (a *Action) dropPoint(ctx context.Context, to Grip, scroll bool) (goal drop
 	return goal, err
 }
 
-// carry takes what is held to the drop target and lets go. before is the goal as it was before the press.
+// moveAndDrop takes what is held to the drop target and lets go. before is the goal as it was before the press.
 // The goal is measured again once the drag has begun, unless it is on the element that moves.
-func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself bool) error {
+func (a *Action) moveAndDrop(ctx context.Context, to DragEnd, before dropPoint, onItself bool) error {
 	start, goal := a.Pointer(), before
 	nudge := Point{start.X, start.Y + math.Copysign(dragThreshold, goal.Y-start.Y)}
 	if distance := math.Hypot(goal.X-start.X, goal.Y-start.Y); before.InView && distance > 0 {
 		share := min(dragThreshold/distance, 1)
 		nudge = Point{start.X + (goal.X-start.X)*share, start.Y + (goal.Y-start.Y)*share}
 	}
-	if err := a.Glide(ctx, nudge, 2); err != nil {
+	if err := a.MoveInSteps(ctx, nudge, 2); err != nil {
 		return err
 	}
-	a.calmFrame(ctx) // Libraries take the drag up on a timer or on the next frame.
+	a.awaitStableFrame(ctx) // Libraries start the drag on a timer or on the next frame.
 	if !onItself || !before.InView {
 		err := locate.Retry(ctx, widgetTimeout, func() (err error) {
 			if goal, err = a.dropPoint(ctx, to, false); err == nil && !goal.InView && !before.InView {
@@ -116,18 +116,21 @@ func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself 
 		case fault.Is(err, fault.StaleRef) && before.InView: // The drag redrew the list.
 			goal = before
 		case fault.Is(err, fault.StaleRef, fault.NotActionable):
-			return fault.New(fault.NotActionable, "nothing was dropped: %s", fault.From(err).Message).WithHint("Choose a drop target that can be seen.")
+			return fault.New(fault.NotActionable, "nothing was dropped: %s", fault.From(err).Message).
+				WithHint("Choose a drop target that can be seen.")
 		case err != nil:
 			return err
 		}
 	}
-	if size := a.Page.LastInfo().Viewport; !goal.InView && !before.InView && (goal.X < 0 || goal.Y < 0 || goal.X >= float64(size.Width) || goal.Y >= float64(size.Height)) {
-		return fault.New(fault.NotActionable, "nothing was dropped: the place is outside the viewport and cannot be scrolled to").WithHint("Check to and to_position.")
+	if size := a.Page.LastInfo().Viewport; !goal.InView && !before.InView &&
+		(goal.X < 0 || goal.Y < 0 || goal.X >= float64(size.Width) || goal.Y >= float64(size.Height)) {
+		return fault.New(fault.NotActionable, "nothing was dropped: the place is outside the viewport and cannot be scrolled to").
+			WithHint("Check to and to_position.")
 	}
-	if err := a.Glide(ctx, goal.Point, dragSteps); err != nil {
+	if err := a.MoveInSteps(ctx, goal.Point, dragSteps); err != nil {
 		return err
 	}
-	a.calmFrame(ctx)
+	a.awaitStableFrame(ctx)
 	// The move that enters a drop target only announces the drag; the next one asks whether it may drop.
 	if err := a.moveTo(ctx, goal.Point); err != nil {
 		return err
@@ -135,21 +138,22 @@ func (a *Action) carry(ctx context.Context, to Grip, before dropPoint, onItself 
 	return a.Release(ctx, "")
 }
 
-// putBack gives a drag up where it began, without a drop or a click.
-func (a *Action) putBack(ctx context.Context, document browsermgr.Node, start Point) {
+// cancelDrag ends a drag where it began, without a drop or a click.
+func (a *Action) cancelDrag(ctx context.Context, document browsermgr.Node, start Point) {
 	if outcome, _, _ := Peek(ctx, a, document, pagejs.DragOutcome, nil); outcome.Started {
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
 	_, _, _ = Peek(ctx, a, document, pagejs.SwallowClick, nil)
 	_ = a.moveTo(ctx, start)
-	a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, "") })
+	a.cleanUp(ctx, func(ctx context.Context) { _ = a.Release(ctx, "") })
 }
 
-// whenFree tidies up even if the call has ended. A page with a dialog takes no input, so there it is done after the answer.
-func (a *Action) whenFree(ctx context.Context, tidy func(context.Context)) {
+// cleanUp runs tidy even if the call has ended. If a dialog is open, it waits for the answer, since
+// the page takes no input until then.
+func (a *Action) cleanUp(ctx context.Context, tidy func(context.Context)) {
 	ctx = context.WithoutCancel(ctx)
 	now := func() {
-		bounded, cancel := context.WithTimeout(ctx, tidyTimeout)
+		bounded, cancel := context.WithTimeout(ctx, cleanupTimeout)
 		defer cancel()
 		tidy(bounded)
 	}

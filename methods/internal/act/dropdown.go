@@ -16,21 +16,22 @@ const maxListScrolls = 200
 
 var errNotYet = locate.Transient(fault.New(fault.NotFound, "the option is not shown"))
 
-// pickAll works a dropdown widget as a person does: open it, search or scroll, click, and look at the result.
+// pickAll uses a dropdown widget as a person does: open it, search or scroll, click, and look at the result.
 func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []string) ([]string, error) {
 	held, err := a.chipsOf(ctx, widget)
 	if err != nil {
 		return nil, err
 	}
 	if len(values) == 0 && held.Chips == nil {
-		return nil, fault.New(fault.ValueRejected, "this dropdown cannot be emptied by choosing nothing").WithHint("Click its clear button.")
+		return nil, fault.New(fault.ValueRejected, "this dropdown cannot be emptied by choosing nothing").
+			WithHint("Click its clear button.")
 	}
 	labels, err := a.pickMissing(ctx, widget, values, held)
 	if err == nil {
 		err = a.dropOthers(ctx, widget, labels)
 	}
 	if a.closeList(ctx, widget); fault.Is(err, fault.NotFound, fault.ValueRejected) {
-		err = fault.From(err).With("value", field{}.shown(a.Holding(ctx, widget).value))
+		err = fault.From(err).With("value", field{}.shown(a.Filled(ctx, widget).value))
 	}
 	return labels, err
 }
@@ -47,13 +48,14 @@ func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values
 			labels = append(labels, label)
 			continue
 		}
-		option, err := a.reveal(ctx, widget, wanted)
+		option, err := a.showOption(ctx, widget, wanted)
 		if err == nil {
-			last, err = a.take(ctx, widget, option, wanted)
+			last, err = a.clickOption(ctx, widget, option, wanted)
 		}
 		if err == nil && len(labels) > 0 && !option.Multiple { // A list that takes one option has now dropped the first.
 			if _, lost := a.confirm(ctx, widget, pagejs.FoundOption{Label: labels[0]}, values[0]); lost != nil {
-				err = fault.New(fault.ValueRejected, "the dropdown takes only one option; it holds %q", text.Clean(option.Label)).WithHint("Give one value.")
+				err = fault.New(fault.ValueRejected, "the dropdown takes only one option; it holds %q", text.Clean(option.Label)).
+					WithHint("Give one value.")
 			}
 		}
 		if err != nil {
@@ -73,7 +75,7 @@ func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values
 				return nil, err
 			}
 			if seen, _ := findOption(ctx, widget, chosen.Label, false, false); seen.Selected {
-				return nil, stillHolds(chosen.Label)
+				return nil, errStillSelected(chosen.Label)
 			}
 		}
 	}
@@ -84,9 +86,11 @@ func findOption(ctx context.Context, widget browsermgr.Node, wanted string, scro
 	return pagejs.FindOption.Call(ctx, widget, pagejs.FindOptionArgs{Wanted: wanted, Scroll: scroll, MustFind: mustFind})
 }
 
-// awaitOption looks until enough holds or patience runs out, and returns the last result.
-func (a *Action) awaitOption(ctx context.Context, widget browsermgr.Node, wanted string, patience time.Duration, enough func(pagejs.FoundOption) bool) (seen pagejs.FoundOption, err error) {
-	_ = locate.Retry(ctx, patience, func() error {
+// awaitOption looks for the option until enough returns true or the timeout ends, and returns the last result.
+func (a *Action) awaitOption(
+	ctx context.Context, widget browsermgr.Node, wanted string, timeout time.Duration, enough func(pagejs.FoundOption) bool,
+) (seen pagejs.FoundOption, err error) {
+	_ = locate.Retry(ctx, timeout, func() error {
 		if seen, err = findOption(ctx, widget, wanted, false, false); err != nil || enough(seen) {
 			return nil
 		}
@@ -95,8 +99,8 @@ func (a *Action) awaitOption(ctx context.Context, widget browsermgr.Node, wanted
 	return seen, err
 }
 
-// reveal brings an option into the widget's list, or fails with the options that there are.
-func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
+// showOption brings an option into the widget's list, or fails with the options that there are.
+func (a *Action) showOption(ctx context.Context, widget browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
 	seen, err := findOption(ctx, widget, wanted, false, false)
 	if err == nil && !seen.Open {
 		var opener int
@@ -105,7 +109,9 @@ func (a *Action) reveal(ctx context.Context, widget browsermgr.Node, wanted stri
 		}
 		if err == nil {
 			a.Settle(ctx)
-			seen, err = a.awaitOption(ctx, widget, wanted, widgetTimeout, func(now pagejs.FoundOption) bool { return now.Open || now.Search != 0 })
+			seen, err = a.awaitOption(ctx, widget, wanted, widgetTimeout, func(now pagejs.FoundOption) bool {
+				return now.Open || now.Search != 0
+			})
 		}
 	}
 	if err == nil && seen.ID == 0 && seen.Search != 0 {
@@ -127,7 +133,9 @@ func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted
 	if _, _, err = a.write(ctx, &f, wanted, true, false, false); err != nil {
 		return pagejs.FoundOption{}, err
 	}
-	seen, err := a.awaitOption(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now pagejs.FoundOption) bool { return now.ID != 0 })
+	seen, err := a.awaitOption(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now pagejs.FoundOption) bool {
+		return now.ID != 0
+	})
 	if err != nil || seen.ID != 0 {
 		return seen, err
 	}
@@ -141,8 +149,10 @@ func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted
 	return pagejs.FoundOption{}, missing
 }
 
-// take clicks an option and waits for the widget to show it as chosen.
-func (a *Action) take(ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string) (outcome pagejs.Choice, err error) {
+// clickOption clicks an option and waits for the widget to show it as chosen.
+func (a *Action) clickOption(
+	ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string,
+) (outcome pagejs.Choice, err error) {
 	if !option.Multiple || !option.Selected { // A second click would take it out again.
 		err = locate.Retry(ctx, widgetTimeout, func() error {
 			err := a.press(ctx, widget.With(option.ID), Press{})
@@ -161,7 +171,9 @@ func (a *Action) take(ctx context.Context, widget browsermgr.Node, option pagejs
 	return outcome, err
 }
 
-func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string) (outcome pagejs.Choice, err error) {
+func (a *Action) confirm(
+	ctx context.Context, widget browsermgr.Node, option pagejs.FoundOption, wanted string,
+) (outcome pagejs.Choice, err error) {
 	args := pagejs.ReadChoiceArgs{Label: option.Label, Wanted: wanted, Option: option.ID}
 	err = locate.Retry(ctx, widgetTimeout, func() error {
 		now, read, err := Peek(ctx, a, widget, pagejs.ReadChoice, args)
@@ -178,7 +190,8 @@ func (a *Action) confirm(ctx context.Context, widget browsermgr.Node, option pag
 	return outcome, err
 }
 
-// closeList shuts a list that stays open. Escape is the last resort, since it may also close the modal around the widget.
+// closeList shuts a list that stays open. Escape is the last resort, since it may also close the
+// modal around the widget.
 func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
 	var state pagejs.Choice
 	open := func() bool {
@@ -215,11 +228,11 @@ func (a *Action) suggest(ctx context.Context, f field, value string) (string, er
 		return "", err
 	}
 	if option.ID != 0 {
-		a.readBack = Holding{} // The suggestion takes the place of what was typed.
-		_, err := a.take(ctx, f.node, option, value)
+		a.readBack = FilledValue{} // The suggestion takes the place of what was typed.
+		_, err := a.clickOption(ctx, f.node, option, value)
 		return text.Clean(option.Label), err
 	}
-	// A field that insists on one of its options empties itself when it is left.
+	// A field that accepts only its options empties itself when it is left.
 	_, missing := findOption(ctx, f.node, value, false, true)
 	held, err := a.enter(ctx, f, value, Entry{Blur: true})
 	if fault.Is(err, fault.ValueRejected) && fault.Is(missing, fault.NotFound) {

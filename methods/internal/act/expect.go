@@ -74,13 +74,14 @@ func (e *Expect) await(ctx context.Context, s *scope.Scope) error {
 	if e == nil {
 		return nil
 	}
-	patience := s.Config.FindTimeout.Duration()
+	timeout := s.Config.FindTimeout.Duration()
 	if deadline, ok := ctx.Deadline(); ok && s.Call.Timeout > 0 {
-		patience = time.Until(deadline) - min(300*time.Millisecond, s.Call.Timeout/4) // The rest is for the evidence.
+		timeout = time.Until(deadline) - min(300*time.Millisecond, s.Call.Timeout/4) // The rest is for the evidence.
 	}
-	return locate.Retry(ctx, patience, func() error {
+	return locate.Retry(ctx, timeout, func() error {
 		unmet, err := e.unmet(ctx, s)
-		failure := fault.New(fault.NoEffect, "the action was done, but %s", unmet).WithHint("changes shows what happened instead. Do not repeat the action blindly.")
+		failure := fault.New(fault.NoEffect, "the action was done, but %s", unmet).
+			WithHint("changes shows what happened instead. Do not repeat the action blindly.")
 		switch {
 		case fault.Is(err, fault.DialogOpen, fault.NoPage):
 			return failure

@@ -28,22 +28,22 @@ type Entry struct {
 	// Mode is set, keys, or else auto.
 	Mode   string
 	Append bool
-	// Blur leaves the field afterwards, and checks that the value outlasts that.
+	// Blur leaves the field afterwards, and checks that it keeps the value.
 	Blur bool
 }
 
 func (e Entry) auto() bool { return e.Mode != "set" && e.Mode != "keys" }
 
-// field is what the page says of the field that a target stands for.
+// field is the field that a target is, labels or holds.
 type field struct {
 	pagejs.Field
 	node browsermgr.Node
-	// fromVault is set while a configured secret is entered.
-	fromVault bool
+	// isConfiguredSecret is set while a configured secret is entered.
+	isConfiguredSecret bool
 }
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
-	a.readBack = Holding{}
+	a.readBack = FilledValue{}
 	inspected, err := pagejs.InspectField.Call(ctx, node, pagejs.InspectFieldArgs{})
 	f := field{Field: inspected, node: node.With(inspected.ID)}
 	if err == nil && f.ID != node.ID {
@@ -72,7 +72,8 @@ func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, e
 func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	switch f.Kind {
 	case "text", "editor":
-		if f.Kind == "text" && !f.Secret && !f.Multiline && (f.ReadOnly || !a.plain && entry.auto() && !entry.Append && isoDate.MatchString(value)) {
+		if f.Kind == "text" && !f.Secret && !f.Multiline &&
+			(f.ReadOnly || !a.plain && entry.auto() && !entry.Append && isoDate.MatchString(value)) {
 			return a.enterDate(ctx, f, value, entry)
 		}
 		return a.enter(ctx, f, value, entry)
@@ -96,7 +97,8 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 	case "file":
 		return "", fault.New(fault.NotActionable, "%s takes files, not text", f.Label).WithHint("Use element.upload.")
 	}
-	return "", fault.New(fault.NotActionable, "%s is not a field", f.Label).WithHint("Point at an input, a text area, an editor or a dropdown. For a dropdown without ARIA roles use element.select.")
+	return "", fault.New(fault.NotActionable, "%s is not a field", f.Label).
+		WithHint("Point at an input, a text area, an editor or a dropdown. For a dropdown without ARIA roles use element.select.")
 }
 
 // enter puts text into a field and verifies it. A refused value is taken out again.
@@ -106,13 +108,13 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 		if value, err = a.expandSecrets(ctx, f.node, value); err != nil {
 			return "", err
 		}
-		f.Secret, f.fromVault = true, true
+		f.Secret, f.isConfiguredSecret = true, true
 	}
 	wanted := value
 	if entry.Append {
 		wanted = f.Value + value
 	}
-	if f.MaxLength >= 0 && len(utf16.Encode([]rune(skeleton(wanted)))) > f.MaxLength {
+	if f.MaxLength >= 0 && len(utf16.Encode([]rune(stripSeparators(wanted)))) > f.MaxLength {
 		return "", f.rejection(f.Value, fmt.Sprintf("takes at most %d characters", f.MaxLength))
 	}
 	// In a field of one line, the Enter key would send the form.
@@ -126,7 +128,8 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 	keys := entry.Mode == "keys" || mayUseKeys && f.WantsKeys
 	took := func(held string) bool { return held == wanted || !f.Secret && sameValue(wanted, held) }
 
-	// An email or number input has no caret that could be put at its end, so only an editor is truly appended to.
+	// An email or number input has no caret that could be put at its end, so only an editor is
+	// truly appended to.
 	appending := entry.Append && (f.Kind == "editor" || f.Multiline)
 	if !appending {
 		value = wanted
@@ -161,10 +164,12 @@ func (f field) rejection(held, reason string) error {
 	if f.Secret {
 		hint = "Try mode keys, if the field is known to need real keys."
 	}
-	return fault.New(fault.ValueRejected, "%s %s; it holds %q", f.Label, reason, f.shown(held)).WithHint("%s", hint).With("value", f.shown(held))
+	return fault.New(fault.ValueRejected, "%s %s; it holds %q", f.Label, reason, f.shown(held)).WithHint("%s", hint).
+		With("value", f.shown(held))
 }
 
-// write replaces or extends the field's text, and reads it back if the field is still there. f follows a field that is drawn anew.
+// write replaces or extends the field's text, and reads it back if the field is still there. If the
+// page re-renders the field, f is updated.
 func (a *Action) write(ctx context.Context, f *field, value string, keys, appending, blur bool) (held string, read bool, err error) {
 	var left bool
 	readValue := func() {
@@ -173,7 +178,7 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 			held = now
 		}
 	}
-	_, err = guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+	_, err = sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		if err := pagejs.BeginTyping.Run(ctx, f.node, pagejs.BeginTypingArgs{Append: appending, ValidFor: validFor}); err != nil {
 			return "", err
 		}
@@ -192,7 +197,7 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 		return ended.Verdict, err
 	})
 	if err == nil && !read {
-		// A page that draws its field anew on each input has the value in the new one.
+		// A page that re-renders its field on each input has the value in the new one.
 		var redrawn pagejs.ResolvedRef
 		if redrawn, read, err = Peek(ctx, a, f.node.With(0), pagejs.ResolveRef, pagejs.ResolveRefArgs{ID: f.ID}); read {
 			f.node = f.node.With(redrawn.ID)
@@ -207,7 +212,8 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 	return held, read, err
 }
 
-// leave takes the focus from a field. The calendar of a date field outlasts that, and would cover the next fields.
+// leave takes the focus from a field. The calendar of a date field stays open after a blur, and
+// would cover the next fields.
 func (a *Action) leave(ctx context.Context, f field, value string) (bool, error) {
 	if numericDate.MatchString(value) {
 		open, there, err := Peek(ctx, a, f.node, pagejs.HasCalendar, nil)
@@ -239,7 +245,7 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 	switch {
 	case err != nil || value == "":
 		return err
-	case f.fromVault:
+	case f.isConfiguredSecret:
 		return a.sendSecret(ctx, f.node, value, keys)
 	case keys:
 		return a.Type(ctx, value)
@@ -247,7 +253,7 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 	return a.insert(ctx, value)
 }
 
-// slide works an ARIA slider with the arrow keys.
+// slide moves an ARIA slider with the arrow keys.
 func (a *Action) slide(ctx context.Context, f field, value string) (string, error) {
 	wanted, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
 	if err != nil {

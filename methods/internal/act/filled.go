@@ -8,35 +8,36 @@ import (
 	"browserd/browsermgr/pagejs"
 )
 
-// Holding is what a field held once it was filled. The zero value verifies nothing.
-type Holding struct {
+// FilledValue is what a field held once it was filled. The zero value verifies nothing.
+type FilledValue struct {
 	action *Action
 	node   browsermgr.Node
 	value  string
 }
 
-// Holding notes what a field holds, so that it can be verified after the page has come to rest.
-func (a *Action) Holding(ctx context.Context, node browsermgr.Node) Holding {
+// Filled records what a field holds, so that it can be verified after the page has settled.
+func (a *Action) Filled(ctx context.Context, node browsermgr.Node) FilledValue {
 	if a.readBack.node == node {
 		return a.readBack
 	}
 	now, read, _ := Peek(ctx, a, node, pagejs.FieldValue, nil)
 	if !read {
-		return Holding{}
+		return FilledValue{}
 	}
 	if a.readBack.node == node.With(now.ID) { // The page may have changed it already.
 		return a.readBack
 	}
-	return Holding{a, node.With(now.ID), now.Value}
+	return FilledValue{a, node.With(now.ID), now.Value}
 }
 
-func (a *Action) noteTaken(f field, value string) { a.readBack = Holding{a, f.node, value} }
+func (a *Action) noteTaken(f field, value string) { a.readBack = FilledValue{a, f.node, value} }
 
 // SameField reports whether both are of one field.
-func (h Holding) SameField(other Holding) bool { return h.node == other.node }
+func (h FilledValue) SameField(other FilledValue) bool { return h.node == other.node }
 
-// Verify fails if the field is still on show and has lost its value. One that completed the value has not.
-func (h Holding) Verify(ctx context.Context) error {
+// Verify fails if the field is still visible and has lost its value. Text that the page appended is
+// no loss.
+func (h FilledValue) Verify(ctx context.Context) error {
 	if h.action == nil || h.value == "" {
 		return nil
 	}

@@ -17,15 +17,17 @@ import (
 
 var (
 	modifierKeys = []string{"Control", "Shift", "Alt", "Meta", "ControlOrMeta"}
-	namedKeys    = strings.Fields("Enter Tab Escape Backspace Delete Insert Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight " +
-		"CapsLock NumLock ScrollLock Pause PrintScreen ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 " +
-		"Minus Equal Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight")
+	namedKeys    = strings.Fields(
+		"Enter Tab Escape Backspace Delete Insert Space Home End PageUp PageDown ArrowUp ArrowDown ArrowLeft ArrowRight " +
+			"CapsLock NumLock ScrollLock Pause PrintScreen ContextMenu F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 " +
+			"Minus Equal Comma Period Slash Backslash Semicolon Quote Backquote BracketLeft BracketRight")
 	keyAliases = map[string]string{
 		"ctrl": "Control", "cmd": "Meta", "command": "Meta", "win": "Meta", "super": "Meta", "option": "Alt", "mod": "ControlOrMeta",
-		"return": "Enter", "esc": "Escape", "del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft", "right": "ArrowRight",
-		"spacebar": "Space", "plus": "+", "\n": "Enter", "\t": "Tab",
+		"return": "Enter", "esc": "Escape", "del": "Delete", "up": "ArrowUp", "down": "ArrowDown", "left": "ArrowLeft",
+		"right": "ArrowRight", "spacebar": "Space", "plus": "+", "\n": "Enter", "\t": "Tab",
 	}
-	keyCodes = regexp.MustCompile(`^(Key[A-Z]|Digit\d|Numpad(\d|Enter|Add|Subtract|Multiply|Divide|Decimal)|(Shift|Control|Alt|Meta)(Left|Right))$`)
+	keyCodes = regexp.MustCompile(
+		`^(Key[A-Z]|Digit\d|Numpad(\d|Enter|Add|Subtract|Multiply|Divide|Decimal)|(Shift|Control|Alt|Meta)(Left|Right))$`)
 )
 
 // Chord is a key with the modifiers that are held for it.
@@ -46,7 +48,8 @@ func ParseChord(spelled string) (Chord, error) {
 		name, last := keyName(part), i == len(parts)-1
 		switch {
 		case name == "" || !last && !slices.Contains(modifierKeys, name):
-			return chord, fault.Params(`parameter "key" must be one character, a key such as Enter, Tab, Escape or ArrowDown, or a chord such as Control+a; words go in "text"`)
+			return chord, fault.Params(`parameter "key" must be one character, a key such as Enter, Tab, Escape or ArrowDown, ` +
+				`or a chord such as Control+a; words go in "text"`)
 		case last:
 			chord.key = name
 		default:
@@ -76,7 +79,8 @@ func keyName(part string) string {
 		}
 	}
 	// One character as a reader counts them, such as an emoji with its modifiers.
-	if _, size := utf8.DecodeRuneInString(part); size > 0 && len(part) <= 40 && !strings.ContainsFunc(part[size:], unicode.IsLetter) && !isASCII(part) {
+	if _, size := utf8.DecodeRuneInString(part); size > 0 && len(part) <= 40 && !strings.ContainsFunc(part[size:], unicode.IsLetter) &&
+		!isASCII(part) {
 		return part
 	}
 	return ""
@@ -150,7 +154,8 @@ func (a *Action) Focused(ctx context.Context) (browsermgr.Node, error) {
 	}
 }
 
-// GuardKeys runs send, whose keys are swallowed if the page is too busy to take them in time, and then sent again.
+// GuardKeys runs send, whose keys are swallowed if the page is too busy to take them in time, and
+// then sent again.
 func (a *Action) GuardKeys(ctx context.Context, focused browsermgr.Node, send func() error) error {
 	return a.guardInput(ctx, focused.With(0), pagejs.GuardKeys, send)
 }

@@ -39,8 +39,8 @@ func (a *Action) moveTo(ctx context.Context, to Point) error {
 	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(to.X, to.Y) })
 }
 
-// Glide moves the mouse in steps, as what follows a drag needs. It stops when the call does.
-func (a *Action) Glide(ctx context.Context, to Point, steps int) error {
+// MoveInSteps moves the mouse in steps, as drag handlers expect. It stops when the call does.
+func (a *Action) MoveInSteps(ctx context.Context, to Point, steps int) error {
 	from := a.Pointer()
 	for step := 1; step <= steps; step++ {
 		share := float64(step) / float64(steps)
@@ -70,8 +70,9 @@ func (a *Action) Wheel(ctx context.Context, by Point) error {
 	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Wheel(by.X, by.Y) })
 }
 
-// Under returns the innermost element at a point of the viewport, through frames. On a scroll bar it has no ID.
-func (a *Action) Under(ctx context.Context, point Point) (browsermgr.Node, error) {
+// ElementAt returns the innermost element at a point of the viewport, through frames. On a scroll
+// bar it has no ID.
+func (a *Action) ElementAt(ctx context.Context, point Point) (browsermgr.Node, error) {
 	for frame, inner := a.Page.Main(), point; ; {
 		document, found, err := pagejs.Query(ctx, frame, pagejs.HitTest, pagejs.Point(inner))
 		if err == nil && frame.Owner() == nil && (point.X >= found.Width || point.Y >= found.Height) {
@@ -101,7 +102,7 @@ func (a *Action) ClickOn(ctx context.Context, under browsermgr.Node, point Point
 
 // HoldOn presses a button at a point and keeps it down. under is the element at that point.
 func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point, button string) error {
-	_, err := guarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
+	_, err := sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		if err := pagejs.GuardPress.Run(ctx, under.With(0), pagejs.Validity{ValidFor: validFor}); err != nil {
 			return "", err
 		}
@@ -110,7 +111,8 @@ func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point,
 	return err
 }
 
-// hold presses a button under the document's guard. Unless the press arrived and all is well, the button is up again afterwards.
+// hold presses a button under the document's guard. Unless the press arrived and all is well, the
+// button is up again afterwards.
 func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point, button string) (verdict pagejs.Verdict, err error) {
 	if err := a.moveTo(ctx, point); err != nil {
 		return "", err
@@ -122,7 +124,7 @@ func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point
 		verdict, _, err = Peek(ctx, a, document, pagejs.GuardVerdict, pagejs.GuardVerdictArgs{Keep: true})
 	}
 	if err != nil || verdict == pagejs.Late || verdict == pagejs.WrongTarget {
-		a.whenFree(ctx, func(ctx context.Context) { _ = a.Release(ctx, button) })
+		a.cleanUp(ctx, func(ctx context.Context) { _ = a.Release(ctx, button) })
 	}
 	return verdict, err
 }

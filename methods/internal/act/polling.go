@@ -29,7 +29,8 @@ var (
 type background struct {
 	// seen counts, by pattern and by route, the requests that were made while no action was running.
 	seen map[string]int
-	// open holds the patterns of those in flight when the action began. A long poll is made again as soon as it is answered.
+	// open holds the patterns of those in flight when the action began. A long poll is made again
+	// as soon as it is answered.
 	open map[string]bool
 }
 
@@ -58,7 +59,8 @@ func (b *background) polls(exchange capture.Exchange) bool {
 		return false
 	}
 	pattern := patternOf(exchange)
-	return b.open[pattern] || b.seen[pattern] >= repeatsOfPolling || b.seen[routeOf(exchange)] >= repeatsOfRoute && b.seen[pattern] == 0 && b.varies(exchange)
+	return b.open[pattern] || b.seen[pattern] >= repeatsOfPolling ||
+		b.seen[routeOf(exchange)] >= repeatsOfRoute && b.seen[pattern] == 0 && b.varies(exchange)
 }
 
 // varies reports whether the route's own requests are mostly unlike each other, as with a random token in each.

@@ -17,7 +17,8 @@ var (
 	// serial is a telephone, card or account number, whose grouping means nothing.
 	serial      = regexp.MustCompile(`^(\+?[\d ()-]{7,}|\d{3}\.\d{3}\.\d{4}|[a-z]{2}\d\d[a-z\d ]{10,30})$`)
 	countryCode = regexp.MustCompile(`^\+\d{1,3}\b`)
-	// An amount has its sign, whole part and fraction in the groups. Three digits after a lone mark are a thousand.
+	// An amount has its sign, whole part and fraction in the groups. Three digits after a lone mark
+	// are a thousand.
 	amounts = []*regexp.Regexp{
 		regexp.MustCompile(`^(-?)([1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d*))?$`),
 		regexp.MustCompile(`^(-?)([1-9]\d{0,2}(?:[. ']\d{3})+),(\d*)$`),
@@ -35,7 +36,8 @@ func sameValue(wanted, got string) bool {
 	case wanted == got:
 		return true
 	case wanted == "": // An empty mask still shows its separators, or its pattern.
-		return strings.Trim(skeleton(countryCode.ReplaceAllString(got, "")), "dmyh") == "" && skeleton(got) != got || skeleton(got) == ""
+		return strings.Trim(stripSeparators(countryCode.ReplaceAllString(got, "")), "dmyh") == "" && stripSeparators(got) != got ||
+			stripSeparators(got) == ""
 	case isoDate.MatchString(wanted) && numericDate.MatchString(got) && len(numbersIn(got)[0]) <= 2:
 		// Day and month may come in either order, but each whole.
 		return slices.Equal(slices.Sorted(slices.Values(numbersIn(wanted))), slices.Sorted(slices.Values(numbersIn(got))))
@@ -46,7 +48,8 @@ func sameValue(wanted, got string) bool {
 	}
 	if meant, isAmount := amountIn(wanted); isAmount && !strings.ContainsFunc(wanted, unicode.IsLetter) {
 		held, holdsAmount := amountIn(got)
-		if holdsAmount && (held == meant || meant == units.ReplaceAllString(strings.ReplaceAll(got, ".", ""), "") && dottedThousands.MatchString(units.ReplaceAllString(got, ""))) {
+		if holdsAmount && (held == meant || meant == units.ReplaceAllString(strings.ReplaceAll(got, ".", ""), "") &&
+			dottedThousands.MatchString(units.ReplaceAllString(got, ""))) {
 			return true
 		}
 		if holdsAmount && !strings.Contains(got, " ") || strings.ContainsAny(meant, ".-") {
@@ -54,12 +57,12 @@ func sameValue(wanted, got string) bool {
 		}
 	}
 	if serial.MatchString(wanted) {
-		if !strings.HasPrefix(wanted, "+") && skeleton(wanted) == skeleton(countryCode.ReplaceAllString(got, "")) {
+		if !strings.HasPrefix(wanted, "+") && stripSeparators(wanted) == stripSeparators(countryCode.ReplaceAllString(got, "")) {
 			return true
 		}
-		return skeleton(wanted) == skeleton(got) && (wanted[0] != '+' || strings.Contains(got, "+"))
+		return stripSeparators(wanted) == stripSeparators(got) && (wanted[0] != '+' || strings.Contains(got, "+"))
 	}
-	if skeleton(wanted) != skeleton(got) {
+	if stripSeparators(wanted) != stripSeparators(got) {
 		return false
 	}
 	// In a code, a space and a hyphen do the same job.
@@ -69,12 +72,13 @@ func sameValue(wanted, got string) bool {
 	return isSubsequence(wanted, got)
 }
 
-// amountIn returns a number such as $1,250.50 in its plainest spelling, 1250.5. Leading zeros stay, since a code may need them.
+// amountIn returns a number such as $1,250.50 in its plainest spelling, 1250.5. Leading zeros stay,
+// since a code may need them.
 func amountIn(s string) (string, bool) {
 	s = units.ReplaceAllString(s, "")
 	for _, pattern := range amounts {
 		if parts := pattern.FindStringSubmatch(s); parts != nil && parts[2]+parts[3] != "" {
-			whole := skeleton(parts[2])
+			whole := stripSeparators(parts[2])
 			if whole == "" {
 				whole = "0"
 			}
@@ -88,8 +92,8 @@ func foldSpace(s string) string {
 	return strings.ToLower(strings.Join(strings.Fields(norm.NFC.String(s)), " "))
 }
 
-// skeleton drops the characters that masks add.
-func skeleton(s string) string {
+// stripSeparators drops the characters that masks add.
+func stripSeparators(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.Is(unicode.Sc, r) || strings.ContainsRune("()-–/.,:_+%'", r) {
 			return -1

@@ -8,12 +8,14 @@ import (
 	"browserd/internal/fault"
 )
 
-// expandSecrets fills in the placeholders of text that is to go into a field, and has the field's value masked from then on.
+// expandSecrets fills in the placeholders of text that is to go into a field, and has the field's
+// value masked from then on.
 func (a *Action) expandSecrets(ctx context.Context, field browsermgr.Node, text string) (string, error) {
 	options := a.Context.Options()
 	// In such a context the caller could pose as the secret's host.
 	if a.Context.HadMocks() || options.Proxy != nil || options.IgnoreHTTPSErrors != nil && *options.IgnoreHTTPSErrors {
-		return "", fault.New(fault.Forbidden, "secrets are refused in a context that has had mocks, a proxy of its own or ignore_https_errors").
+		return "", fault.New(fault.Forbidden,
+			"secrets are refused in a context that has had mocks, a proxy of its own or ignore_https_errors").
 			WithHint("Use a new, plain context.")
 	}
 	origin, err := pagejs.DocumentOrigin.Call(ctx, field, nil)
@@ -28,7 +30,8 @@ func (a *Action) expandSecrets(ctx context.Context, field browsermgr.Node, text 
 }
 
 // sendSecret enters text into a focused field and no other. Input from the keyboard goes wherever
-// the focus is by then, which another frame may have taken, so without keys the field's own document inserts it.
+// the focus is by then, which another frame may have taken, so without keys the field's own
+// document inserts it.
 func (a *Action) sendSecret(ctx context.Context, field browsermgr.Node, text string, keys bool) error {
 	if !keys {
 		_, _, err := Apply(ctx, a, field, pagejs.InsertSecret, pagejs.InsertSecretArgs{Text: text})
@@ -37,7 +40,8 @@ func (a *Action) sendSecret(ctx context.Context, field browsermgr.Node, text str
 	for _, character := range text {
 		focused, err := a.Focused(ctx)
 		if err == nil && focused.Document != field.Document {
-			err = fault.New(fault.Forbidden, "another frame took the focus while the secret was being typed").WithHint("Use element.fill without mode keys.")
+			err = fault.New(fault.Forbidden, "another frame took the focus while the secret was being typed").
+				WithHint("Use element.fill without mode keys.")
 		}
 		if err == nil {
 			err = a.Type(ctx, string(character))

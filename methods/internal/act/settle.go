@@ -11,55 +11,56 @@ import (
 	"browserd/internal/fault"
 )
 
-// sideTimeout is how long the page's frames and images may hold an action up.
-const sideTimeout = 600 * time.Millisecond
+// subresourceTimeout is how long the page's frames and images may delay an action.
+const subresourceTimeout = 600 * time.Millisecond
 
 // awaitedTypes are the requests that a page needs in order to show an outcome.
 var awaitedTypes = []string{"document", "fetch", "xhr", "script", "stylesheet"}
 
-// Settle waits for what the action set off, up to settle_timeout: a navigation,
+// Settle waits for what the action started, up to settle_timeout: a navigation,
 // requests, a pop-up, and then a frame in which the document stays as it is.
 func (a *Action) Settle(ctx context.Context) {
-	patience := a.Config.SettleTimeout.Duration()
+	timeout := a.Config.SettleTimeout.Duration()
 	if deadline, ok := ctx.Deadline(); ok {
-		patience = min(patience, time.Until(deadline)*2/3) // The rest is for the report.
+		timeout = min(timeout, time.Until(deadline)*2/3) // The rest is for the report.
 	}
-	waiting, cancel := context.WithTimeout(ctx, patience)
+	waiting, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for a.awaitTraffic(waiting) {
 		if a.Page.Blocked() != nil {
 			return
 		}
 		before := a.traffic()
-		calm := a.calmFrame(waiting)
-		if after := a.traffic(); calm && !after.busy && after.finished == before.finished {
+		stable := a.awaitStableFrame(waiting)
+		if after := a.traffic(); stable && !after.busy && after.finished == before.finished {
 			return
 		}
 	}
 	if begun, downloading := a.downloads(a.Page.State()); begun > 0 && downloading {
 		return // The report says so.
 	}
-	if ctx.Err() == nil && patience > 0 && a.Page.Blocked() == nil {
-		a.Call.Notice("The page was still loading or changing after %d ms. What follows comes with the next result; page.wait waits for it.", patience.Milliseconds())
+	if ctx.Err() == nil && timeout > 0 && a.Page.Blocked() == nil {
+		a.Call.Notice("The page was still loading or changing after %d ms. What follows comes with the next result; "+
+			"page.wait waits for it.", timeout.Milliseconds())
 	}
 }
 
-// traffic is the state of what an action set off outside the document.
+// traffic is the state of what an action started outside the document.
 type traffic struct {
 	busy bool
 	// finished counts what has ended, each of which may have work for the document.
 	finished int
-	// recheck is when something that only gets sideTimeout runs out of it.
+	// recheck is when subresourceTimeout ends for a request that is only waited for briefly.
 	recheck time.Time
 }
 
 func (a *Action) traffic() traffic {
-	state, book := a.Page.State(), ledgerOf(a.Page)
+	state, past := a.Page.State(), historyOf(a.Page)
 	downloads, downloading := a.downloads(state)
 	popupDue := downloads == 0 && state.WindowsOpened > a.began.state.WindowsOpened && a.Context.LastTab() == a.began.Tab
 	now := traffic{busy: state.Navigating || popupDue || downloading || !state.Parsed && a.awaitsParsing, finished: state.Commits}
 	waitBriefly := func(since time.Time) {
-		if end := since.Add(sideTimeout); time.Now().Before(end) {
+		if end := since.Add(subresourceTimeout); time.Now().Before(end) {
 			now.busy, now.recheck = true, end
 		}
 	}
@@ -70,7 +71,7 @@ func (a *Action) traffic() traffic {
 		}
 		// The same request yet again is the page polling, though the action began it.
 		same := sameRequest(exchange)
-		if repeats[same]++; !exchange.Navigation && (repeats[same] > awaitedRepeats(exchange) || book.polls(exchange)) {
+		if repeats[same]++; !exchange.Navigation && (repeats[same] > awaitedRepeats(exchange) || past.polls(exchange)) {
 			continue
 		}
 		switch {
@@ -91,8 +92,8 @@ func (a *Action) traffic() traffic {
 	return now
 }
 
-// ofDocument returns the requests from that for the tab's document on. What
-// the document before it had in flight is never reported as ended.
+// ofDocument returns the request for the tab's document and all later ones. The previous
+// document's pending requests are never reported as ended.
 func ofDocument(exchanges []capture.Exchange, tab string) []capture.Exchange {
 	for i, exchange := range slices.Backward(exchanges) {
 		if exchange.Navigation && exchange.Tab == tab && exchange.Failure == "" {
@@ -123,32 +124,35 @@ func (a *Action) awaitTraffic(ctx context.Context) bool {
 	return false
 }
 
-// calmFrame lets the page and the frames that were touched draw once, and reports whether none of them changed.
-func (a *Action) calmFrame(ctx context.Context) bool {
-	staying, cancel := whileStaying(ctx, a.Page)
+// awaitStableFrame lets the page and the frames that were touched draw once, and reports whether
+// none of them changed.
+func (a *Action) awaitStableFrame(ctx context.Context) bool {
+	pageCtx, cancel := untilNavigation(ctx, a.Page)
 	defer cancel()
-	calm := true
+	stable := true
 	inner := slices.DeleteFunc(slices.Clone(a.frames), func(frame *browsermgr.Frame) bool { return frame.Owner() == nil })
-	// A request that is intercepted is reported only after a trip through the browser, for which the frame leaves time.
-	hurry := a.direct && len(inner) == 0 && !a.Context.Intercepts()
+	// A request that is intercepted is reported only after a trip through the browser, for which
+	// the frame leaves time.
+	skipFrame := a.direct && len(inner) == 0 && !a.Context.Intercepts()
 	for _, frame := range append(inner, a.Page.Main()) {
 		// A frame that has gone has nothing more to do.
-		if settled, err := pagejs.SettleAction.Call(staying, frame, pagejs.SettleArgs{SkipFrame: hurry}); err == nil {
-			calm, a.downloadsAsked = calm && settled.Stable, a.downloadsAsked+settled.Downloads
+		if settled, err := pagejs.SettleAction.Call(pageCtx, frame, pagejs.SettleArgs{SkipFrame: skipFrame}); err == nil {
+			stable, a.downloadsAsked = stable && settled.Stable, a.downloadsAsked+settled.Downloads
 		}
 	}
-	return calm && staying.Err() == nil
+	return stable && pageCtx.Err() == nil
 }
 
 // AwaitNavigation waits for a page that the action led to, so that a script's next call finds it there.
 func (a *Action) AwaitNavigation(ctx context.Context) error {
-	a.calmFrame(ctx) // A form is sent a task after its click.
+	a.awaitStableFrame(ctx) // A form is sent a task after its click.
 	a.Context.Changed.Until(ctx, func() bool {
 		state := a.Page.State()
 		return a.Page.Ended() || !state.Navigating && (state.Parsed || state.Commits == a.began.state.Commits)
 	})
 	if ctx.Err() != nil {
-		return fault.New(fault.From(ctx.Err()).Kind, "the click was done, but the page had not come to rest when the call ended").WithHint("Do not repeat it blindly.")
+		return fault.New(fault.From(ctx.Err()).Kind, "the click was done, but the page had not come to rest when the call ended").
+			WithHint("Do not repeat it blindly.")
 	}
 	return a.crashed()
 }

@@ -10,9 +10,10 @@ import (
 // turnTimeout is long enough to get a turn that is free, and too short to wait for one.
 const turnTimeout = 10 * time.Millisecond
 
-// Glance returns the changes for a call that runs beside the tab's queue, or nil if there is no time or another call
-// has the tab and will report them. With settle it first lets the page take in what arrived, from that request on if it is not 0.
-func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Changes {
+// ReportIfFree returns the changes for a call that bypasses the tab's queue. It returns nil if time runs out,
+// or if another call holds the tab and will report them. With settle it first waits for the page to
+// settle, counting requests from number request on if that is not 0.
+func ReportIfFree(ctx context.Context, s *scope.Scope, settle bool, request int) *Changes {
 	if settle {
 		a := &Action{Scope: s, began: markOf(s.Page), awaitsParsing: true}
 		if request > 0 {
@@ -30,14 +31,14 @@ func Glance(ctx context.Context, s *scope.Scope, settle bool, request int) *Chan
 		return nil
 	}
 	defer leave(nil)
-	// A busy page must not turn the glance into a call that holds the tab.
+	// A busy page must not make this call hold the tab for long.
 	looking, stop := context.WithTimeout(ctx, max(s.Config.SettleTimeout.Duration(), time.Second))
 	defer stop()
 	changes, _ := Report(looking, s)
 	return changes
 }
 
-// FreeTab stops a script that a call beside the queue has left running. It returns at once.
+// FreeTab stops a script that an unqueued call has left running. It returns at once.
 func FreeTab(ctx context.Context, s *scope.Scope) {
 	turn, cancel := context.WithTimeout(context.WithoutCancel(ctx), turnTimeout)
 	defer cancel()

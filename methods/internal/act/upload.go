@@ -15,7 +15,7 @@ import (
 const (
 	// chooserTimeout is how long after a click a chooser may open.
 	chooserTimeout = time.Second
-	// pickerValidity ends the stand-in for showOpenFilePicker if the upload is cut short.
+	// pickerValidity bounds how long showOpenFilePicker stays replaced if the upload is cut short.
 	pickerValidity = 10 * time.Second
 )
 
@@ -26,19 +26,19 @@ func (a *Action) Upload(ctx context.Context, node browsermgr.Node, loan *filesto
 	if err != nil {
 		return nil, err
 	}
-	var receipt *browsermgr.Receipt
+	var uploaded *browsermgr.Receipt
 	if input == 0 {
-		receipt, err = a.chooseOrDrop(ctx, node, loan.Paths)
+		uploaded, err = a.chooseOrDrop(ctx, node, loan.Paths)
 	} else if err = a.interrupted(node.With(input).SetFiles(ctx, loan.Paths)); err == nil {
 		var upload *pagejs.Upload
 		if upload, _, err = Peek(ctx, a, node.With(0), pagejs.UploadedFiles, nil); upload != nil {
-			receipt = &browsermgr.Receipt{Given: heldFiles(upload.Given), Held: heldFiles(upload.Held)}
+			uploaded = &browsermgr.Receipt{Given: heldFiles(upload.Given), Held: heldFiles(upload.Held)}
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return a.verify(receipt, loan.Files)
+	return a.verify(uploaded, loan.Files)
 }
 
 func heldFiles(files []pagejs.File) []browsermgr.HeldFile {
@@ -49,23 +49,24 @@ func heldFiles(files []pagejs.File) []browsermgr.HeldFile {
 	return held
 }
 
-func (a *Action) verify(receipt *browsermgr.Receipt, sent []filestore.File) (held []browsermgr.HeldFile, err error) {
-	if receipt == nil {
+func (a *Action) verify(uploaded *browsermgr.Receipt, sent []filestore.File) (held []browsermgr.HeldFile, err error) {
+	if uploaded == nil {
 		a.Call.Notice("The page answered the files by leaving or with a dialog, so they are listed as they were sent.")
 		for _, file := range sent {
 			held = append(held, browsermgr.HeldFile{Name: file.Name, Size: file.Size})
 		}
 		return held, nil
 	}
-	if !slices.EqualFunc(receipt.Given, sent, func(seen browsermgr.HeldFile, file filestore.File) bool { return seen.Size == file.Size }) {
-		return nil, fault.New(fault.ValueRejected, "the page did not get the files as they were sent").With("files", receipt.Held).
+	if !slices.EqualFunc(uploaded.Given, sent, func(seen browsermgr.HeldFile, file filestore.File) bool { return seen.Size == file.Size }) {
+		return nil, fault.New(fault.ValueRejected, "the page did not get the files as they were sent").With("files", uploaded.Held).
 			WithHint("The page may have refused them. A browser at browser_endpoint must be able to read state_dir.")
 	}
-	if len(receipt.Held) == 0 {
-		a.Call.Notice("The page emptied its input on getting the files, as pages do both to take and to refuse them. See changes for which.")
-		return receipt.Given, nil
+	if len(uploaded.Held) == 0 {
+		a.Call.Notice("The page emptied its input on getting the files, as pages do both to take and to refuse them. " +
+			"See changes for which.")
+		return uploaded.Given, nil
 	}
-	return receipt.Held, nil
+	return uploaded.Held, nil
 }
 
 func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths []string) (*browsermgr.Receipt, error) {
@@ -79,8 +80,8 @@ func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths [
 		return nil, err
 	}
 	if chooser != nil {
-		receipt, err := chooser.Choose(ctx, paths)
-		return receipt, a.interrupted(err)
+		uploaded, err := chooser.Choose(ctx, paths)
+		return uploaded, a.interrupted(err)
 	}
 	name := rand.Text()
 	input, stayed, err := Peek(ctx, a, node, pagejs.AddDropInput, pagejs.NameArgs{Name: name})
@@ -97,8 +98,10 @@ func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths [
 		}
 	}
 	if len(taken) == 0 {
-		return nil, fault.New(fault.NoEffect, "the element took no files: it has no file input, a click on it opened no chooser, and it ignored a drop").
-			WithHint(`It was clicked, so take a snapshot. Then aim at what opens the chooser, or at the target "input[type=file]", which may be hidden.`)
+		return nil, fault.New(fault.NoEffect,
+			"the element took no files: it has no file input, a click on it opened no chooser, and it ignored a drop").
+			WithHint(`It was clicked, so take a snapshot. Then aim at what opens the chooser, ` +
+				`or at the target "input[type=file]", which may be hidden.`)
 	}
 	return &browsermgr.Receipt{Given: taken, Held: taken}, nil
 }

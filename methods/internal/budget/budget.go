@@ -57,8 +57,8 @@ type Text struct {
 	listSize int
 }
 
-// shelf holds a page's latest cut texts.
-type shelf struct {
+// textCache holds a page's latest cut texts.
+type textCache struct {
 	mu    sync.Mutex
 	texts []*Text
 }
@@ -70,7 +70,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 	if cut.Truncated {
 		whole.id = newID()
 		cut.Cursor = whole.cursor(len(head))
-		browsermgr.Kept[shelf](s.Page).put(whole)
+		browsermgr.Kept[textCache](s.Page).put(whole)
 	}
 	return head, cut
 }
@@ -78,7 +78,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 // Next returns the part of an earlier text that a cursor points at.
 // A cursor can be used again and gives the same part.
 func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, err error) {
-	whole, offset := browsermgr.Kept[shelf](s.Page).at(p.Cursor)
+	whole, offset := browsermgr.Kept[textCache](s.Page).at(p.Cursor)
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
 		return "", Cut{}, errNotKept
 	}
@@ -99,7 +99,8 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 
 // BadCursor refuses a cursor that is not what wanted describes.
 func BadCursor(wanted string) error {
-	return fault.Params(`parameter "cursor" is not %s`, wanted).WithHint("Copy it exactly from the result that was cut, or start again without it.")
+	return fault.Params(`parameter "cursor" is not %s`, wanted).
+		WithHint("Copy it exactly from the result that was cut, or start again without it.")
 }
 
 var errNotKept = BadCursor(fmt.Sprintf("one of this tab's %d latest cursors", maxKept))
@@ -119,7 +120,7 @@ func (t *Text) page(offset, limit int) (string, Cut) {
 	return head, Cut{}
 }
 
-func (s *shelf) put(whole *Text) {
+func (s *textCache) put(whole *Text) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.texts = slices.Insert(s.texts, 0, whole)
@@ -138,7 +139,7 @@ func (t *Text) startsCharacter(offset int) bool {
 }
 
 // at returns what a cursor points into, or nil, and an offset that is not negative.
-func (s *shelf) at(cursor string) (*Text, int) {
+func (s *textCache) at(cursor string) (*Text, int) {
 	id, position, _ := strings.Cut(cursor, ".")
 	offset, err := strconv.Atoi(position)
 	s.mu.Lock()

@@ -8,21 +8,23 @@ import (
 	"browserd/methods/registry"
 )
 
-// FuzzCursor checks that any cursor is either refused or leads on, in whole characters and within the limit, to the text's end.
+// FuzzCursor checks that any cursor is either refused or leads on, in whole characters and within
+// the limit, to the text's end.
 func FuzzCursor(f *testing.F) {
 	for _, cursor := range []string{"abc.0", "abc.2", "abc.3", "abc.-1", "abc.+1", "abc.99999999999999999999", "abc", ".", "", "abc.1.2"} {
 		f.Add(cursor, "hé😀\nsecond line\n", uint8(2))
 	}
 	f.Fuzz(func(t *testing.T, cursor, content string, size uint8) {
 		content, limit := strings.ToValidUTF8(content, "?"), int(size)+1
-		kept := shelf{texts: []*Text{{id: "abc", Content: content}}}
+		kept := textCache{texts: []*Text{{id: "abc", Content: content}}}
 		whole, offset := kept.at(cursor)
 		if whole == nil || !whole.startsCharacter(offset) {
 			return
 		}
 		for more := true; more; {
 			part, cut := whole.page(offset, limit)
-			if more = cut.Truncated; !utf8.ValidString(part) || utf8.RuneCountInString(part) > limit || !strings.HasPrefix(content[offset:], part) || more && part == "" {
+			if more = cut.Truncated; !utf8.ValidString(part) || utf8.RuneCountInString(part) > limit ||
+				!strings.HasPrefix(content[offset:], part) || more && part == "" {
 				t.Fatalf("at %d: %q", offset, part)
 			}
 			_, offset = kept.at(whole.cursor(offset + len(part)))
@@ -33,7 +35,8 @@ func FuzzCursor(f *testing.F) {
 	})
 }
 
-// FuzzQueryCursor checks that a cursor gives its query back to the method that made it, and that no other method or spelling is taken.
+// FuzzQueryCursor checks that a cursor gives its query back to the method that made it, and that no
+// other method or spelling is taken.
 func FuzzQueryCursor(f *testing.F) {
 	for _, other := range []string{"", "?", "bnVsbA", "e30", "AAAAAHt9"} {
 		f.Add("/api?q=<é>", 12, other, uint(9), byte('A'))

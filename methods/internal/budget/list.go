@@ -32,7 +32,7 @@ func FirstItems[T any](s *scope.Scope, list *List[T], limit int) ([]T, Cut, erro
 		for _, item := range list.Items {
 			kept.listSize += list.Cost(item, false)
 		}
-		browsermgr.Kept[shelf](s.Page).put(kept)
+		browsermgr.Kept[textCache](s.Page).put(kept)
 	}
 	return items, cut, err
 }
@@ -53,7 +53,7 @@ func NextItems[T any](s *scope.Scope, p Params) ([]T, Cut, error) {
 }
 
 func listAt[T any](s *scope.Scope, cursor string) (*Text, *List[T], int) {
-	kept, offset := browsermgr.Kept[shelf](s.Page).at(cursor)
+	kept, offset := browsermgr.Kept[textCache](s.Page).at(cursor)
 	if kept == nil {
 		return nil, nil, 0
 	}
@@ -75,7 +75,8 @@ func (l *List[T]) page(s *scope.Scope, kept *Text, offset, limit int) ([]T, Cut,
 			break
 		}
 		if used > s.Config.MaxChars {
-			return nil, Cut{}, fault.New(fault.TooLarge, "the next of the %s alone takes %d characters, and the limit is %d", l.Noun, used, limit).
+			return nil, Cut{}, fault.New(fault.TooLarge, "the next of the %s alone takes %d characters, and the limit is %d",
+				l.Noun, used, limit).
 				WithHint("Call again with max_chars of %d or more, or read it with format text.", used)
 		}
 		s.Call.Notice("One of the %s is longer than max_chars, and is given whole.", l.Noun)

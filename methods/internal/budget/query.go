@@ -11,7 +11,8 @@ import (
 	"browserd/methods/registry"
 )
 
-// The functions here page what can be read again, such as a log. Their cursor holds the query for the rest, so nothing is kept.
+// The functions here page what can be read again, such as a log. Their cursor holds the query for
+// the rest, so nothing is kept.
 
 // Resume replaces query by the one in the cursor, if there is a cursor.
 func Resume[Q any](call *registry.Call, p Params, query *Q) error {
@@ -21,7 +22,7 @@ func Resume[Q any](call *registry.Call, p Params, query *Q) error {
 	var rest Q
 	sealed, err := base64.RawURLEncoding.DecodeString(p.Cursor)
 	encoded := sealed[min(crc32.Size, len(sealed)):]
-	if err != nil || seal(call, encoded) != p.Cursor || json.Unmarshal(encoded, &rest) != nil {
+	if err != nil || addChecksum(call, encoded) != p.Cursor || json.Unmarshal(encoded, &rest) != nil {
 		return BadCursor("one that " + call.Method.Name + " gave")
 	}
 	*query = rest
@@ -31,11 +32,12 @@ func Resume[Q any](call *registry.Call, p Params, query *Q) error {
 // Rest returns the Cut of a result that the query continues, with so many more of what noun names.
 func Rest(call *registry.Call, query any, count int, noun string) Cut {
 	encoded, _ := json.Marshal(query) // Queries are made of what JSON can hold.
-	return Cut{Truncated: true, Cursor: seal(call, encoded), Remaining: fmt.Sprintf("%d more %s", count, noun)}
+	return Cut{Truncated: true, Cursor: addChecksum(call, encoded), Remaining: fmt.Sprintf("%d more %s", count, noun)}
 }
 
-// seal adds a checksum, since a miscopied cursor or another method's would often read as a query that skips items.
-func seal(call *registry.Call, query []byte) string {
+// addChecksum adds a checksum, since a miscopied cursor or another method's would often read as a
+// query that skips items.
+func addChecksum(call *registry.Call, query []byte) string {
 	sum := crc32.ChecksumIEEE(append([]byte(call.Method.Name), query...))
 	return base64.RawURLEncoding.EncodeToString(append(binary.BigEndian.AppendUint32(nil, sum), query...))
 }

@@ -20,7 +20,8 @@ func emulate(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "context.emulate", Effect: registry.Additive,
 		Summary: "Change the context's viewport, user agent, place, colour scheme, connection or headers, and get the settings in force.",
-		Details: "Open pages follow without being loaded again. What is left out stays as it is. The settings outlast crashes and sleep, and are saved with a profile."}
+		Details: "Open pages follow without being loaded again. What is left out stays as it is. " +
+			"The settings outlast crashes and sleep, and are saved with a profile."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, change browsermgr.Emulation) (result, error) {
 		options, err := s.Context.Emulate(ctx, change)
 		if err != nil {

@@ -28,7 +28,8 @@ func callLog(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "context.log", Reach: registry.OnContext, Effect: registry.ReadOnly,
 		Summary: "List the context's recent calls with their outcome and time, in the order in which they ended.",
-		Details: "It holds the last 200 calls that reached the context, without arguments or page data. Reading it neither creates nor wakes the context."}
+		Details: "It holds the last 200 calls that reached the context, without arguments or page data. " +
+			"Reading it neither creates nor wakes the context."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
 		c, err := env.Manager.Find(call.Caller.Owner, scope.ContextName(call))
 		if err != nil {
@@ -41,7 +42,9 @@ func callLog(env *scope.Env) *registry.Method {
 		}
 		for _, logged := range held[log.Omitted:] {
 			past := logged.Value
-			log.Calls = append(log.Calls, entry{logged.Seq, past.Method, past.Outcome, past.Started.UTC().Format(millisecondTime), past.Duration.Milliseconds()})
+			log.Calls = append(log.Calls, entry{
+				logged.Seq, past.Method, past.Outcome, past.Started.UTC().Format(millisecondTime), past.Duration.Milliseconds(),
+			})
 		}
 		return log, nil
 	})

@@ -52,7 +52,8 @@ func hostOf(site string) string {
 
 func listProfiles(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "profile.list", Reach: registry.OnService, Effect: registry.ReadOnly,
-		Summary: "List your saved profiles and the sites that they hold something for.", Details: "One that cannot be opened has an `error`."}
+		Summary: "List your saved profiles and the sites that they hold something for.",
+		Details: "One that cannot be opened has an `error`."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, _ registry.None) (profileListing, error) {
 		return profilesOf(env, call.Caller.Owner), nil
 	})
@@ -93,7 +94,8 @@ func export(env *scope.Env) *registry.Method {
 	type result struct {
 		State checkpoint.State `json:"storage_state"`
 	}
-	spec := registry.Spec{Name: "context.export", Effect: registry.ReadOnly, Summary: "Get the context's cookies and storage as Playwright's storage state."}
+	spec := registry.Spec{Name: "context.export", Effect: registry.ReadOnly,
+		Summary: "Get the context's cookies and storage as Playwright's storage state."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		s.Call.SetSource("storage")
 		state, err := s.Context.Checkpoint(ctx)

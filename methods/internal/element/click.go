@@ -21,7 +21,8 @@ func click(env *scope.Env) *registry.Method {
 		act.Params
 	}
 	spec := registry.Spec{Name: "element.click", Agent: true,
-		Summary: "Click an element and see what changed. As in every action, it is awaited and scrolled to; nth picks among matches, from 0."}
+		Summary: "Click an element and see what changed. As in every action, it is awaited and scrolled to; " +
+			"nth picks among matches, from 0."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Result, error) {
 		changes, err := act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			return a.On(ctx, p.Target, func(node browsermgr.Node) error {

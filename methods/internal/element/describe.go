@@ -34,7 +34,8 @@ func describe(env *scope.Env) *registry.Method {
 		Reveal   bool `json:"reveal" doc:"Show attributes that look like tokens. A password stays masked."`
 		MaxChars int  `json:"max_chars" min:"0" max:"10000000" doc:"The most characters of text, value, attributes and options. Default: the max_chars setting."`
 	}
-	spec := registry.Spec{Name: "element.describe", Effect: registry.ReadOnly, Summary: "Get an element's text, value, attributes, state, box, selector and options."}
+	spec := registry.Spec{Name: "element.describe", Effect: registry.ReadOnly,
+		Summary: "Get an element's text, value, attributes, state, box, selector and options."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (description, error) {
 		var found description
 		node, err := locate.Resolve(ctx, s, p.Target)

@@ -31,7 +31,8 @@ func drag(env *scope.Env) *registry.Method {
 					err = a.Permit(ctx, to)
 				}
 				if err == nil {
-					refused, err = a.Drag(ctx, act.Grip{Node: from, Position: p.FromPosition}, act.Grip{Node: to, Position: p.ToPosition})
+					refused, err = a.Drag(ctx, act.DragEnd{Node: from, Position: p.FromPosition},
+						act.DragEnd{Node: to, Position: p.ToPosition})
 				}
 				return err
 			})
@@ -39,7 +40,8 @@ func drag(env *scope.Env) *registry.Method {
 		// Some lists reorder themselves during the drag and never take the drop.
 		if refused && err == nil && p.Expect == nil {
 			if changes != nil && changes.None {
-				return act.Result{}, fault.New(fault.NoEffect, "%s was dragged, but %s does not take the drop", p.Target, p.To).WithHint("Choose another element, or another place on it with to_position.")
+				return act.Result{}, fault.New(fault.NoEffect, "%s was dragged, but %s does not take the drop", p.Target, p.To).
+					WithHint("Choose another element, or another place on it with to_position.")
 			}
 			s.Call.Notice("The page did not take the drop; check that the drag had its effect.")
 		}

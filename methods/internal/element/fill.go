@@ -40,8 +40,8 @@ func fill(env *scope.Env) *registry.Method {
 			if err == nil && p.Submit {
 				err = a.Submit(ctx, field)
 			} else if err == nil && p.Observe && p.Expect == nil {
-				holding := a.Holding(ctx, field)
-				a.AtRest = func() { lost = holding.Verify(ctx) }
+				readBack := a.Filled(ctx, field)
+				a.AfterSettle = func() { lost = readBack.Verify(ctx) }
 			}
 			return err
 		})
@@ -63,7 +63,8 @@ func choose(env *scope.Env) *registry.Method {
 		act.Result
 	}
 	spec := registry.Spec{Name: "element.select", Agent: true,
-		Summary: "Choose options by label or value in a select, a custom or searchable dropdown, or a radio or checkbox group. It opens the list itself."}
+		Summary: "Choose options by label or value in a select, a custom or searchable dropdown, or a radio or checkbox group. " +
+			"It opens the list itself."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (chosen result, err error) {
 		values := make([]string, len(p.Values))
 		for i, value := range p.Values {

@@ -21,7 +21,8 @@ func find(env *scope.Env) *registry.Method {
 		Others    int            `json:"others,omitempty" doc:"How many lesser matches were passed over: hidden, behind a modal, or partial."`
 		Truncated bool           `json:"truncated,omitempty"`
 	}
-	spec := registry.Spec{Name: "element.find", Effect: registry.ReadOnly, Summary: "List the elements that a target matches, each with a ref.",
+	spec := registry.Spec{Name: "element.find", Effect: registry.ReadOnly,
+		Summary: "List the elements that a target matches, each with a ref.",
 		Details: "It waits up to `find_timeout` for a first match, and then answers with a `count` of 0."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		found, err := locate.All(ctx, s, p.Target, p.Limit)
@@ -30,7 +31,8 @@ func find(env *scope.Env) *registry.Method {
 		}
 		cut := p.Nth == nil && len(found.Matches) < found.Count
 		if cut {
-			s.Call.Notice("Only the first %d of %d are listed. Raise limit, narrow the target or pass nth.", len(found.Matches), found.Count)
+			s.Call.Notice("Only the first %d of %d are listed. Raise limit, narrow the target or pass nth.",
+				len(found.Matches), found.Count)
 		}
 		return result{found.Count, append([]locate.Match{}, found.Matches...), found.Count > 0 && !found.Visible, found.Others, cut}, nil
 	})

@@ -50,7 +50,8 @@ func upload(env *scope.Env) *registry.Method {
 		act.Result
 	}
 	spec := registry.Spec{Name: "element.upload", Agent: true, Summary: "Give files to an input, button or drop zone.",
-		Details: "A file input that `target` is, labels or holds is set directly, even a hidden one. Anything else is clicked, and the chooser answered; if none opens, the files are dropped on it."}
+		Details: "A file input that `target` is, labels or holds is set directly, even a hidden one. " +
+			"Anything else is clicked, and the chooser answered; if none opens, the files are dropped on it."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p uploadParams) (done result, err error) {
 		loan := s.Files.NewLoan(s.Call.Caller.Owner)
 		if err := p.lend(s, loan); err != nil {
@@ -63,7 +64,8 @@ func upload(env *scope.Env) *registry.Method {
 				return err
 			})
 		})
-		if done.Files == nil && fault.Is(err, fault.NotFound, fault.Ambiguous, fault.NotActionable, fault.NoEffect, fault.InvalidParams, fault.NeedsHuman) {
+		if done.Files == nil &&
+			fault.Is(err, fault.NotFound, fault.Ambiguous, fault.NotActionable, fault.NoEffect, fault.InvalidParams, fault.NeedsHuman) {
 			loan.Discard()
 		} else {
 			loan.Keep()

@@ -34,7 +34,8 @@ func put(env *scope.Env) *registry.Method {
 		Base64 *string `json:"base64" doc:"The content."`
 		Path   string  `json:"path" doc:"A file on the service's host, to be copied."`
 	}
-	spec := registry.Spec{Name: "file.put", Reach: registry.OnService, Effect: registry.Additive, Summary: "Store a file, for element.upload.",
+	spec := registry.Spec{Name: "file.put", Reach: registry.OnService, Effect: registry.Additive,
+		Summary: "Store a file, for element.upload.",
 		Details: "`POST /files?name=` does the same for a file of any size, with no base64."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (filestore.File, error) {
 		owner := call.Caller.Owner
@@ -77,7 +78,8 @@ func list(env *scope.Env) *registry.Method {
 		Limit int64   `json:"max_store_bytes"`
 		budget.Cut
 	}
-	spec := registry.Spec{Name: "file.list", Reach: registry.OnService, Effect: registry.ReadOnly, Summary: "List the stored files, the newest first."}
+	spec := registry.Spec{Name: "file.list", Reach: registry.OnService, Effect: registry.ReadOnly,
+		Summary: "List the stored files, the newest first."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p budget.Params) (result, error) {
 		var last struct {
 			Stored time.Time

@@ -52,7 +52,8 @@ type readResult struct {
 func read(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "file.read", Agent: true, Reach: registry.OnService, Effect: registry.ReadOnly,
 		Summary: "Read a download or other stored file: text, CSV or PDF.",
-		Details: "Text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Any other file comes as `base64`, in parts that can be joined as they are."}
+		Details: "Text may be UTF-8, UTF-16 with a byte-order mark, or Windows-1252. " +
+			"Any other file comes as `base64`, in parts that can be joined as they are."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p readParams) (readResult, error) {
 		content, file, err := env.Files.Open(call.Caller.Owner, p.FileID)
 		if err != nil {
@@ -83,7 +84,8 @@ func read(env *scope.Env) *registry.Method {
 	})
 }
 
-// converter returns what writes a file as UTF-8, or nil if it has no text. It writes nothing for a file that is UTF-8 already.
+// converter returns what writes a file as UTF-8, or nil if it has no text. It writes nothing for a
+// file that is UTF-8 already.
 func converter(ctx context.Context, content *os.File, file filestore.File, head []byte) func(io.Writer) error {
 	decode := func(out io.Writer, decoder transform.Transformer) error {
 		_, err := io.Copy(out, transform.NewReader(io.NewSectionReader(content, 0, file.Size), decoder))

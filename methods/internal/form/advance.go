@@ -39,15 +39,18 @@ func advance(env *scope.Env) *registry.Method {
 		ConfirmSubmit bool `json:"confirm_submit" doc:"Allow the press that sends the form."`
 	}
 	spec := registry.Spec{Name: "form.advance",
-		Summary: "Press the primary action of the top modal or main form, never Cancel, Back or Close, and say what came of it. A final step needs confirm_submit.",
+		Summary: "Press the primary action of the top modal or main form, never Cancel, Back or Close, and say what came of it. " +
+			"A final step needs confirm_submit.",
 		Details: "A button is final if it is worded so (Submit, Pay), stands on the last step, or is not known to lead to another. " +
-			"`submitted` needs a confirmation that was not on the page before; without one the outcome is `unknown`, and the form may have been sent."}
+			"`submitted` needs a confirmation that was not on the page before; " +
+			"without one the outcome is `unknown`, and the form may have been sent."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done advanced, err error) {
 		var now state
 		done.Changes, err = act.Run(ctx, s, act.Observed, func(a *act.Action) error {
 			root, before, err := pressPrimary(ctx, a, p.Target, p.ConfirmSubmit)
-			if now = before; fault.Is(err, fault.NotActionable) && before.PrimaryAction != nil && before.PrimaryAction.Disabled && len(before.objections()) > 0 {
-				done.verdict = verdict{invalid, append([]string{"the primary action is disabled"}, before.objections()...)}
+			if now = before; fault.Is(err, fault.NotActionable) && before.PrimaryAction != nil && before.PrimaryAction.Disabled &&
+				len(before.blockers()) > 0 {
+				done.verdict = verdict{invalid, append([]string{"the primary action is disabled"}, before.blockers()...)}
 				return nil
 			}
 			if err != nil {
@@ -71,7 +74,9 @@ func advance(env *scope.Env) *registry.Method {
 }
 
 // pressPrimary chooses the button afresh for each try, since the page may have put a final one in its place.
-func pressPrimary(ctx context.Context, a *act.Action, target locate.Target, confirmed bool) (root browsermgr.Node, before state, err error) {
+func pressPrimary(
+	ctx context.Context, a *act.Action, target locate.Target, confirmed bool,
+) (root browsermgr.Node, before state, err error) {
 	if root, err = locate.Within(ctx, a.Scope, target); err != nil {
 		return root, before, err
 	}
@@ -82,12 +87,14 @@ func pressPrimary(ctx context.Context, a *act.Action, target locate.Target, conf
 		primary := before.PrimaryAction
 		switch {
 		case primary == nil:
-			return locate.Transient(fault.New(fault.NotFound, "the form has no button that leads on or sends it").WithHint("Take a snapshot and use element.click."))
+			return locate.Transient(fault.New(fault.NotFound, "the form has no button that leads on or sends it").
+				WithHint("Take a snapshot and use element.click."))
 		case primary.Disabled && len(before.PendingRequired) > 0:
 			return fault.New(fault.NotActionable, "button %q is disabled", primary.Name)
 		case primary.Final && !confirmed:
 			return fault.New(fault.ConfirmRequired, "button %q may send the form for good; nothing was pressed", primary.Name).
-				WithHint("Check the values, then call again with confirm_submit.").With("primary_action", primary).With("pending_required", before.fit(a.Scope, 0, 0).PendingRequired)
+				WithHint("Check the values, then call again with confirm_submit.").With("primary_action", primary).
+				With("pending_required", before.fit(a.Scope, 0, 0).PendingRequired)
 		}
 		if err = a.Permit(ctx, before.button); err == nil {
 			err = a.Click(ctx, before.button, act.Press{})
@@ -100,7 +107,7 @@ func pressPrimary(ctx context.Context, a *act.Action, target locate.Target, conf
 	return root, before, err
 }
 
-// awaitOutcome looks until the page has clearly answered, for up to settle_timeout after it came to rest.
+// awaitOutcome looks until the page has clearly answered, for up to settle_timeout after it settled.
 func awaitOutcome(ctx context.Context, a *act.Action, root browsermgr.Node, before state) (found verdict, now state) {
 	a.Settle(ctx)
 	found = verdict{unknown, []string{"the page could not be read after the press"}}
@@ -114,7 +121,7 @@ func awaitOutcome(ctx context.Context, a *act.Action, root browsermgr.Node, befo
 			return undecided
 		}
 		after, err := read(ctx, a.Scope, root)
-		if err != nil || root.ID != 0 && after.PrimaryAction == nil { // The target went with its step.
+		if err != nil || root.ID != 0 && after.PrimaryAction == nil { // The target was removed with its step.
 			if root, err = locate.Within(ctx, a.Scope, locate.Target{}); err == nil {
 				after, err = read(ctx, a.Scope, root)
 			}
@@ -123,7 +130,7 @@ func awaitOutcome(ctx context.Context, a *act.Action, root browsermgr.Node, befo
 			return undecided
 		}
 		var sure bool
-		if found, sure = judge(before, after); !sure {
+		if found, sure = outcomeOf(before, after); !sure {
 			err = undecided
 		}
 		now = after
@@ -132,18 +139,20 @@ func awaitOutcome(ctx context.Context, a *act.Action, root browsermgr.Node, befo
 	return found, now
 }
 
-// judge says what a press did. It is not sure where a slower answer could still come.
-func judge(before, after state) (found verdict, sure bool) {
+// outcomeOf says what a press did. It is not sure where a slower answer could still come.
+func outcomeOf(before, after state) (found verdict, sure bool) {
 	confirmations := without(after.confirmations, before.confirmations)
 	newErrors := without(after.errorLines(), before.errorLines())
 	moved := hasMoved(before, after)
 	goesOn := after.PrimaryAction != nil && after.Modal == before.Modal
 	// After a final press, or beside a confirmation, some other form on the page is no next step.
 	counted := before.Progress != nil && after.Progress != nil
-	asksMore := goesOn && (len(after.Fields) > 0 || after.Progress == nil || after.Progress.Step < after.Progress.Total || len(confirmations) == 0)
+	asksMore := goesOn && (len(after.Fields) > 0 || after.Progress == nil || after.Progress.Step < after.Progress.Total ||
+		len(confirmations) == 0)
 	final := before.PrimaryAction.Final
 	switch {
-	case moved && asksMore && (!final && (len(confirmations) == 0 || counted || len(after.Fields) > 0) || final && counted && len(confirmations) == 0):
+	case moved && asksMore && (!final && (len(confirmations) == 0 || counted || len(after.Fields) > 0) ||
+		final && counted && len(confirmations) == 0):
 		return verdict{nextStep, []string{after.position()}}, true
 	case len(newErrors) > 0 && !moved:
 		return verdict{invalid, limited(after.errorLines())}, true
@@ -152,14 +161,16 @@ func judge(before, after state) (found verdict, sure bool) {
 	case len(confirmations) > 0 && (final || moved && !asksMore):
 		return verdict{submitted, limited(confirmations)}, true
 	case moved:
-		return verdict{unknown, append([]string{"the step is gone, but neither a next one nor a sure confirmation came"}, limited(confirmations)...)}, false
+		return verdict{
+			unknown, append([]string{"the step is gone, but neither a next one nor a sure confirmation came"}, limited(confirmations)...),
+		}, false
 	case len(after.Errors) > 0 || len(after.PendingRequired) > 0 && len(before.PendingRequired) > 0:
-		return verdict{invalid, after.objections()}, false
+		return verdict{invalid, after.blockers()}, false
 	}
 	return verdict{unknown, []string{"the form is still there, with no error and no confirmation"}}, false
 }
 
-// hasMoved reports whether the step has given way to something else. A step that shows more fields has not.
+// hasMoved reports whether the step was replaced by something else. A step that shows more fields has not.
 func hasMoved(before, after state) bool {
 	if from, to := before.Progress, after.Progress; from != nil && to != nil {
 		if from.Step != to.Step {
@@ -193,8 +204,8 @@ func (f state) errorLines() (lines []string) {
 	return lines
 }
 
-// objections are the errors or, if the page states none, the required fields that are empty.
-func (f state) objections() []string {
+// blockers are the errors or, if the page states none, the required fields that are empty.
+func (f state) blockers() []string {
 	lines := f.errorLines()
 	if len(lines) == 0 {
 		for _, each := range f.PendingRequired {

@@ -46,7 +46,8 @@ func fill(env *scope.Env) *registry.Method {
 		act.Result
 	}
 	spec := registry.Spec{Name: "form.fill", Agent: true,
-		Summary: "Fill many fields of any kind in one call: text, dates, dropdowns, checkboxes, radio groups, editors. Each is read back; a bad one does not stop the rest."}
+		Summary: "Fill many fields of any kind in one call: text, dates, dropdowns, checkboxes, radio groups, editors. " +
+			"Each is read back; a bad one does not stop the rest."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (filled result, err error) {
 		values := make([]act.Value, len(p.Fields))
 		for i, field := range p.Fields {
@@ -55,17 +56,17 @@ func fill(env *scope.Env) *registry.Method {
 			}
 		}
 		filled.Fields = make([]outcome, len(p.Fields))
-		holdings := make([]act.Holding, len(p.Fields))
+		readBacks := make([]act.FilledValue, len(p.Fields))
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			for i, field := range p.Fields {
-				value, holding, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
+				value, readBack, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
 				if err != nil && ctx.Err() != nil || fault.Is(err, fault.Crashed) {
 					return fault.From(err).With("fields", filled.Fields[:i])
 				}
-				filled.Fields[i], holdings[i] = outcome{Target: field.Target.Target, OK: true, Value: value}, holding
+				filled.Fields[i], readBacks[i] = outcome{Target: field.Target.Target, OK: true, Value: value}, readBack
 				filled.Fields[i].fail(err)
 			}
-			a.AtRest = func() { verify(ctx, holdings, filled.Fields) }
+			a.AfterSettle = func() { verify(ctx, readBacks, filled.Fields) }
 			return nil
 		})
 		filled.OK = !slices.ContainsFunc(filled.Fields, func(field outcome) bool { return !field.OK })
@@ -73,32 +74,37 @@ func fill(env *scope.Env) *registry.Method {
 	})
 }
 
-// verify reads the fields again, since a later one may have reset an earlier one, as a country does its region.
-func verify(ctx context.Context, holdings []act.Holding, outcomes []outcome) {
+// verify reads the fields again, since a later one may have reset an earlier one, as choosing a
+// country resets the region.
+func verify(ctx context.Context, readBacks []act.FilledValue, outcomes []outcome) {
 	var checks sync.WaitGroup
-	for i, holding := range holdings {
-		if !slices.ContainsFunc(holdings[i+1:], holding.SameField) {
-			checks.Go(func() { outcomes[i].fail(holding.Verify(ctx)) })
+	for i, readBack := range readBacks {
+		if !slices.ContainsFunc(readBacks[i+1:], readBack.SameField) {
+			checks.Go(func() { outcomes[i].fail(readBack.Verify(ctx)) })
 		}
 	}
 	checks.Wait()
 }
 
-// fillOne keeps a second of the call's time for each field that is left, so that missing fields cannot use it all up.
-func fillOne(ctx context.Context, a *act.Action, target locate.Target, value act.Value, left int) (held any, holding act.Holding, err error) {
+// fillOne keeps a second of the call's time for each field that is left, so that missing fields
+// cannot use it all up.
+func fillOne(
+	ctx context.Context, a *act.Action, target locate.Target, value act.Value, left int,
+) (held any, readBack act.FilledValue, err error) {
 	finding := ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
-		finding, cancel = context.WithTimeout(ctx, max(time.Until(deadline)/time.Duration(left+1), time.Until(deadline)-time.Duration(left)*time.Second))
+		remaining := time.Until(deadline)
+		finding, cancel = context.WithTimeout(ctx, max(remaining/time.Duration(left+1), remaining-time.Duration(left)*time.Second))
 		defer cancel()
 	}
 	err = a.On(finding, target, func(node browsermgr.Node) (err error) {
 		if held, err = a.Set(ctx, node, value); err == nil {
-			holding = a.Holding(ctx, node)
+			readBack = a.Filled(ctx, node)
 		}
 		return err
 	})
-	return held, holding, err
+	return held, readBack, err
 }
 
 func readValue(raw json.RawMessage, index int) (act.Value, error) {

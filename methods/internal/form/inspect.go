@@ -18,8 +18,10 @@ func inspect(env *scope.Env) *registry.Method {
 		Cursor   string `json:"cursor" doc:"Continues the fields of a result that was cut. Give the same target."`
 	}
 	spec := registry.Spec{Name: "form.inspect", Effect: registry.ReadOnly,
-		Summary: "List a form's fields with their values and options, the required ones still empty, its errors, its progress and its primary action.",
-		Details: "Without a target it reads the top modal, or else the main form. A radio or checkbox group is one field, labelled by its question. Each ref can be given to `form.fill`."}
+		Summary: "List a form's fields with their values and options, the required ones still empty, its errors, its progress and its " +
+			"primary action.",
+		Details: "Without a target it reads the top modal, or else the main form. " +
+			"A radio or checkbox group is one field, labelled by its question. Each ref can be given to `form.fill`."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (overview, error) {
 		from, err := strconv.Atoi(p.Cursor)
 		if p.Cursor != "" && (err != nil || from < 0) {
@@ -38,12 +40,14 @@ func inspect(env *scope.Env) *registry.Method {
 func (f state) fit(s *scope.Scope, from, room int) overview {
 	shown, rest := f.overview, f.Fields[min(from, len(f.Fields)):]
 	if len(shown.PendingRequired) > maxListed || len(shown.Errors) > maxListed {
-		s.Call.Notice("Of %d pending fields and %d errors, at most %d each are listed. The fields themselves show the rest.", len(shown.PendingRequired), len(shown.Errors), maxListed)
+		s.Call.Notice("Of %d pending fields and %d errors, at most %d each are listed. The fields themselves show the rest.",
+			len(shown.PendingRequired), len(shown.Errors), maxListed)
 	}
 	if f.unread > 0 {
 		s.Call.Notice("The last %d fields were not read. Give a part of the form as the target.", f.unread)
 	}
-	shown.PendingRequired, shown.Errors = shown.PendingRequired[:min(len(shown.PendingRequired), maxListed)], shown.Errors[:min(len(shown.Errors), maxListed)]
+	shown.PendingRequired = shown.PendingRequired[:min(len(shown.PendingRequired), maxListed)]
+	shown.Errors = shown.Errors[:min(len(shown.Errors), maxListed)]
 	shown.Fields = rest[:0]
 	room -= budget.JSONCost(shown)
 	for i, next := range rest {

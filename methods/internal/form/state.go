@@ -29,8 +29,8 @@ type field struct {
 	Error       string   `json:"error,omitempty"`
 }
 
-// remark points at a field that is missing or wrong. An error of the whole form has only a message.
-type remark struct {
+// problem points at a field that is missing or wrong. An error of the whole form has only a message.
+type problem struct {
 	Ref     string `json:"ref,omitempty"`
 	Label   string `json:"label,omitempty"`
 	Message string `json:"message,omitempty"`
@@ -48,8 +48,8 @@ type overview struct {
 	Title           string           `json:"title,omitempty"`
 	Modal           bool             `json:"modal,omitempty"`
 	Fields          []field          `json:"fields"`
-	PendingRequired []remark         `json:"pending_required"`
-	Errors          []remark         `json:"errors"`
+	PendingRequired []problem        `json:"pending_required"`
+	Errors          []problem        `json:"errors"`
 	PrimaryAction   *action          `json:"primary_action,omitempty"`
 	Progress        *pagejs.Progress `json:"progress,omitempty"`
 	Truncated       bool             `json:"truncated,omitempty"`
@@ -66,7 +66,8 @@ type state struct {
 	unread int
 }
 
-// read looks at the form in root or, if root has no ID, at its frame's surface. One without fields may have them in a frame.
+// read looks at the form in root or, if root has no ID, at its frame's top modal or main form. If that has no
+// fields, its frames are tried.
 func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, error) {
 	root, page, err := locate.Query(ctx, root, pagejs.InspectForm, nil)
 	if err != nil {
@@ -80,8 +81,8 @@ func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, err
 	for i, id := range page.Frames {
 		iframes[i] = root.With(id)
 	}
-	locate.InFrames(ctx, iframes, func(ask context.Context, index int, frame *browsermgr.Frame) (err error) {
-		inner[index], err = read(ask, s, browsermgr.Node{Frame: frame})
+	locate.InFrames(ctx, iframes, func(frameCtx context.Context, index int, frame *browsermgr.Frame) (err error) {
+		inner[index], err = read(frameCtx, s, browsermgr.Node{Frame: frame})
 		return err
 	})
 	confirmations := found.confirmations
@@ -100,7 +101,8 @@ func read(ctx context.Context, s *scope.Scope, root browsermgr.Node) (state, err
 
 func stateOf(r pagejs.Form, document browsermgr.Node, humanOnly []string) state {
 	found := state{headings: r.Headings, confirmations: cleanAll(r.Confirmations), unread: r.Unread, overview: overview{
-		Title: text.Clean(r.Title), Modal: r.Modal, Progress: r.Progress, Fields: []field{}, PendingRequired: []remark{}, Errors: []remark{},
+		Title: text.Clean(r.Title), Modal: r.Modal, Progress: r.Progress, Fields: []field{}, PendingRequired: []problem{},
+		Errors: []problem{},
 	}}
 	if r.Progress != nil {
 		r.Progress.Label = text.Clean(r.Progress.Label)
@@ -110,7 +112,7 @@ func stateOf(r pagejs.Form, document browsermgr.Node, humanOnly []string) state 
 		found.PrimaryAction = &action{found.button.Ref(), text.Clean(r.Action.Name), r.Action.Final, r.Action.Disabled}
 	}
 	for _, message := range cleanAll(r.ErrorTexts) {
-		found.Errors = append(found.Errors, remark{Message: message})
+		found.Errors = append(found.Errors, problem{Message: message})
 	}
 	for _, seen := range r.Fields {
 		f := field{
@@ -123,10 +125,10 @@ func stateOf(r pagejs.Form, document browsermgr.Node, humanOnly []string) state 
 		}
 		found.Fields = append(found.Fields, f)
 		if f.Required && seen.Empty && !f.Disabled {
-			found.PendingRequired = append(found.PendingRequired, remark{Ref: f.Ref, Label: f.Label})
+			found.PendingRequired = append(found.PendingRequired, problem{Ref: f.Ref, Label: f.Label})
 		}
 		if f.Error != "" {
-			found.Errors = append(found.Errors, remark{f.Ref, f.Label, f.Error})
+			found.Errors = append(found.Errors, problem{f.Ref, f.Label, f.Error})
 		}
 	}
 	return found

@@ -43,7 +43,8 @@ func present(s *scope.Scope, frames []entry) listing {
 		}
 	}
 	if shown.Truncated = len(shown.Frames) < len(frames); shown.Truncated {
-		s.Call.Notice("Only %d of %d frames are listed. element.find with the target iframe finds the others.", len(shown.Frames), len(frames))
+		s.Call.Notice("Only %d of %d frames are listed. element.find with the target iframe finds the others.",
+			len(shown.Frames), len(frames))
 	}
 	return shown
 }
@@ -60,7 +61,8 @@ func use(env *scope.Env) *registry.Method {
 	type params struct {
 		Frame string `json:"frame" doc:"The iframe's ref; else its name, id or title; else a selector for it; else a part of its URL, or a glob. Leave it out to return to the whole page."`
 	}
-	spec := registry.Spec{Name: "frame.use", Effect: registry.Additive, Summary: "Make snapshots, look-ups and scripts of this tab start inside one frame.",
+	spec := registry.Spec{Name: "frame.use", Effect: registry.Additive,
+		Summary: "Make snapshots, look-ups and scripts of this tab start inside one frame.",
 		Details: "Look-ups reach into frames without it. The choice lasts until the iframe leaves the page."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (listing, error) {
 		var iframe *browsermgr.Node

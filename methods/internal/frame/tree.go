@@ -36,9 +36,9 @@ func framesOf(ctx context.Context, page *browsermgr.Page, selector string) ([]en
 	return frames, err
 }
 
-// framesIn asks the frame within the time of ask, and its frames within that of ctx.
-func framesIn(ctx, ask context.Context, frame *browsermgr.Frame, selector string) (url string, frames []entry, err error) {
-	document, reply, err := pagejs.Query(ask, frame, pagejs.ListFrames, pagejs.ListFramesArgs{Selector: selector})
+// framesIn asks the frame under frameCtx, and its frames under ctx.
+func framesIn(ctx, frameCtx context.Context, frame *browsermgr.Frame, selector string) (url string, frames []entry, err error) {
+	document, reply, err := pagejs.Query(frameCtx, frame, pagejs.ListFrames, pagejs.ListFramesArgs{Selector: selector})
 	if err != nil {
 		return "", nil, err
 	}
@@ -47,14 +47,14 @@ func framesIn(ctx, ask context.Context, frame *browsermgr.Frame, selector string
 		iframes[i] = document.With(child.ID)
 	}
 	urls, inner := make([]string, len(iframes)), make([][]entry, len(iframes))
-	errs := locate.InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
-		urls[index], inner[index], err = framesIn(ctx, ask, child, selector)
+	errs := locate.InFrames(ctx, iframes, func(frameCtx context.Context, index int, child *browsermgr.Frame) (err error) {
+		urls[index], inner[index], err = framesIn(ctx, frameCtx, child, selector)
 		return err
 	})
 	for i, child := range reply.Frames {
 		listed := entry{
 			Ref: iframes[i].Ref(), Name: text.Line(child.Name), Title: text.Line(child.Title), URL: urls[i], Hidden: child.Hidden,
-			State: locate.FrameTrouble(urls[i], child.Remote, errs[i]), node: iframes[i], id: child.ElementID, selected: child.Selected,
+			State: locate.FrameProblem(urls[i], child.Remote, errs[i]), node: iframes[i], id: child.ElementID, selected: child.Selected,
 		}
 		if listed.State != "" {
 			listed.URL = text.Line(child.Src)

@@ -87,7 +87,8 @@ func parseSetCookie(line string, from *url.URL) (cookie checkpoint.Cookie, ok bo
 	cookie = checkpoint.Cookie{
 		Name: strings.TrimSpace(name), Value: strings.TrimSpace(value), Domain: hostOf(from), Path: parsed.Path, Expires: -1,
 		HTTPOnly: parsed.HttpOnly, Secure: parsed.Secure,
-		SameSite: map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict", http.SameSiteNoneMode: "None"}[parsed.SameSite],
+		SameSite: map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict",
+			http.SameSiteNoneMode: "None"}[parsed.SameSite],
 	}
 	if domain := strings.ToLower(strings.TrimPrefix(parsed.Domain, ".")); domain != "" {
 		suffix, _ := publicsuffix.PublicSuffix(domain)

@@ -1,4 +1,4 @@
-// Package httpcall makes HTTP requests in a context's name: with its cookies, its identity and its way out.
+// Package httpcall makes HTTP requests for a context, with its cookies, identity and proxy.
 package httpcall
 
 import (
@@ -44,7 +44,8 @@ func Send(ctx context.Context, c *browsermgr.Context, r Request) (*http.Response
 		return nil, err
 	}
 	if identity.Offline != nil && *identity.Offline {
-		return nil, fault.New(fault.NavigationFailed, "the request failed: the context is offline").WithHint("Turn offline off with context.emulate.")
+		return nil, fault.New(fault.NavigationFailed, "the request failed: the context is offline").
+			WithHint("Turn offline off with context.emulate.")
 	}
 	route, err := c.Route()
 	if err != nil {
@@ -69,7 +70,8 @@ func Send(ctx context.Context, c *browsermgr.Context, r Request) (*http.Response
 		_ = response.Body.Close()
 		r.follow(response.StatusCode, next)
 	}
-	return nil, fault.New(fault.NavigationFailed, "the request was redirected more than %d times", maxRedirects).WithHint("The site may want a login, or a cookie that it did not get.")
+	return nil, fault.New(fault.NavigationFailed, "the request was redirected more than %d times", maxRedirects).
+		WithHint("The site may want a login, or a cookie that it did not get.")
 }
 
 // admit checks the address of a hop, and gives its host the form that cookies have.
@@ -83,9 +85,11 @@ func (r *Request) admit(redirected bool) error {
 	}
 	switch {
 	case r.URL.Scheme != "http" && r.URL.Scheme != "https" || r.URL.Hostname() == "":
-		return fault.New(kind, "%s is no http or https address", subject).WithHint("Give a whole address, or a path while the tab is on the site.")
+		return fault.New(kind, "%s is no http or https address", subject).
+			WithHint("Give a whole address, or a path while the tab is on the site.")
 	case r.URL.User != nil:
-		return fault.New(kind, "%s holds a user name or password", subject).WithHint("Send an Authorization header, or give the context http_credentials.")
+		return fault.New(kind, "%s holds a user name or password", subject).
+			WithHint("Send an Authorization header, or give the context http_credentials.")
 	case r.Roam || sameHost(r.Home, r.URL):
 		return nil
 	case !redirected:
@@ -106,7 +110,8 @@ func (r *Request) follow(status int, next *url.URL) {
 	asGet := status == http.StatusSeeOther && r.Method != http.MethodHead || status <= http.StatusFound && r.Method == http.MethodPost
 	r.Header = r.Header.Clone()
 	for name := range r.Header {
-		if asGet && (strings.HasPrefix(name, "Content-") || name == "Origin") || !sameHost(r.URL, next) && (redact.Name(name) || name == "Referer") {
+		if asGet && (strings.HasPrefix(name, "Content-") || name == "Origin") ||
+			!sameHost(r.URL, next) && (redact.Name(name) || name == "Referer") {
 			delete(r.Header, name)
 		}
 	}
@@ -160,7 +165,8 @@ func (s sender) send(ctx context.Context, r Request, challenged bool) (*http.Res
 		_ = response.Body.Close()
 		return nil, err
 	}
-	wantsBasic := response.StatusCode == http.StatusUnauthorized && strings.Contains(strings.ToLower(strings.Join(response.Header.Values("WWW-Authenticate"), ",")), "basic")
+	wantsBasic := response.StatusCode == http.StatusUnauthorized &&
+		strings.Contains(strings.ToLower(strings.Join(response.Header.Values("WWW-Authenticate"), ",")), "basic")
 	if wantsBasic && login != nil && header.Get("Authorization") == "" {
 		_ = response.Body.Close()
 		return s.send(ctx, r, true)
@@ -180,7 +186,10 @@ func (s sender) loginFor(address *url.URL) *browsermgr.Credentials {
 func OwnHeader(name string) bool {
 	name = strings.ToLower(name)
 	return strings.HasPrefix(name, ":") || strings.HasPrefix(name, "proxy-") ||
-		slices.Contains([]string{"host", "content-length", "accept-encoding", "connection", "keep-alive", "transfer-encoding", "te", "trailer", "upgrade", "expect"}, name)
+		slices.Contains([]string{
+			"host", "content-length", "accept-encoding", "connection", "keep-alive", "transfer-encoding", "te", "trailer",
+			"upgrade", "expect",
+		}, name)
 }
 
 // Failure explains an error of sending a request or of reading its response.
@@ -189,7 +198,8 @@ func Failure(ctx context.Context, err error) error {
 		return refusal
 	}
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-		return fault.New(fault.Timeout, "the response had not ended at the time-out").WithHint("The server may have acted on the request. Raise timeout, or lower max_response_bytes for a stream.")
+		return fault.New(fault.Timeout, "the response had not ended at the time-out").
+			WithHint("The server may have acted on the request. Raise timeout, or lower max_response_bytes for a stream.")
 	}
 	reason, hint := egress.Describe(err), "Check the address and the proxy. The server may have acted on the request."
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](err); untrusted {

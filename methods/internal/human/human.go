@@ -49,7 +49,8 @@ func request(env *scope.Env) *registry.Method {
 		}
 		handover := s.Context.RequestHuman(text.Clip(text.Clean(p.Reason), maxReasonChars), env.Config.LinkTTL.Duration())
 		s.Call.SetSource("") // The link is ours.
-		// The key is in the fragment, which reaches no server's log. The name lets a load balancer find this replica.
+		// The key is in the fragment, which reaches no server's log. The name lets a load balancer
+		// find this replica.
 		return result{base + "/ui/?context=" + url.QueryEscape(s.Context.Name) + "#link=" + handover.Key, int64(env.Config.LinkTTL)}, nil
 	})
 }
@@ -86,7 +87,8 @@ func wait(env *scope.Env) *registry.Method {
 		Details: "It gives `done: false` at its time-out, which is 50 s by default and, over MCP, at most."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
 		if s.Context.Handover().Key == "" && s.Context.Controlled() == nil {
-			return result{}, fault.New(fault.InvalidParams, "nobody has been asked to take context %q over", s.Context.Name).WithHint("Call human.request first.")
+			return result{}, fault.New(fault.InvalidParams, "nobody has been asked to take context %q over", s.Context.Name).
+				WithHint("Call human.request first.")
 		}
 		handover, ended := await(ctx, s)
 		switch {

@@ -25,7 +25,8 @@ func press(env *scope.Env) *registry.Method {
 		locate.Target `required:"false"`
 		act.Params
 	}
-	spec := registry.Spec{Name: "keyboard.press", Agent: true, Summary: "Press a key or chord, or type text, on target or where the focus is."}
+	spec := registry.Spec{Name: "keyboard.press", Agent: true,
+		Summary: "Press a key or chord, or type text, on target or where the focus is."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result act.Result, err error) {
 		var chord act.Chord
 		switch {

@@ -33,7 +33,8 @@ func (p mouseParams) check() error {
 }
 
 func mouse(env *scope.Env) *registry.Method {
-	spec := registry.Spec{Name: "mouse.act", Summary: "Click, move, press, release or turn the wheel at a point of the viewport, as for a canvas or a map.",
+	spec := registry.Spec{Name: "mouse.act",
+		Summary: "Click, move, press, release or turn the wheel at a point of the viewport, as for a canvas or a map.",
 		Details: "A `human_only` control under the point is refused, except for `up` and `wheel`."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p mouseParams) (result act.Result, err error) {
 		if err := p.check(); err != nil {
@@ -49,12 +50,12 @@ func workMouse(ctx context.Context, a *act.Action, p mouseParams) error {
 	if p.X != nil {
 		point = act.Point{X: *p.X, Y: *p.Y}
 	}
-	under, err := a.Under(ctx, point)
+	under, err := a.ElementAt(ctx, point)
 	if err == nil && under.ID != 0 && p.Action != "up" && p.Action != "wheel" {
 		err = a.Permit(ctx, under)
 	}
 	if err == nil && (p.Action == "move" || point != a.Pointer()) {
-		err = a.Glide(ctx, point, p.Steps)
+		err = a.MoveInSteps(ctx, point, p.Steps)
 	}
 	switch {
 	case err != nil || p.Action == "move":

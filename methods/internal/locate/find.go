@@ -34,11 +34,12 @@ type Found struct {
 	// Matches holds the first of them.
 	Matches []Match
 	score   float64
-	// partial is set if a frame hung or was one too many.
+	// partial is set if a frame hung or was over MaxFrames.
 	partial bool
 }
 
-// Find looks a target up once, in the page and its frames, and describes up to limit matches. The target is not a ref.
+// Find looks a target up once, in the page and its frames, and describes up to limit matches. The
+// target is not a ref.
 func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found, error) {
 	q, err := target.query()
 	if err != nil {
@@ -57,7 +58,8 @@ func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found,
 	return found, err
 }
 
-// All waits for a target's first match and describes up to limit of them, or the nth alone. Finding none is no error.
+// All waits for a target's first match and describes up to limit of them, or the nth alone. Finding
+// none is no error.
 func All(ctx context.Context, s *scope.Scope, target Target, limit int) (found Found, err error) {
 	if target.IsRef() {
 		return describeRef(ctx, s, target)
@@ -94,13 +96,15 @@ func describeRef(ctx context.Context, s *scope.Scope, ref Target) (Found, error)
 	return Found{Count: 1, Visible: reply.Visible, Matches: matchesOf(node, reply.Matches)}, err
 }
 
-// findIn asks the frame within the time of ask, and its frames within that of ctx.
-func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q pagejs.FindArgs) (Found, error) {
-	document, reply, err := pagejs.Query(ask, frame, pagejs.FindElements, q)
+// findIn asks the frame under frameCtx, and its frames under ctx.
+func findIn(ctx, frameCtx context.Context, frame *browsermgr.Frame, q pagejs.FindArgs) (Found, error) {
+	document, reply, err := pagejs.Query(frameCtx, frame, pagejs.FindElements, q)
 	if err != nil {
 		return Found{}, err
 	}
-	best := Found{Count: reply.Count, Others: reply.Others, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score}
+	best := Found{
+		Count: reply.Count, Others: reply.Others, Visible: reply.Visible, Matches: matchesOf(document, reply.Matches), score: reply.Score,
+	}
 	if len(best.Matches) == 1 {
 		best.Matches[0].precheck = reply.Precheck
 	}
@@ -109,8 +113,8 @@ func findIn(ctx, ask context.Context, frame *browsermgr.Frame, q pagejs.FindArgs
 		iframes[i] = document.With(id)
 	}
 	inner := make([]Found, len(iframes))
-	errs := InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
-		inner[index], err = findIn(ctx, ask, child, q)
+	errs := InFrames(ctx, iframes, func(frameCtx context.Context, index int, child *browsermgr.Frame) (err error) {
+		inner[index], err = findIn(ctx, frameCtx, child, q)
 		return err
 	})
 	for i, found := range inner {
@@ -131,7 +135,9 @@ func matchesOf(document browsermgr.Node, summaries []pagejs.Summary) []Match {
 	matches := make([]Match, len(summaries))
 	for i, b := range summaries {
 		node := document.With(b.ID)
-		matches[i] = Match{Ref: node.Ref(), Role: b.Role, Name: text.Clean(b.Name), Text: text.Clean(b.Text), Context: text.Clean(b.Context), Node: node}
+		matches[i] = Match{
+			Ref: node.Ref(), Role: b.Role, Name: text.Clean(b.Name), Text: text.Clean(b.Text), Context: text.Clean(b.Context), Node: node,
+		}
 	}
 	return matches
 }

@@ -17,9 +17,9 @@ const (
 	MaxFrames = 50
 	// MaxFrameDepth bounds their nesting.
 	MaxFrameDepth = 8
-	// frameTimeout is how long a frame may take to show a sign of life. One that is still
-	// silent since it took longer gets only hungTimeout. A live one has workTimeout for its work.
-	workTimeout  = 10 * time.Second
+	// workTimeout bounds the work in a frame that has answered a ping.
+	workTimeout = 10 * time.Second
+	// frameTimeout bounds a ping. A frame that missed its last one gets only hungTimeout.
 	frameTimeout = 1500 * time.Millisecond
 	hungTimeout  = 100 * time.Millisecond
 )
@@ -64,9 +64,11 @@ func Root(ctx context.Context, s *scope.Scope) (*browsermgr.Frame, error) {
 }
 
 // InFrames calls visit on the insides of iframe elements, all at once, passing over
-// those that hang. visit has the time of ask for its own frame, and goes on into deeper
-// frames with ctx. The errors are by index; a frame that fails never fails the page.
-func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask context.Context, index int, frame *browsermgr.Frame) error) []error {
+// those that hang. visit uses frameCtx for its own frame, and ctx for
+// deeper ones. The errors are by index; a frame that fails never fails the page.
+func InFrames(
+	ctx context.Context, iframes []browsermgr.Node, visit func(frameCtx context.Context, index int, frame *browsermgr.Frame) error,
+) []error {
 	errs := make([]error, len(iframes))
 	var visits sync.WaitGroup
 	for index, iframe := range iframes {
@@ -76,29 +78,29 @@ func InFrames(ctx context.Context, iframes []browsermgr.Node, visit func(ask con
 			continue
 		}
 		visits.Go(func() {
-			if errs[index] = signOfLife(ctx, frame); errs[index] != nil {
+			if errs[index] = ping(ctx, frame); errs[index] != nil {
 				return
 			}
-			ask, cancel := context.WithTimeout(ctx, workTimeout)
+			frameCtx, cancel := context.WithTimeout(ctx, workTimeout)
 			defer cancel()
-			errs[index] = visit(ask, index, frame)
+			errs[index] = visit(frameCtx, index, frame)
 		})
 	}
 	visits.Wait()
 	return errs
 }
 
-// signOfLife asks a frame something trivial, so that a large frame is not taken for a hung one.
-// The question outlasts the wait, and a late answer wins the frame its patience back.
-func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
+// ping sends a frame a trivial command, so that a large frame is not taken for a hung one.
+// The ping goes on after the wait ends, and a late answer clears the frame's mark as hung.
+func ping(ctx context.Context, frame *browsermgr.Frame) error {
 	state := browsermgr.Kept[frameState](frame.Page())
-	patience := time.NewTimer(state.patience(frame))
-	defer patience.Stop()
+	timeout := time.NewTimer(state.pingTimeout(frame))
+	defer timeout.Stop()
 	answered := make(chan error, 1)
 	go func() {
-		ask, cancel := context.WithTimeout(context.WithoutCancel(ctx), workTimeout)
+		frameCtx, cancel := context.WithTimeout(context.WithoutCancel(ctx), workTimeout)
 		defer cancel()
-		err := pagejs.Ping.Run(ask, frame, nil)
+		err := pagejs.Ping.Run(frameCtx, frame, nil)
 		if err == nil {
 			state.note(frame, false)
 		}
@@ -107,7 +109,7 @@ func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
 	select {
 	case err := <-answered:
 		return err
-	case <-patience.C:
+	case <-timeout.C:
 		state.note(frame, true)
 		return context.DeadlineExceeded
 	case <-ctx.Done():
@@ -115,9 +117,9 @@ func signOfLife(ctx context.Context, frame *browsermgr.Frame) error {
 	}
 }
 
-// FrameTrouble says why a frame that InFrames visited cannot be read, or "" if it can.
+// FrameProblem says why a frame that InFrames visited cannot be read, or "" if it can.
 // url is the frame's own, and expectsLoad says that it was told to load an address.
-func FrameTrouble(url string, expectsLoad bool, err error) string {
+func FrameProblem(url string, expectsLoad bool, err error) string {
 	switch {
 	case fault.Is(err, fault.TooLarge):
 		return "not shown: too many frames; choose it with frame.use or as target"
@@ -138,7 +140,7 @@ func depthOf(frame *browsermgr.Frame) int {
 	return 1 + depthOf(frame.Owner().Frame)
 }
 
-func (s *frameState) patience(frame *browsermgr.Frame) time.Duration {
+func (s *frameState) pingTimeout(frame *browsermgr.Frame) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.hung[frame] {

@@ -28,7 +28,7 @@ type Candidate struct {
 	Text string `json:"text,omitempty"`
 }
 
-// transient marks a failure that waiting may mend.
+// transient marks a failure that waiting may fix.
 type transient struct{ error }
 
 func (t transient) Unwrap() error { return t.error }
@@ -36,10 +36,11 @@ func (t transient) Unwrap() error { return t.error }
 // Transient tells Retry to try again.
 func Transient(err error) error { return transient{err} }
 
-// Retry calls try until it succeeds, fails for good, or patience or the call's time runs out.
+// Retry calls try until it succeeds, returns an error that is not Transient, or the timeout or the
+// call's time runs out.
 // Then it returns the last failure, which says more than a time-out would.
-func Retry(ctx context.Context, patience time.Duration, try func() error) error {
-	giveUp := time.Now().Add(patience)
+func Retry(ctx context.Context, timeout time.Duration, try func() error) error {
+	giveUp := time.Now().Add(timeout)
 	if deadline, ok := ctx.Deadline(); ok && deadline.Add(-reportTime).Before(giveUp) {
 		giveUp = deadline.Add(-min(reportTime, time.Until(deadline)/4))
 	}
@@ -79,7 +80,8 @@ func Resolve(ctx context.Context, s *scope.Scope, target Target) (browsermgr.Nod
 	return Locator{Scope: s, Target: target, Hidden: true}.Resolve(ctx)
 }
 
-// Within is Resolve for an optional target. Without one it returns the frame that the call starts in, as a Node without an ID.
+// Within is Resolve for an optional target. Without one it returns the frame that the call starts
+// in, as a Node without an ID.
 func Within(ctx context.Context, s *scope.Scope, target Target) (browsermgr.Node, error) {
 	if target.Given() {
 		return Resolve(ctx, s, target)
@@ -105,11 +107,11 @@ func (l Locator) Use(ctx context.Context, use func(browsermgr.Node) error) error
 
 // UsePrechecked is Use with the element's precheck, which is nil unless the look-up brought it along.
 func (l Locator) UsePrechecked(ctx context.Context, use func(browsermgr.Node, *pagejs.Precheck) error) error {
-	patience := l.Scope.Config.FindTimeout.Duration()
+	timeout := l.Scope.Config.FindTimeout.Duration()
 	if l.First {
-		patience = 24 * time.Hour
+		timeout = 24 * time.Hour
 	}
-	err := Retry(ctx, patience, func() error {
+	err := Retry(ctx, timeout, func() error {
 		match, err := l.match(ctx)
 		if err != nil {
 			return err
@@ -119,13 +121,14 @@ func (l Locator) UsePrechecked(ctx context.Context, use func(browsermgr.Node, *p
 		}
 		return err
 	})
-	if missing, ok := errors.AsType[*fault.Error](err); ok && missing.Kind == fault.NotFound && missing.Evidence == nil && !l.Target.IsRef() {
-		return l.offerNearest(ctx, missing)
+	if missing, ok := errors.AsType[*fault.Error](err); ok && missing.Kind == fault.NotFound && missing.Evidence == nil &&
+		!l.Target.IsRef() {
+		return l.withSimilar(ctx, missing)
 	}
 	return err
 }
 
-// Once looks the element up without waiting. Failures that waiting may mend are Transient.
+// Once looks the element up without waiting. Failures that waiting may fix are Transient.
 func (l Locator) Once(ctx context.Context) (browsermgr.Node, error) {
 	match, err := l.match(ctx)
 	return match.Node, err
@@ -147,7 +150,8 @@ func (l Locator) match(ctx context.Context) (Match, error) {
 		return Match{}, Transient(fault.New(fault.NotFound, "no element matches %s", l.Target).
 			WithHint("Use one of the candidates, take a snapshot, or wait for it with page.wait."))
 	case nth >= len(found.Matches):
-		return Match{}, Transient(fault.New(fault.NotFound, "%s has %d matches, so there is no nth %d", l.Target, found.Count, *l.Target.Nth).
+		return Match{}, Transient(fault.New(fault.NotFound, "%s has %d matches, so there is no nth %d", l.Target,
+			found.Count, *l.Target.Nth).
 			WithHint("nth counts from 0.").With("candidates", candidates(found.Matches)))
 	case !found.Visible && !l.Hidden:
 		return Match{}, Transient(fault.New(fault.NotActionable, "%s is hidden", l.Target).
@@ -177,22 +181,25 @@ func (l Locator) follow(ctx context.Context) (Match, error) {
 	node, err := s.Context.Node(ref)
 	if err == nil && node.Frame.Page() != s.Page {
 		tab := node.Frame.Page().TabID()
-		return Match{}, fault.New(fault.StaleRef, "%s is in tab %s, not in tab %s", ref, tab, s.Tab.ID).WithHint("Pass tab %q, or switch to it.", tab)
+		return Match{}, fault.New(fault.StaleRef, "%s is in tab %s, not in tab %s", ref, tab, s.Tab.ID).
+			WithHint("Pass tab %q, or switch to it.", tab)
 	}
 	var now pagejs.ResolvedRef
 	if err == nil {
 		now, err = pagejs.ResolveRef.Call(ctx, node.With(0), pagejs.ResolveRefArgs{ID: node.ID})
 	}
 	if stale, ok := errors.AsType[*fault.Error](err); ok && stale.Kind == fault.StaleRef {
-		return Match{}, fault.New(fault.StaleRef, "%s is stale: %s", ref, strings.TrimPrefix(stale.Message, "the element is gone: ")).WithHint("%s", stale.Hint)
+		return Match{}, fault.New(fault.StaleRef, "%s is stale: %s", ref, strings.TrimPrefix(stale.Message, "the element is gone: ")).
+			WithHint("%s", stale.Hint)
 	}
 	if now.Replaced {
-		s.Call.Notice("%s was replaced by a re-render; %s, with the same role, name and surroundings, was used.", ref, node.With(now.ID).Ref())
+		s.Call.Notice("%s was replaced by a re-render; %s, with the same role, name and surroundings, was used.", ref,
+			node.With(now.ID).Ref())
 	}
 	return Match{Node: node.With(now.ID), precheck: now.Precheck}, err
 }
 
-func (l Locator) offerNearest(ctx context.Context, missing *fault.Error) error {
+func (l Locator) withSimilar(ctx context.Context, missing *fault.Error) error {
 	q, _ := l.Target.query()
 	root, err := Root(ctx, l.Scope)
 	if err != nil {

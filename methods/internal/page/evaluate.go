@@ -24,7 +24,8 @@ func evaluate(env *scope.Env) *registry.Method {
 
 		locate.Target `required:"false"`
 	}
-	spec := registry.Spec{Name: "page.evaluate", Agent: true, Summary: "Run JavaScript in the page and get its value as JSON. With target, a function gets (element, args)."}
+	spec := registry.Spec{Name: "page.evaluate", Agent: true,
+		Summary: "Run JavaScript in the page and get its value as JSON. With target, a function gets (element, args)."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (evaluated, error) {
 		at, err := locate.Within(ctx, s, p.Target)
 		if err != nil {
@@ -58,7 +59,8 @@ func fitValue(s *scope.Scope, value json.RawMessage, limit int) (evaluated, erro
 	file, err := s.Files.Put(s.Call.Caller.Owner, "value.json", bytes.NewReader(value))
 	if err != nil {
 		failure := fault.From(err)
-		return evaluated{}, fault.New(failure.Kind, "the script ran, but its value is over max_chars and could not be stored: %s", failure.Message).WithHint("%s", failure.Hint)
+		return evaluated{}, fault.New(failure.Kind, "the script ran, but its value is over max_chars and could not be stored: %s",
+			failure.Message).WithHint("%s", failure.Hint)
 	}
 	s.Call.Notice("The value is over max_chars, so it was stored as JSON. file.read gives all of it.")
 	beginning, _ := text.Cut(string(value), min(limit, maxBeginning))

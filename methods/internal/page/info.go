@@ -26,7 +26,7 @@ func info(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "page.info", Effect: registry.ReadOnly, Summary: "Say where the tab is and whether a dialog is open.",
 		Details: "It answers while the tab is busy."}
-	return scope.BesideTab(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
+	return scope.OnTabUnqueued(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
 		asking, cancel := context.WithTimeout(ctx, infoTimeout)
 		defer cancel()
 		known, err := s.Page.Info(asking)

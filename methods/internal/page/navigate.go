@@ -15,8 +15,8 @@ func goTo(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "page.goto", Agent: true, Effect: registry.Additive,
 		Summary: "Open a URL and see the page: returns its snapshot, with refs (@e12) to act on."}
-	return scope.Leaving(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Arrival, error) {
-		return act.Arrive(ctx, s, func() (int, error) { return s.Page.Navigate(ctx, p.URL, p.WaitUntil) })
+	return scope.Leaving(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Navigation, error) {
+		return act.Navigate(ctx, s, func() (int, error) { return s.Page.Navigate(ctx, p.URL, p.WaitUntil) })
 	})
 }
 
@@ -26,7 +26,7 @@ func history(env *scope.Env) *registry.Method {
 	}
 	spec := registry.Spec{Name: "page.history", Agent: true, Summary: "Go back or forward, or reload, and see the page.",
 		Details: "Reloading the answer to a form sends the form again."}
-	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Arrival, error) {
-		return act.Arrive(ctx, s, func() (int, error) { return s.Page.History(ctx, p.Action, "domcontentloaded") })
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Navigation, error) {
+		return act.Navigate(ctx, s, func() (int, error) { return s.Page.History(ctx, p.Action, "domcontentloaded") })
 	})
 }

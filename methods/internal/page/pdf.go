@@ -56,7 +56,8 @@ func pdf(env *scope.Env) *registry.Method {
 		FilePath string `json:"file_path,omitempty"`
 		Size     int    `json:"size"`
 	}
-	spec := registry.Spec{Name: "page.pdf", Summary: "Print the page to a PDF, in the file store or at path.", Details: "It needs Chromium."}
+	spec := registry.Spec{Name: "page.pdf", Summary: "Print the page to a PDF, in the file store or at path.",
+		Details: "It needs Chromium."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p pdfParams) (printed result, err error) {
 		if !s.Page.Chromium() {
 			return printed, fault.New(fault.Unsupported, "page.pdf needs Chromium").WithHint("Set browser_type to chromium.")

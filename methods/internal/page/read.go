@@ -34,8 +34,10 @@ func read(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "page.read", Agent: true, Effect: registry.ReadOnly,
 		Summary: "Read the content of the page and its frames, or only target. No refs.",
 		Details: "Every format holds only what is rendered, shadow content included, with absolute addresses and masked passwords. " +
-			"`links` lists each pair of text and address once. In tables and ARIA grids a spanning cell is repeated in each place that it covers, " +
-			"unless it fills a whole row, and header rows are joined with ` / `. Lists are cut between links or rows, and a table that goes on has its headers again."}
+			"`links` lists each pair of text and address once. " +
+			"In tables and ARIA grids a spanning cell is repeated in each place that it covers, " +
+			"unless it fills a whole row, and header rows are joined with ` / `. " +
+			"Lists are cut between links or rows, and a table that goes on has its headers again."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p readParams) (readResult, error) {
 		if p.Cursor != "" {
 			return readOn(ctx, s, p.Params)
@@ -95,7 +97,9 @@ func readAs(ctx context.Context, s *scope.Scope, tree *reading.Tree, format stri
 		cost := func(link reading.Link, _ bool) int { return budget.JSONCost(link) }
 		return linksResult(budget.FirstItems(s, &budget.List[reading.Link]{Items: tree.Links(), Noun: "links", Cost: cost}, limit))
 	case "tables":
-		return tablesResult(budget.FirstItems(s, &budget.List[tableRow]{Items: tableRows(tree.Tables()), Noun: "rows", Cost: tableRow.cost}, limit))
+		return tablesResult(budget.FirstItems(s, &budget.List[tableRow]{
+			Items: tableRows(tree.Tables()), Noun: "rows", Cost: tableRow.cost,
+		}, limit))
 	case "text":
 		content = tree.Text()
 	case "html":

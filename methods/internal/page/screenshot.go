@@ -72,7 +72,8 @@ func takeScreenshot(env *scope.Env) *registry.Method {
 		Refs     string  `json:"refs,omitempty"`
 	}
 	spec := registry.Spec{Name: "page.screenshot", Agent: true, Summary: "Get an image of the viewport, the full page or target.",
-		Details: "Without `save` or `path` the image is scaled to at most 2,000 px a side. With either, the limit is 128 million pixels. What is scrolled to show `target` is scrolled back."}
+		Details: "Without `save` or `path` the image is scaled to at most 2,000 px a side. With either, the limit is 128 million pixels. " +
+			"What is scrolled to show `target` is scrolled back."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p screenshotParams) (result, error) {
 		if p.Path != "" {
 			if err := s.Host.CheckWrite(s.Call.Caller.Owner, p.Path, p.Overwrite); err != nil {

@@ -35,7 +35,8 @@ type counted struct {
 func search(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "page.search", Agent: true, Effect: registry.ReadOnly,
 		Summary: "Find text anywhere on the page, however long, or in target. Gives each match's sentence, heading and ref.",
-		Details: "It covers what is rendered, in frames and shadow content too, with the names, values and options of controls but never a password. " +
+		Details: "It covers what is rendered, in frames and shadow content too, with the names, values and options of controls but " +
+			"never a password. " +
 			"The ref is of the control that the match is in or labels, or else of its block. A match in a table comes with its row. " +
 			"Repeats within one sentence of one element count once."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p searchParams) (searchResult, error) {

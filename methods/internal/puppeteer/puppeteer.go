@@ -1,5 +1,5 @@
 // Package puppeteer is the plain scripting methods. They take the first match of
-// a selector, never observe or truncate, and sweep dialogs aside.
+// a selector, never observe or truncate, and answer dialogs without the caller.
 package puppeteer
 
 import (

@@ -33,7 +33,9 @@ func takeScreenshot(env *scope.Env) *registry.Method {
 				return result{}, err
 			}
 		}
-		picture, err := screenshot.Take(ctx, s, screenshot.Options{FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Transparent: p.OmitBackground})
+		picture, err := screenshot.Take(ctx, s, screenshot.Options{
+			FullPage: p.FullPage, Type: p.Type, Quality: p.Quality, Transparent: p.OmitBackground,
+		})
 		if err != nil || p.Path == "" {
 			return result{done: success, Image: picture.Image}, err
 		}

@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	// maxNesting is the depth past which containers are flattened: the libraries' work grows with the square of it.
+	// maxNesting is the depth past which containers are flattened: the libraries' work grows with
+	// the square of it.
 	maxNesting = 48
 	// maxArticleElements bounds the extraction of an article, which cannot be cancelled.
 	maxArticleElements = 40_000
@@ -31,7 +32,8 @@ var (
 	// leafTags keep their meaning somewhat past maxNesting.
 	leafTags = strings.Fields("a img br hr pre code h1 h2 h3 h4 h5 h6")
 	// meaningfulTags are the others that Markdown, or the choice of an article, makes use of.
-	meaningfulTags = strings.Fields("p ul ol li blockquote b strong i em del s kbd samp article main section aside nav header footer figure")
+	meaningfulTags = strings.Fields(
+		"p ul ol li blockquote b strong i em del s kbd samp article main section aside nav header footer figure")
 )
 
 // Markdown returns the tree as Markdown.
@@ -64,7 +66,9 @@ func (t *Tree) Article(ctx context.Context) (string, error) {
 	content, err := convert(ctx, article.Node)
 	// Extraction drops the heading that repeats the title.
 	title := text.Line(article.Title())
-	if heading := t.root.find(func(n *node) bool { return n.role == "h1" }); heading != nil && (title == "" || strings.Contains(title, lineOf(heading))) {
+	if heading := t.root.find(func(n *node) bool {
+		return n.role == "h1"
+	}); heading != nil && (title == "" || strings.Contains(title, lineOf(heading))) {
 		title = cmp.Or(lineOf(heading), title)
 	}
 	if first, _, _ := strings.Cut(content, "\n"); title != "" && strings.TrimLeft(first, "# ") != title {
@@ -74,10 +78,12 @@ func (t *Tree) Article(ctx context.Context) (string, error) {
 }
 
 func convert(ctx context.Context, root *html.Node) (string, error) {
-	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), strikethrough.NewStrikethroughPlugin(), commonmark.NewCommonmarkPlugin(
-		commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---"),
-		commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip), commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip),
-	)))
+	conv := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), strikethrough.NewStrikethroughPlugin(),
+		commonmark.NewCommonmarkPlugin(
+			commonmark.WithListEndComment(false), commonmark.WithHorizontalRule("---"),
+			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
+			commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip),
+		)))
 	conv.Register.Renderer(func(c converter.Context, w converter.Writer, n *html.Node) converter.RenderStatus {
 		switch {
 		case ctx.Err() != nil:
@@ -203,7 +209,9 @@ func (s *simplifier) element(into *html.Node, n *node, depth int, inCell bool) {
 	case tag == "pre":
 		var code flattener
 		code.element(n, false)
-		addText(newElement(inner, "code", cmp.Or(n.find(func(c *node) bool { return c.tag == "code" }), &node{}).attributes...), string(code.out))
+		addText(newElement(inner, "code", cmp.Or(n.find(func(c *node) bool {
+			return c.tag == "code"
+		}), &node{}).attributes...), string(code.out))
 	case n.name != "" && n.value == "" && (n.role == "link" || n.role == "button" || n.tag == "svg") && lineOf(n) == "":
 		addText(inner, n.name)
 	default:

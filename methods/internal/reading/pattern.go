@@ -63,7 +63,8 @@ func isAccent(r rune) bool {
 	return r >= combining && r < afterArabic && unicode.Is(unicode.Mn, r) || unicode.Is(unicode.Variation_Selector, r)
 }
 
-// fold returns the form in which texts are compared, and for each of its bytes the offset in s that it came from.
+// fold returns the form in which texts are compared, and for each of its bytes the offset in s that
+// it came from.
 func fold(s string) (string, []int32) {
 	out, origins := make([]byte, 0, len(s)), make([]int32, 0, len(s))
 	for offset, r := range s {
@@ -105,7 +106,8 @@ func Regex(expression string) (Pattern, error) {
 		return nil, badRegex(err)
 	}
 	if re.MatchString("\n") && re.FindString("\n") == "\n" {
-		return nil, fault.Params(`parameter "regex" matches the empty text`).WithHint("Use + in place of *, or leave out the empty alternative.")
+		return nil, fault.Params(`parameter "regex" matches the empty text`).
+			WithHint("Use + in place of *, or leave out the empty alternative.")
 	}
 	return func(ctx context.Context, content string) iter.Seq2[int, int] {
 		return func(yield func(int, int) bool) {
@@ -134,7 +136,8 @@ func badRegex(err error) error {
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		reason = bad.Code.String() + ": " + text.Clip(bad.Expr, 80)
 	}
-	return fault.Params(`parameter "regex" is not valid: %s`, reason).WithHint("The syntax is RE2, without look-around or back-references. For plain words use text.")
+	return fault.Params(`parameter "regex" is not valid: %s`, reason).
+		WithHint("The syntax is RE2, without look-around or back-references. For plain words use text.")
 }
 
 // runeSource ends early once done is closed, which is the only way to stop a match under way.

@@ -36,8 +36,8 @@ type Match struct {
 	holders []int
 }
 
-// Search returns the first matches and the count of all. Those that one excerpt of one element shows are one match.
-// The matches have no refs yet.
+// Search returns the first matches and the count of all. Those that one excerpt of one element
+// shows are one match. The matches have no refs yet.
 func (t *Tree) Search(ctx context.Context, pattern Pattern) (matches []Match, count int, err error) {
 	f := flattener{searching: true}
 	f.element(t.root, false)
@@ -83,7 +83,8 @@ func (t *Tree) Search(ctx context.Context, pattern Pattern) (matches []Match, co
 	return matches, count, ctx.Err()
 }
 
-// endsSentence reports whether a sentence ends between two texts. A full stop does if a capital follows its space.
+// endsSentence reports whether a sentence ends between two texts. A full stop does if a capital
+// follows its space.
 func endsSentence(before, after string) bool {
 	last, _ := utf8.DecodeLastRuneInString(before)
 	if strings.ContainsRune("。！？", last) {
@@ -140,8 +141,8 @@ func GiveRefs(ctx context.Context, matches []Match) (bool, error) {
 			holders[i] = matches[index].holders
 		}
 		var ids []int
-		remember := func(ask context.Context, _ int, _ *browsermgr.Frame) (err error) {
-			ids, err = pagejs.RememberMatches.Call(ask, document, pagejs.RememberMatchesArgs{Matches: holders})
+		remember := func(frameCtx context.Context, _ int, _ *browsermgr.Frame) (err error) {
+			ids, err = pagejs.RememberMatches.Call(frameCtx, document, pagejs.RememberMatchesArgs{Matches: holders})
 			return err
 		}
 		if owner := document.Frame.Owner(); owner != nil {

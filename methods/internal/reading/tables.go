@@ -16,7 +16,8 @@ func (n *node) isCell() bool { return n.role == "cell" || n.role == "gridcell" |
 
 func (n *node) isHeaderCell() bool { return n.role == "columnheader" || n.role == "rowheader" }
 
-// isLayout reports whether a table only arranges other content: it has no header cells, and holds tables or headings.
+// isLayout reports whether a table only arranges other content: it has no header cells, and holds
+// tables or headings.
 func (n *node) isLayout() bool {
 	headed, arranges := false, false
 	n.walk(func(inner *node) bool {
@@ -103,7 +104,7 @@ func (t *Tree) layOut(table *node) grid {
 		if len(places) == 0 {
 			continue
 		}
-		if !t.afford(&t.gridRoom, g.width*len(`"",`)) {
+		if !t.reserve(&t.gridRoom, g.width*len(`"",`)) {
 			break
 		}
 		row := make([]*node, g.width)
@@ -146,7 +147,7 @@ func (t *Tree) place(source []sourceRow, texts map[*node]string) (placed []map[i
 			down := cmp.Or(cell.number(1, "rowspan", "aria-rowspan"), len(source))
 			size := cell.size()
 			for below := i; below-i < down && below < len(source) && source[below].group == row.group; below++ {
-				if !t.afford(&t.tableRoom, across*size) {
+				if !t.reserve(&t.tableRoom, across*size) {
 					return placed[:i], starts
 				}
 				for offset := range across {
@@ -169,7 +170,7 @@ func (n *node) size() int {
 	return size
 }
 
-func (t *Tree) afford(room *int, chars int) bool {
+func (t *Tree) reserve(room *int, chars int) bool {
 	if *room -= chars; *room < 0 {
 		t.notice("The tables are too large to lay out, so their last rows are left out. Use format text, or target.")
 	}

@@ -130,7 +130,9 @@ func (f *flattener) element(n *node, inData bool) {
 		f.text(n.value, n)
 		f.space()
 	}
-	if n.role == "row" && !f.inCell && (inData || n.find(func(inner *node) bool { return inner.isTable() || inner.isHeading() }) == nil) && len(n.cells()) > 0 {
+	if n.role == "row" && !f.inCell && (inData || n.find(func(inner *node) bool {
+		return inner.isTable() || inner.isHeading()
+	}) == nil) && len(n.cells()) > 0 {
 		f.row(n)
 	} else {
 		for _, child := range n.children {
@@ -188,7 +190,9 @@ func (f *flattener) setAside(n *node) {
 		}
 	}
 	// The name of a link or button may come from an image in it, which is then not a second match.
-	named := slices.ContainsFunc(f.asides[max(len(f.asides)-1, 0):], func(last aside) bool { return n.role == "img" && last.text == n.name })
+	named := slices.ContainsFunc(f.asides[max(len(f.asides)-1, 0):], func(last aside) bool {
+		return n.role == "img" && last.text == n.name
+	})
 	own := flattener{inCell: true}
 	own.element(&node{children: n.children}, false)
 	if !n.labelled && !named && !strings.Contains(string(own.out), n.name) {

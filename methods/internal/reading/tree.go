@@ -138,8 +138,8 @@ func Copy(ctx context.Context, roots []browsermgr.Node, purpose Purpose) (*Tree,
 	return tree, ctx.Err()
 }
 
-// add reads roots of one document within the time of ask, and their frames within that of ctx. It returns the room that is left.
-func (t *Tree) add(ctx, ask context.Context, roots []browsermgr.Node, purpose Purpose, room int) (int, error) {
+// add reads roots of one document under frameCtx, and their frames under ctx. It returns the room that is left.
+func (t *Tree) add(ctx, frameCtx context.Context, roots []browsermgr.Node, purpose Purpose, room int) (int, error) {
 	var reply pagejs.Tree
 	ids := []int{}
 	for _, root := range roots {
@@ -151,9 +151,9 @@ func (t *Tree) add(ctx, ask context.Context, roots []browsermgr.Node, purpose Pu
 	document := roots[0].With(0)
 	var err error
 	if len(ids) > 0 {
-		reply, err = pagejs.ReadTree.Call(ask, document, args)
+		reply, err = pagejs.ReadTree.Call(frameCtx, document, args)
 	} else {
-		document, reply, err = pagejs.Query(ask, document.Frame, pagejs.ReadTree, args)
+		document, reply, err = pagejs.Query(frameCtx, document.Frame, pagejs.ReadTree, args)
 	}
 	if err != nil {
 		return 0, err
@@ -162,15 +162,15 @@ func (t *Tree) add(ctx, ask context.Context, roots []browsermgr.Node, purpose Pu
 	if reply.Stopped {
 		t.notice("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
 	}
-	return t.fillFrames(ctx, t.grow(document, reply.Tokens), purpose, reply.Room), nil
+	return t.fillFrames(ctx, t.addTokens(document, reply.Tokens), purpose, reply.Room), nil
 }
 
 var invisible = strings.NewReplacer("\u200b", "", "\u00ad", "", "\ufeff", "", "\r\n", "\n", "\r", " ", "\f", " ")
 
 func clean(s string) string { return text.Clean(invisible.Replace(s)) }
 
-// grow adds the nodes that the page's tokens spell, and returns those that are frames.
-func (t *Tree) grow(document browsermgr.Node, tokens []string) (frames []*node) {
+// addTokens adds the nodes that the page's tokens spell, and returns those that are frames.
+func (t *Tree) addTokens(document browsermgr.Node, tokens []string) (frames []*node) {
 	const fixedParts = 7
 	open := []*node{t.root}
 	for _, token := range tokens {
@@ -185,8 +185,9 @@ func (t *Tree) grow(document browsermgr.Node, tokens []string) (frames []*node) 
 			has := func(flag string) bool { return strings.Contains(parts[1], flag) }
 			id, _ := strconv.Atoi(parts[2])
 			n := &node{
-				tag: parts[0], element: document.With(id), role: parts[3], name: clean(parts[4]), value: clean(parts[5]), placeholder: clean(parts[6]),
-				block: has("b") || has("f"), apart: has("a"), preformatted: has("p"), labelled: has("l"), remote: has("r"),
+				tag: parts[0], element: document.With(id), role: parts[3], name: clean(parts[4]), value: clean(parts[5]),
+				placeholder: clean(parts[6]),
+				block:       has("b") || has("f"), apart: has("a"), preformatted: has("p"), labelled: has("l"), remote: has("r"),
 			}
 			for pair := range slices.Chunk(parts[fixedParts:], 2) {
 				n.attributes = append(n.attributes, html.Attribute{Key: pair[0], Val: text.Clean(pair[1])})
@@ -210,21 +211,21 @@ func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, 
 	for i, frame := range frames {
 		iframes[i], insides[i] = frame.element, newTree()
 	}
-	errs := locate.InFrames(ctx, iframes, func(ask context.Context, i int, frame *browsermgr.Frame) error {
-		left, err := insides[i].add(ctx, ask, []browsermgr.Node{{Frame: frame}}, purpose, share)
+	errs := locate.InFrames(ctx, iframes, func(frameCtx context.Context, i int, frame *browsermgr.Frame) error {
+		left, err := insides[i].add(ctx, frameCtx, []browsermgr.Node{{Frame: frame}}, purpose, share)
 		if err == nil {
 			used[i] = share - left
 		}
 		return err
 	})
 	const mostNamed = 5
-	troubled := 0
+	skipped := 0
 	for i, inside := range insides {
 		room -= used[i]
 		blank := inside.root.find(func(n *node) bool { return n.tag != "body" }) == nil
-		if trouble := locate.FrameTrouble(inside.url, frames[i].remote && blank, errs[i]); trouble != "" {
-			if troubled++; troubled <= mostNamed {
-				t.notice("Frame %s is left out: %s.", iframes[i].Ref(), trouble)
+		if problem := locate.FrameProblem(inside.url, frames[i].remote && blank, errs[i]); problem != "" {
+			if skipped++; skipped <= mostNamed {
+				t.notice("Frame %s is left out: %s.", iframes[i].Ref(), problem)
 			}
 			continue
 		}
@@ -233,8 +234,8 @@ func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, 
 			t.notice("%s", notice)
 		}
 	}
-	if troubled > mostNamed {
-		t.notice("%d more frames are left out; frame.list shows them.", troubled-mostNamed)
+	if skipped > mostNamed {
+		t.notice("%d more frames are left out; frame.list shows them.", skipped-mostNamed)
 	}
 	return room
 }

@@ -1,4 +1,5 @@
-// Package redact masks what looks like a credential in addresses, headers and bodies. It goes by names and shapes, so it is a courtesy and no boundary.
+// Package redact masks what looks like a credential in addresses, headers and bodies. It goes by
+// names and shapes, so it is a convenience and not a security boundary.
 package redact
 
 import (
@@ -10,8 +11,11 @@ import (
 )
 
 var (
-	credentialName = regexp.MustCompile(`\b(\w*token|\w*secret|csrf\w*|xsrf|nonce|auth|authorization|authentication|authenticity|sectok|session|\w*sessionid|\w*sessid|sid|jwt|` +
-		`\w*password\d?|passwd|passphrase|pass|pwd?|otp|pin|cvv|cvc|cookie|credentials?|signature|sig|apikey|(api|access|private|subscription) key|code verifier)\b`)
+	credentialName = regexp.MustCompile(
+		`\b(\w*token|\w*secret|csrf\w*|xsrf|nonce|auth|authorization|authentication|authenticity|sectok|session|` +
+			`\w*sessionid|\w*sessid|sid|jwt|` +
+			`\w*password\d?|passwd|passphrase|pass|pwd?|otp|pin|cvv|cvc|cookie|credentials?|` +
+			`signature|sig|apikey|(api|access|private|subscription) key|code verifier)\b`)
 	wordBreak = regexp.MustCompile(`([a-z])([A-Z])`)
 	nonWord   = regexp.MustCompile(`[^\pL\pN]+`)
 	longRun   = regexp.MustCompile(`[A-Za-z\d]{24,}`)
@@ -100,7 +104,9 @@ func (m *Masker) Body(contentType, body string) string {
 		return body
 	case strings.Contains(contentType, "x-www-form-urlencoded") && !strings.HasPrefix(body, "{"):
 		terse := shortUser.MatchString(body) // Some login forms name their fields u and p.
-		return m.choose(body, maskPairs(formPair, body, func(name, value string) bool { return Parameter(name, value) || terse && name == "p" }))
+		return m.choose(body, maskPairs(formPair, body, func(name, value string) bool {
+			return Parameter(name, value) || terse && name == "p"
+		}))
 	case strings.HasPrefix(contentType, "multipart/"):
 		return m.choose(body, maskPairs(formPart, body, Parameter))
 	}
@@ -132,7 +138,8 @@ func (m *Masker) Headers(headers map[string]string) map[string]string {
 	return masked
 }
 
-// maskPairs masks the values that secret picks. The pattern's first group is a name and its second the value; a third is a JSON number in its place.
+// maskPairs masks the values that secret picks. The pattern's first group is a name and its second
+// the value; a third is a JSON number in its place.
 func maskPairs(pattern *regexp.Regexp, s string, secret func(name, value string) bool) string {
 	var out strings.Builder
 	copied := 0

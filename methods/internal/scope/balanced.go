@@ -30,7 +30,8 @@ func checkRoute(ctx context.Context, call *registry.Call, name string) (context.
 func (env *Env) Switch(call *registry.Call, name string) error {
 	key := affinity.Of(browsermgr.DefaultContext)
 	if routed := call.Caller.Affinity; routed != "" && (routed != key || affinity.Of(name) != key) {
-		return fault.Params("behind a load balancer, only default and contexts that puppeteer.create_context made without a Browser-Context can be switched to").
+		return fault.Params("behind a load balancer, only default and contexts that puppeteer.create_context made without a " +
+			"Browser-Context can be switched to").
 			WithHint(`Name the context in each call, with the "context" parameter or the Browser-Context header.`)
 	}
 	return env.Manager.Switch(call.Caller.Owner, name)

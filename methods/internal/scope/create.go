@@ -18,7 +18,9 @@ import (
 const maxStorageStateBytes = 64 << 20
 
 // CreateContext makes a context, under a random name if it is given none, and returns the name.
-func (env *Env) CreateContext(ctx context.Context, call *registry.Call, name string, options browsermgr.Options, profile string) (string, error) {
+func (env *Env) CreateContext(
+	ctx context.Context, call *registry.Call, name string, options browsermgr.Options, profile string,
+) (string, error) {
 	if name == "" {
 		name = affinity.NewName(call.Caller.Affinity)
 	}
@@ -56,7 +58,8 @@ func (env *Env) storageState(owner string, given json.RawMessage) (json.RawMessa
 	}
 	var state struct{ Cookies, Origins []json.RawMessage }
 	if json.Unmarshal(given, &state) != nil {
-		return nil, fault.Params(`option "storage_state" must be an object with cookies and origins, or the path of a JSON file that holds one`)
+		return nil, fault.Params(
+			`option "storage_state" must be an object with cookies and origins, or the path of a JSON file that holds one`)
 	}
 	return given, nil
 }
@@ -67,9 +70,11 @@ func (env *Env) readText(owner, path string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxStorageStateBytes+1))
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())),
+		maxStorageStateBytes+1))
 	if len(content) > maxStorageStateBytes {
-		return nil, fault.New(fault.TooLarge, `the file of "storage_state" is over %d bytes`, maxStorageStateBytes).WithHint("Leave IndexedDB out of it.")
+		return nil, fault.New(fault.TooLarge, `the file of "storage_state" is over %d bytes`, maxStorageStateBytes).
+			WithHint("Leave IndexedDB out of it.")
 	}
 	return content, err
 }

@@ -38,11 +38,11 @@ type Scope struct {
 // Handler is the body of a method.
 type Handler[P, R any] func(ctx context.Context, s *Scope, params P) (R, error)
 
-// manner is how a method shares its tab.
-type manner struct {
+// tabMode is how a method shares its tab.
+type tabMode struct {
 	// queued calls take turns and are refused while a dialog is open.
 	queued bool
-	// plain calls follow puppeteer.switch_context and sweep dialogs aside.
+	// plain calls follow puppeteer.switch_context and answer dialogs without the caller.
 	plain bool
 	// leaving calls navigate, so a tab that has to be restored is not loaded first.
 	leaving bool
@@ -50,27 +50,28 @@ type manner struct {
 
 // OnTab defines a method that waits for its turn on the tab.
 func OnTab[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
-	return onTab(env, spec, manner{queued: true}, handler)
+	return onTab(env, spec, tabMode{queued: true}, handler)
 }
 
-// BesideTab defines a method that neither waits for the tab's queue nor holds it up, and works while a dialog is open.
-func BesideTab[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
-	return onTab(env, spec, manner{}, handler)
+// OnTabUnqueued defines a method that neither waits for the tab's queue nor holds it up, and works
+// while a dialog is open.
+func OnTabUnqueued[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
+	return onTab(env, spec, tabMode{}, handler)
 }
 
 // Plain defines a puppeteer method on a tab.
 func Plain[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
-	return onTab(env, spec, manner{queued: true, plain: true}, handler)
+	return onTab(env, spec, tabMode{queued: true, plain: true}, handler)
 }
 
 // Leaving is OnTab for a method that goes to another page.
 func Leaving[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
-	return onTab(env, spec, manner{queued: true, leaving: true}, handler)
+	return onTab(env, spec, tabMode{queued: true, leaving: true}, handler)
 }
 
 // PlainLeaving is Plain for a method that goes to another page.
 func PlainLeaving[P, R any](env *Env, spec registry.Spec, handler Handler[P, R]) *registry.Method {
-	return onTab(env, spec, manner{queued: true, plain: true, leaving: true}, handler)
+	return onTab(env, spec, tabMode{queued: true, plain: true, leaving: true}, handler)
 }
 
 // OnContext defines a method on a whole context.
@@ -105,14 +106,14 @@ func InContext[R any](ctx context.Context, env *Env, call *registry.Call, name s
 	}
 	defer c.Release()
 	defer passNotices(call, c)
-	if err := yieldToPerson(call, c); err != nil {
+	if err := refuseIfHandedOver(call, c); err != nil {
 		return result, err
 	}
 	return work(&Scope{Env: env, Call: call, Context: c})
 }
 
-// yieldToPerson refuses a call that could change a context of which a person has control.
-func yieldToPerson(call *registry.Call, c *browsermgr.Context) error {
+// refuseIfHandedOver refuses a call that could change a context of which a person has control.
+func refuseIfHandedOver(call *registry.Call, c *browsermgr.Context) error {
 	if call.Method.Effect == registry.ReadOnly {
 		return nil
 	}
@@ -131,7 +132,7 @@ func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name stri
 // CloseHere is CloseContext for a context that this replica has listed, whatever the call was routed by.
 func (env *Env) CloseHere(ctx context.Context, call *registry.Call, name string) error {
 	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil && c.Controlled() != nil {
-		return yieldToPerson(call, c)
+		return refuseIfHandedOver(call, c)
 	}
 	return env.Manager.CloseContext(ctx, call.Caller.Owner, name)
 }
@@ -142,7 +143,7 @@ func passNotices(call *registry.Call, c *browsermgr.Context) {
 	}
 }
 
-func onTab[P, R any](env *Env, spec registry.Spec, how manner, handler Handler[P, R]) *registry.Method {
+func onTab[P, R any](env *Env, spec registry.Spec, how tabMode, handler Handler[P, R]) *registry.Method {
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, params P) (R, error) {
 		if err := env.refuseEarly(call, how); err != nil {
 			return *new(R), err
@@ -165,19 +166,20 @@ func onTab[P, R any](env *Env, spec registry.Spec, how manner, handler Handler[P
 	})
 }
 
-// UseTab runs work in the tab's turn, with the scope's Tab and Page set. It is for methods that make their own tab.
+// UseTab runs work in the tab's turn, with the scope's Tab and Page set. It is for methods that
+// make their own tab.
 func (s *Scope) UseTab(ctx context.Context, tab *browsermgr.Tab, work func() error) error {
-	return s.use(ctx, tab, manner{queued: true}, work)
+	return s.use(ctx, tab, tabMode{queued: true}, work)
 }
 
-func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how manner, work func() error) (err error) {
+func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how tabMode, work func() error) (err error) {
 	if how.queued {
 		leave, refused := tab.Enter(ctx)
 		if refused != nil {
 			return refused
 		}
 		defer func() { leave(err) }()
-		if err := yieldToPerson(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
+		if err := refuseIfHandedOver(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
 			return err
 		}
 	}

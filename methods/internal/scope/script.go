@@ -17,7 +17,7 @@ var errNoScripts = fault.New(fault.Forbidden, "scripts and mocked responses are 
 	WithHint("Use page.snapshot, page.read and the element methods.")
 
 // refuseEarly turns a call down before it costs a context or a page, where its parameters alone decide.
-func (env *Env) refuseEarly(call *registry.Call, how manner) error {
+func (env *Env) refuseEarly(call *registry.Call, how tabMode) error {
 	if !env.Config.AllowJavaScript && call.Text("script") != "" {
 		return errNoScripts
 	}
@@ -27,7 +27,8 @@ func (env *Env) refuseEarly(call *registry.Call, how manner) error {
 	return nil
 }
 
-// AdmitScript is the gate for every parameter that takes a script. It notes the script's fingerprint for the log.
+// AdmitScript is the gate for every parameter that takes a script. It notes the script's
+// fingerprint for the log.
 func (s *Scope) AdmitScript(source string) error {
 	if !s.Config.AllowJavaScript {
 		return errNoScripts

@@ -15,11 +15,11 @@ import (
 	"golang.org/x/image/math/fixed"
 )
 
-// inks are dark enough for white text, and tell which label belongs to which of two close outlines.
-var inks = []color.RGBA{{200, 0, 40, 255}, {0, 70, 200, 255}, {0, 115, 50, 255}, {140, 0, 170, 255}, {160, 75, 0, 255}}
+// markColors are dark enough for white text, and show which label belongs to which of two close outlines.
+var markColors = []color.RGBA{{200, 0, 40, 255}, {0, 70, 200, 255}, {0, 115, 50, 255}, {140, 0, 170, 255}, {160, 75, 0, 255}}
 
-// develop measures the browser's image, and redraws it only if it is too large or is to be annotated.
-func (o Options) develop(picture Picture, marks []mark) (Picture, error) {
+// postProcess measures the browser's image, and redraws it only if it is too large or is to be annotated.
+func (o Options) postProcess(picture Picture, marks []mark) (Picture, error) {
 	size, _, err := image.DecodeConfig(bytes.NewReader(picture.Image))
 	if err != nil {
 		return picture, err
@@ -60,37 +60,38 @@ func drawMarks(canvas *image.RGBA, marks []mark, scale float64) {
 	boxes := make([]image.Rectangle, len(marks))
 	for i, m := range marks {
 		boxes[i] = image.Rect(int(m.box.X*scale), int(m.box.Y*scale), int((m.box.X+m.box.Width)*scale), int((m.box.Y+m.box.Height)*scale))
-		outline(canvas, boxes[i], 2*zoom, inks[i%len(inks)])
+		outline(canvas, boxes[i], 2*zoom, markColors[i%len(markColors)])
 	}
 	var taken []image.Rectangle
 	for i, m := range marks {
-		tag := label(m.node.Ref(), inks[i%len(inks)])
+		tag := label(m.node.Ref(), markColors[i%len(markColors)])
 		place := placeLabel(tag.Rect.Size().Mul(zoom), boxes[i], canvas.Rect, taken)
 		taken = append(taken, place)
 		draw.NearestNeighbor.Scale(canvas, place, tag, tag.Rect, draw.Src, nil)
 	}
 }
 
-func outline(canvas *image.RGBA, box image.Rectangle, thickness int, ink color.RGBA) {
+func outline(canvas *image.RGBA, box image.Rectangle, thickness int, markColor color.RGBA) {
 	outer := box.Inset(-thickness / 2)
 	inner := outer.Inset(thickness)
 	for _, side := range []image.Rectangle{
 		image.Rect(outer.Min.X, outer.Min.Y, outer.Max.X, inner.Min.Y), image.Rect(outer.Min.X, inner.Max.Y, outer.Max.X, outer.Max.Y),
 		image.Rect(outer.Min.X, outer.Min.Y, inner.Min.X, outer.Max.Y), image.Rect(inner.Max.X, outer.Min.Y, outer.Max.X, outer.Max.Y),
 	} {
-		draw.Draw(canvas, side, image.NewUniform(ink), image.Point{}, draw.Src)
+		draw.Draw(canvas, side, image.NewUniform(markColor), image.Point{}, draw.Src)
 	}
 }
 
-func label(ref string, ink color.RGBA) *image.RGBA {
+func label(ref string, markColor color.RGBA) *image.RGBA {
 	face := basicfont.Face7x13
 	tag := image.NewRGBA(image.Rect(0, 0, len(ref)*face.Advance+3, face.Height))
-	draw.Draw(tag, tag.Rect, image.NewUniform(ink), image.Point{}, draw.Src)
+	draw.Draw(tag, tag.Rect, image.NewUniform(markColor), image.Point{}, draw.Src)
 	(&font.Drawer{Dst: tag, Src: image.White, Face: face, Dot: fixed.P(2, face.Ascent)}).DrawString(ref)
 	return tag
 }
 
-// placeLabel returns the first place around the box that is in the picture and free, or else the box's own corner.
+// placeLabel returns the first place around the box that is in the picture and free, or else the
+// box's own corner.
 func placeLabel(size image.Point, box, picture image.Rectangle, taken []image.Rectangle) image.Rectangle {
 	for _, corner := range []image.Point{
 		{box.Min.X, box.Min.Y - size.Y}, {box.Max.X, box.Min.Y}, {box.Min.X, box.Max.Y}, {box.Min.X - size.X, box.Min.Y},

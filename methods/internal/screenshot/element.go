@@ -13,12 +13,13 @@ import (
 
 const scrollBackTimeout = time.Second
 
-func outOfSight() error {
+func errNotVisible() error {
 	return fault.New(fault.NotActionable, "no part of the element can be seen").
 		WithHint("Open the menu, tab or section that holds it first.").With("reason", "hidden")
 }
 
-// bringIntoView scrolls to an element, frame by frame outwards, and returns the box of what shows of it in the tab's viewport.
+// bringIntoView scrolls to an element, frame by frame outwards, and returns the box of what shows
+// of it in the tab's viewport.
 func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node) (pagejs.Box, error) {
 	var box *pagejs.Box
 	scrolled := false
@@ -28,7 +29,7 @@ func bringIntoView(ctx context.Context, s *scope.Scope, element browsermgr.Node)
 			return pagejs.Box{}, err
 		}
 		if reply.Box.Empty() {
-			return pagejs.Box{}, locate.Transient(outOfSight())
+			return pagejs.Box{}, locate.Transient(errNotVisible())
 		}
 		if reply.Cut {
 			s.Call.Notice("The element is larger than the frame or scrolling area that holds it; the image has the part that shows.")

@@ -40,14 +40,14 @@ func marksIn(ctx context.Context, s *scope.Scope, region pagejs.Box) ([]mark, st
 	return marks[:len(legend)], strings.Join(legend, "\n"), nil
 }
 
-// marksOf asks the frame within the time of ask, and its frames within that of ctx.
-func marksOf(ctx, ask context.Context, frame *browsermgr.Frame, region pagejs.Box) ([]mark, error) {
-	view, err := locate.ViewOf(ask, frame)
+// marksOf asks the frame under frameCtx, and its frames under ctx.
+func marksOf(ctx, frameCtx context.Context, frame *browsermgr.Frame, region pagejs.Box) ([]mark, error) {
+	view, err := locate.ViewOf(frameCtx, frame)
 	if err != nil {
 		return nil, err
 	}
 	args := pagejs.ControlsToMarkArgs{Region: view.Within(region), Limit: maxMarks + 1}
-	document, reply, err := pagejs.Query(ask, frame, pagejs.ControlsToMark, args)
+	document, reply, err := pagejs.Query(frameCtx, frame, pagejs.ControlsToMark, args)
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +62,8 @@ func marksOf(ctx, ask context.Context, frame *browsermgr.Frame, region pagejs.Bo
 		iframes[i] = document.With(id)
 	}
 	inner := make([][]mark, len(iframes))
-	locate.InFrames(ctx, iframes, func(ask context.Context, index int, child *browsermgr.Frame) (err error) {
-		inner[index], err = marksOf(ctx, ask, child, region)
+	locate.InFrames(ctx, iframes, func(frameCtx context.Context, index int, child *browsermgr.Frame) (err error) {
+		inner[index], err = marksOf(ctx, frameCtx, child, region)
 		return err
 	})
 	return append(marks, slices.Concat(inner...)...), ctx.Err()

@@ -50,11 +50,11 @@ type Picture struct {
 
 // Take returns a screenshot, and leaves the page as it was.
 func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
-	var subject pagejs.Box
+	var elementBox pagejs.Box
 	if o.Element != nil {
 		defer scrollBack(ctx, *o.Element)
 		var err error
-		if subject, err = bringIntoView(ctx, s, *o.Element); err != nil {
+		if elementBox, err = bringIntoView(ctx, s, *o.Element); err != nil {
 			return Picture{}, err
 		}
 	}
@@ -62,40 +62,41 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 	if err != nil {
 		return Picture{}, err
 	}
-	region, exposure, err := o.expose(at, subject)
+	region, capture, err := o.plan(at, elementBox)
 	if err != nil {
 		return Picture{}, err
 	}
 	var marks []mark
-	picture := Picture{Scale: exposure.Scale}
+	picture := Picture{Scale: capture.Scale}
 	if o.Annotate {
 		region.X, region.Y = region.X-at.ScrollX, region.Y-at.ScrollY
 		if marks, picture.Legend, err = marksIn(ctx, s, region); err != nil {
 			return Picture{}, err
 		}
-		exposure.Type, exposure.Quality = pngType, nil // It is encoded again, and should lose quality only once.
+		capture.Type, capture.Quality = pngType, nil // It is encoded again, and should lose quality only once.
 	}
-	picture.Image, err = s.Page.Screenshot(ctx, exposure)
+	picture.Image, err = s.Page.Screenshot(ctx, capture)
 	if browsermgr.Refused(err) || err == nil && len(picture.Image) == 0 {
-		refusal := fault.New(fault.TooLarge, "the browser could not draw a screenshot of %.0f by %.0f px", region.Width, region.Height).WithHint(smallerHint)
+		refusal := fault.New(fault.TooLarge, "the browser could not draw a screenshot of %.0f by %.0f px", region.Width, region.Height).
+			WithHint(smallerHint)
 		refusal.Cause = err
 		return Picture{}, refusal
 	}
 	if err != nil {
 		return Picture{}, err
 	}
-	return o.develop(picture, marks)
+	return o.postProcess(picture, marks)
 }
 
 const smallerHint = "Set full_page to false, or take a smaller part of the page."
 
-// expose returns the part of the document to take, and how.
-func (o Options) expose(at pagejs.Geometry, subject pagejs.Box) (pagejs.Box, browsermgr.Exposure, error) {
+// plan returns the part of the document to take, and how.
+func (o Options) plan(at pagejs.Geometry, elementBox pagejs.Box) (pagejs.Box, browsermgr.Exposure, error) {
 	region, natural := at.Viewport, at.Display.PixelRatio
 	switch {
 	case o.Element != nil:
-		subject.X, subject.Y = subject.X+at.ScrollX, subject.Y+at.ScrollY
-		region = subject.Rounded().Intersect(at.Document)
+		elementBox.X, elementBox.Y = elementBox.X+at.ScrollX, elementBox.Y+at.ScrollY
+		region = elementBox.Rounded().Intersect(at.Document)
 	case o.FullPage:
 		region = at.Document
 	default:
@@ -107,7 +108,7 @@ func (o Options) expose(at pagejs.Geometry, subject pagejs.Box) (pagejs.Box, bro
 	}
 	e := browsermgr.Exposure{Display: display, Scale: natural, Type: o.Type, Transparent: o.Transparent && o.Type == pngType}
 	if region.Empty() {
-		return region, e, outOfSight()
+		return region, e, errNotVisible()
 	}
 	if o.Type == jpegType {
 		e.Quality = new(o.quality())
@@ -119,11 +120,14 @@ func (o Options) expose(at pagejs.Geometry, subject pagejs.Box) (pagejs.Box, bro
 	width, height := math.Round(region.Width*e.Scale), math.Round(region.Height*e.Scale)
 	switch {
 	case width*height > maxPixels:
-		return region, e, fault.New(fault.TooLarge, "the screenshot would be %.0f by %.0f px; the limit is %d pixels", width, height, maxPixels).WithHint(smallerHint)
+		return region, e, fault.New(fault.TooLarge, "the screenshot would be %.0f by %.0f px; the limit is %d pixels", width, height,
+			maxPixels).WithHint(smallerHint)
 	case o.Type == jpegType && max(width, height) > maxJPEGSide:
-		return region, e, fault.New(fault.TooLarge, "the screenshot would be %.0f by %.0f px; a JPEG holds %d a side", width, height, maxJPEGSide).WithHint("Set type to png.")
+		return region, e, fault.New(fault.TooLarge, "the screenshot would be %.0f by %.0f px; a JPEG holds %d a side", width, height,
+			maxJPEGSide).WithHint("Set type to png.")
 	case min(width, height) < 1:
-		return region, e, fault.New(fault.TooLarge, "an area of %.0f by %.0f px is too narrow to scale down", region.Width, region.Height).WithHint(smallerHint)
+		return region, e, fault.New(fault.TooLarge, "an area of %.0f by %.0f px is too narrow to scale down", region.Width, region.Height).
+			WithHint(smallerHint)
 	}
 	if region != at.Viewport || e.Scale != at.Display.PixelRatio*at.Zoom {
 		e.Clip, e.BeyondViewport = new(playwright.Rect(region)), region.Rounded().Intersect(at.Viewport.Rounded()) != region.Rounded()

@@ -12,7 +12,8 @@ import (
 	"browserd/browsermgr"
 )
 
-// maxRemovedRun is how many removed lines in a row are shown. The caller has seen them before, so the rest are counted.
+// maxRemovedRun is how many removed lines in a row are shown. The caller has seen them before, so
+// the rest are counted.
 const maxRemovedRun = 8
 
 var (
@@ -34,7 +35,7 @@ type edit struct {
 	added bool
 }
 
-// edits compares without indentation or context, so that a modal or a new twin does not change every line.
+// edits compares without indentation or context, so that a modal or a new duplicate does not change every line.
 func edits(before, after []line) []edit {
 	flatten := func(lines []line) []byte {
 		var out []byte
@@ -67,8 +68,8 @@ func edits(before, after []line) []edit {
 // opposites name the absence of a detail.
 var opposites = [][2]string{{"disabled", "enabled"}, {"checked", "unchecked"}, {"value=", "empty"}}
 
-// lapsed says what a changed line no longer has, which the line alone does not show.
-func lapsed(before, after string) (words string) {
+// lostDetails says what a changed line no longer has, which the line alone does not show.
+func lostDetails(before, after string) (words string) {
 	details := func(tail string) []string { return strings.Fields(quotation.ReplaceAllString(tail, "")) }
 	had, has := details(before), details(after)
 	for _, pair := range opposites {
@@ -105,7 +106,7 @@ func difference(before, after []line) string {
 		switch {
 		case change.added && kept:
 			endRun()
-			rows = append(rows, "~ "+change.content()+lapsed(formerTail[change.node], change.tail))
+			rows = append(rows, "~ "+change.content()+lostDetails(formerTail[change.node], change.tail))
 		case change.added:
 			endRun()
 			rows = append(rows, "+ "+strings.Repeat("  ", min(change.depth-outermost, maxIndent))+change.content())

@@ -25,41 +25,43 @@ type Snapshot struct {
 	Cut                    budget.Cut
 	// SecurityControls are the kinds under human_only that are on screen.
 	SecurityControls []string
-	// Fresh is set if Text is a whole snapshot where a difference was asked for, since the caller had not seen this document.
+	// Fresh is set if Text is a whole snapshot where a difference was asked for, since the caller
+	// had not seen this document.
 	Fresh bool
-	// HasInvalidFields is set on a difference if the browser's own validation has messages, which no snapshot shows.
+	// HasInvalidFields is set on a difference if the browser's own validation has messages, which
+	// no snapshot shows.
 	HasInvalidFields bool
 }
 
-// memory holds what the caller last saw of a page, for each way of looking at it.
-type memory struct {
+// seenTrees holds what the caller last saw of a page, for each way of looking at it.
+type seenTrees struct {
 	mu   sync.Mutex
-	seen []*survey
+	seen []*tree
 }
 
 const maxRemembered = 4
 
-func (m *memory) recall(options Options) *survey {
+func (m *seenTrees) get(options Options) *tree {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if i := slices.IndexFunc(m.seen, func(s *survey) bool { return s.options == options }); i >= 0 {
+	if i := slices.IndexFunc(m.seen, func(s *tree) bool { return s.options == options }); i >= 0 {
 		return m.seen[i]
 	}
 	return nil
 }
 
-func (m *memory) store(latest *survey) {
+func (m *seenTrees) store(latest *tree) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.seen = slices.DeleteFunc(m.seen, func(s *survey) bool {
+	m.seen = slices.DeleteFunc(m.seen, func(s *tree) bool {
 		return s.options == latest.options || s.options.Root.Frame == latest.options.Root.Frame && s.document != latest.document
 	})
 	m.seen = slices.Insert(m.seen[:min(len(m.seen), maxRemembered-1)], 0, latest)
 }
 
-func walk(ctx context.Context, s *scope.Scope, options Options, limit int) (*survey, error) {
-	// A small budget gets as long a walk as the usual one, which sees more of a line's twins.
-	return surveyor{options, max(limit, s.Config.MaxChars), s.Config.HumanOnly}.walk(ctx, ctx, options.Root)
+func walk(ctx context.Context, s *scope.Scope, options Options, limit int) (*tree, error) {
+	// A small budget gets as long a walk as the usual one, which sees more of a line's duplicates.
+	return walker{options, max(limit, s.Config.MaxChars), s.Config.HumanOnly}.walk(ctx, ctx, options.Root)
 }
 
 // Take returns a snapshot. The walk stops at the budget; the rest is read only if the cursor is used.
@@ -68,23 +70,25 @@ func Take(ctx context.Context, s *scope.Scope, options Options, limit int) (Snap
 	if err != nil {
 		return Snapshot{}, err
 	}
-	browsermgr.Kept[memory](s.Page).store(found)
-	return present(s, found, limit), nil
+	browsermgr.Kept[seenTrees](s.Page).store(found)
+	return toSnapshot(s, found, limit), nil
 }
 
-func present(s *scope.Scope, found *survey, limit int) Snapshot {
+func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
 	paged := &budget.Text{Content: strings.TrimSuffix(render(found.lines), "\n")}
 	if found.unvisited > 0 {
-		paged.MoreSize = fmt.Sprintf("about %d more elements; page.search, target or view outline reach them quicker than the cursor", roughly(found.unvisited))
+		paged.MoreSize = fmt.Sprintf("about %d more elements; page.search, target or view outline reach them quicker than the cursor",
+			roughly(found.unvisited))
 		paged.More = func(ctx context.Context) (string, error) {
 			whole, err := walk(ctx, s, found.options, wholePage)
 			if fault.Is(err, fault.StaleRef) || err == nil && whole.document != found.document {
-				return "", fault.New(fault.InvalidParams, `parameter "cursor" belongs to a page that is gone`).WithHint("Take a new snapshot.")
+				return "", fault.New(fault.InvalidParams, `parameter "cursor" belongs to a page that is gone`).
+					WithHint("Take a new snapshot.")
 			}
 			if err != nil {
 				return "", err
 			}
-			if kept := browsermgr.Kept[memory](s.Page); kept.recall(found.options) == found {
+			if kept := browsermgr.Kept[seenTrees](s.Page); kept.get(found.options) == found {
 				kept.store(completed(found, whole))
 			}
 			return strings.TrimSuffix("\n"+render(found.rest(whole)), "\n"), nil
@@ -98,8 +102,8 @@ func present(s *scope.Scope, found *survey, limit int) Snapshot {
 // Baseline makes sure that a later Changes has the whole page to compare with.
 // What the caller was shown stays as it was shown, so that a late effect is still reported.
 func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
-	kept := browsermgr.Kept[memory](s.Page)
-	seen := kept.recall(options)
+	kept := browsermgr.Kept[seenTrees](s.Page)
+	seen := kept.get(options)
 	if seen != nil && seen.unvisited == 0 {
 		return nil
 	}
@@ -112,14 +116,14 @@ func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
 
 // Forget drops what the caller saw of the page.
 func Forget(page *browsermgr.Page) {
-	kept := browsermgr.Kept[memory](page)
+	kept := browsermgr.Kept[seenTrees](page)
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
 	kept.seen = nil
 }
 
-// completed fills a survey that stopped at the budget up from a whole one.
-func completed(seen, whole *survey) *survey {
+// completed extends a tree that stopped at the budget with the rest of a whole one.
+func completed(seen, whole *tree) *tree {
 	if seen == nil {
 		return whole
 	}
@@ -128,7 +132,8 @@ func completed(seen, whole *survey) *survey {
 	}
 	filled := *seen
 	filled.lines, filled.unvisited = slices.Concat(seen.lines, seen.beyond(whole)), 0
-	// Lines are told apart from their twins only as far as a walk gets, so a line may read otherwise in a longer one.
+	// Lines are told apart from their duplicates only as far as a walk gets, so a line may read
+	// otherwise in a longer one.
 	longer := map[browsermgr.Node]line{}
 	for _, l := range whole.lines {
 		longer[l.node] = l
@@ -144,8 +149,8 @@ func completed(seen, whole *survey) *survey {
 // Changes returns how the page differs from when the caller last saw it in the same way.
 // The text is empty if nothing does, and a whole snapshot if the document is new to the caller.
 func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (Snapshot, error) {
-	kept := browsermgr.Kept[memory](s.Page)
-	seen := kept.recall(options)
+	kept := browsermgr.Kept[seenTrees](s.Page)
+	seen := kept.get(options)
 	size := wholePage
 	if seen == nil || seen.document != options.Root.Frame.Document() {
 		size = limit
@@ -156,7 +161,7 @@ func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (S
 	}
 	kept.store(now)
 	if seen == nil || seen.document != now.document {
-		shot := present(s, now, limit)
+		shot := toSnapshot(s, now, limit)
 		shot.Fresh = true
 		return shot, nil
 	}

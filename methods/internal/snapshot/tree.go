@@ -54,8 +54,8 @@ type Options struct {
 	Root browsermgr.Node
 }
 
-// survey is the outcome of one walk.
-type survey struct {
+// tree is the outcome of one walk.
+type tree struct {
 	options    Options
 	document   string
 	url, title string
@@ -66,20 +66,20 @@ type survey struct {
 	hasInvalidFields bool
 }
 
-type surveyor struct {
+type walker struct {
 	Options
 	budget    int
 	humanOnly []string
 }
 
-// walk surveys root within the time of ask, and the frames in it within that of ctx.
-func (w surveyor) walk(ctx, ask context.Context, root browsermgr.Node) (*survey, error) {
+// walk reads root under frameCtx, and the frames in it under ctx.
+func (w walker) walk(ctx, frameCtx context.Context, root browsermgr.Node) (*tree, error) {
 	args := pagejs.SnapshotArgs{View: w.View, Boxes: w.Boxes, Budget: w.budget, HumanOnly: append([]string{}, w.humanOnly...)}
-	root, reply, err := locate.Query(ask, root, pagejs.Snapshot, args)
+	root, reply, err := locate.Query(frameCtx, root, pagejs.Snapshot, args)
 	if err != nil {
 		return nil, err
 	}
-	found := &survey{
+	found := &tree{
 		options: w.Options, document: root.Document, url: reply.URL, title: text.Line(reply.Title),
 		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly, hasInvalidFields: reply.HasInvalidFields,
 	}
@@ -107,7 +107,7 @@ type frameLine struct {
 
 // fillFrames puts each frame's lines under its own line. Where a frame's walk
 // stopped at the budget, so does the page's, so that no line is skipped.
-func (w surveyor) fillFrames(ctx context.Context, page *survey, frames []frameLine) {
+func (w walker) fillFrames(ctx context.Context, page *tree, frames []frameLine) {
 	iframes := make([]browsermgr.Node, len(frames))
 	for i, frame := range frames {
 		iframes[i] = page.lines[frame.index].node
@@ -115,9 +115,9 @@ func (w surveyor) fillFrames(ctx context.Context, page *survey, frames []frameLi
 	if w.View == "surface" {
 		w.View = "compact"
 	}
-	insides := make([]*survey, len(frames))
-	errs := locate.InFrames(ctx, iframes, func(ask context.Context, index int, frame *browsermgr.Frame) (err error) {
-		insides[index], err = w.walk(ctx, ask, browsermgr.Node{Frame: frame})
+	insides := make([]*tree, len(frames))
+	errs := locate.InFrames(ctx, iframes, func(frameCtx context.Context, index int, frame *browsermgr.Frame) (err error) {
+		insides[index], err = w.walk(ctx, frameCtx, browsermgr.Node{Frame: frame})
 		return err
 	})
 	var joined []line
@@ -146,16 +146,16 @@ func (w surveyor) fillFrames(ctx context.Context, page *survey, frames []frameLi
 	page.humanOnly = slices.Compact(page.humanOnly)
 }
 
-func frameNote(frame frameLine, inside *survey, err error) string {
+func frameNote(frame frameLine, inside *tree, err error) string {
 	if err != nil {
-		return locate.FrameTrouble("", false, err)
+		return locate.FrameProblem("", false, err)
 	}
-	return locate.FrameTrouble(inside.url, frame.remote && len(inside.lines) == 0, nil)
+	return locate.FrameProblem(inside.url, frame.remote && len(inside.lines) == 0, nil)
 }
 
-// rest returns the lines of whole that the survey, which stopped early, does not have.
-// They are told by node or text and not by position, since the page may have changed in between.
-func (s *survey) rest(whole *survey) []line {
+// rest returns the lines of whole that the tree, which stopped early, does not have.
+// They are matched by node or text and not by position, since the page may have changed in between.
+func (s *tree) rest(whole *tree) []line {
 	type identity struct {
 		node browsermgr.Node
 		head string
@@ -184,9 +184,9 @@ func (s *survey) rest(whole *survey) []line {
 	return rest
 }
 
-// beyond returns the lines of whole that lie past where the survey stopped. Unlike
-// rest, it leaves out what has been added to the part that the survey covered.
-func (s *survey) beyond(whole *survey) []line {
+// beyond returns the lines of whole that lie past where the tree stopped. Unlike
+// rest, it leaves out what has been added to the part that the tree covered.
+func (s *tree) beyond(whole *tree) []line {
 	rest := s.rest(whole)
 	if len(rest) == 0 || len(s.lines) == 0 {
 		return rest

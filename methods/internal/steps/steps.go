@@ -38,7 +38,8 @@ type result struct {
 func Methods(env *scope.Env) []*registry.Method {
 	spec := registry.Spec{Name: "steps.run", Agent: true, ExtraTime: timeAskedFor,
 		Summary: "Run a known sequence of tools in one call, such as go to a page, fill, click. Changes are shown once, at the end.",
-		Details: "Each step passes the same checks as a direct call and waits for what it set off. `timeout` is for the whole run; by default it grows by each step's own `timeout` or `ms`."}
+		Details: "Each step passes the same checks as a direct call and waits for what it set off. `timeout` is for the whole run; " +
+			"by default it grows by each step's own `timeout` or `ms`."}
 	return []*registry.Method{registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
 		return run(ctx, env, call, p)
 	})}
@@ -93,7 +94,8 @@ func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (re
 	return done, nil
 }
 
-// reportsFailure tells a result such as form.fill's that says "ok": false. Going on would send a half-filled form.
+// reportsFailure tells a result such as form.fill's that says "ok": false. Going on would send a
+// half-filled form.
 func reportsFailure(result json.RawMessage) bool {
 	var verdict struct{ OK *bool }
 	return json.Unmarshal(result, &verdict) == nil && verdict.OK != nil && !*verdict.OK

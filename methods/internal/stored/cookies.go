@@ -20,7 +20,8 @@ import (
 
 const (
 	maxCookiesSet = 1000
-	cookieRules   = "A name and value take 4,096 bytes, without ; or control characters. same_site None and the prefixes __Secure- and __Host- need secure."
+	cookieRules   = "A name and value take 4,096 bytes, without ; or control characters. " +
+		"same_site None and the prefixes __Secure- and __Host- need secure."
 )
 
 // cookie is taken as it is shown, and in Playwright's spelling too.
@@ -61,7 +62,8 @@ func webAddress(address string) (*url.URL, bool) {
 // complete fills in the defaults. home is the tab's address.
 func (c cookie) complete(home string) (checkpoint.Cookie, error) {
 	whole := checkpoint.Cookie{
-		Name: c.Name, Value: string(c.Value), Domain: strings.ToLower(c.Domain), Path: cmp.Or(c.Path, "/"), Expires: *cmp.Or(c.Expires, new(-1.0)),
+		Name: c.Name, Value: string(c.Value), Domain: strings.ToLower(c.Domain), Path: cmp.Or(c.Path, "/"),
+		Expires:  *cmp.Or(c.Expires, new(-1.0)),
 		HTTPOnly: c.HTTPOnly, SameSite: c.SameSite, PartitionKey: c.PartitionKey,
 	}
 	if c.Value == text.Mask {
@@ -146,7 +148,8 @@ func setCookies(env *scope.Env) *registry.Method {
 		Details: "`cookies` shows them as the browser now holds them, masked. One that has expired removes its namesake."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
 		if len(p.Cookies) > maxCookiesSet {
-			return result{}, fault.New(fault.TooLarge, `parameter "cookies" holds %d; the limit is %d`, len(p.Cookies), maxCookiesSet).WithHint("Set them in several calls.")
+			return result{}, fault.New(fault.TooLarge, `parameter "cookies" holds %d; the limit is %d`, len(p.Cookies), maxCookiesSet).
+				WithHint("Set them in several calls.")
 		}
 		return scope.InContext(ctx, env, call, scope.ContextName(call), func(s *scope.Scope) (result, error) {
 			tab, err := s.Context.Tab(ctx, call.Tab)
@@ -161,7 +164,8 @@ func setCookies(env *scope.Env) *registry.Method {
 				}
 			}
 			if err := s.Context.SetCookies(ctx, wanted...); browsermgr.Refused(err) {
-				return result{}, fault.New(fault.InvalidParams, `parameter "cookies" was refused by the browser, and none was set: %s`, browsermgr.Reason(err)).WithHint(cookieRules)
+				return result{}, fault.New(fault.InvalidParams, `parameter "cookies" was refused by the browser, and none was set: %s`,
+					browsermgr.Reason(err)).WithHint(cookieRules)
 			} else if err != nil {
 				return result{}, err
 			}
@@ -180,7 +184,8 @@ func readBack(ctx context.Context, c *browsermgr.Context, wanted []checkpoint.Co
 	shown, missing := []cookie{}, []string{}
 	for i, want := range wanted {
 		namesake := func(other checkpoint.Cookie) bool {
-			return other.Name == want.Name && other.Path == want.Path && strings.TrimPrefix(other.Domain, ".") == strings.TrimPrefix(want.Domain, ".")
+			return other.Name == want.Name && other.Path == want.Path &&
+				strings.TrimPrefix(other.Domain, ".") == strings.TrimPrefix(want.Domain, ".")
 		}
 		found := slices.IndexFunc(all, func(held checkpoint.Cookie) bool { return namesake(held) && held.Value == want.Value })
 		if expired := want.Expires >= 0 && want.Expires <= float64(time.Now().Unix()); found >= 0 {
@@ -190,31 +195,33 @@ func readBack(ctx context.Context, c *browsermgr.Context, wanted []checkpoint.Co
 		}
 	}
 	if len(missing) > 0 {
-		return nil, fault.New(fault.ValueRejected, "the browser kept %d of the cookies, but not %s", len(shown), strings.Join(missing, ", ")).WithHint(cookieRules)
+		return nil, fault.New(fault.ValueRejected, "the browser kept %d of the cookies, but not %s", len(shown),
+			strings.Join(missing, ", ")).WithHint(cookieRules)
 	}
 	return shown, nil
 }
 
 func clearCookies(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "cookies.clear", Summary: "Remove the context's cookies, or those that match."}
-	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, filter cookieFilter) (clearance, error) {
+	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, filter cookieFilter) (clearResult, error) {
 		doomed, err := filter.cookies(ctx, s.Context)
 		if err != nil {
-			return clearance{}, err
+			return clearResult{}, err
 		}
 		if filter == (cookieFilter{}) {
-			return clearance{len(doomed)}, s.Context.ClearCookies(ctx)
+			return clearResult{len(doomed)}, s.Context.ClearCookies(ctx)
 		}
 		for i := range doomed {
 			doomed[i].Expires = 1
 		}
 		if err := s.Context.SetCookies(ctx, doomed...); err != nil {
-			return clearance{}, err
+			return clearResult{}, err
 		}
 		left, err := filter.cookies(ctx, s.Context)
 		if len(left) > 0 {
-			s.Call.Notice("%d of the cookies are still there: a page set them again, or they are partitioned. cookies.clear without a filter removes all.", len(left))
+			s.Call.Notice("%d of the cookies are still there: a page set them again, or they are partitioned. "+
+				"cookies.clear without a filter removes all.", len(left))
 		}
-		return clearance{max(len(doomed)-len(left), 0)}, err
+		return clearResult{max(len(doomed)-len(left), 0)}, err
 	})
 }

@@ -72,7 +72,8 @@ func setStorage(env *scope.Env) *registry.Method {
 	type result struct {
 		Stored int `json:"stored"`
 	}
-	spec := registry.Spec{Name: "storage.set", Summary: "Write to the local or session storage of the tab's origin.", Details: "All of the items are stored, or none."}
+	spec := registry.Spec{Name: "storage.set", Summary: "Write to the local or session storage of the tab's origin.",
+		Details: "All of the items are stored, or none."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		pairs := [][2]string{}
 		for name, value := range p.Items {
@@ -87,7 +88,7 @@ func setStorage(env *scope.Env) *registry.Method {
 
 func clearStorage(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "storage.clear", Summary: "Remove items from the local or session storage of the tab's origin."}
-	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p selection) (done clearance, err error) {
+	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p selection) (done clearResult, err error) {
 		done.Cleared, err = pagejs.ClearStorage.Call(ctx, s.Page.Main(), pagejs.StorageArgs{Area: p.Area, Keys: p.Keys})
 		return done, err
 	})

@@ -19,7 +19,7 @@ func Methods(env *scope.Env) []*registry.Method {
 	}
 }
 
-type clearance struct {
+type clearResult struct {
 	Cleared int `json:"cleared"`
 }
 

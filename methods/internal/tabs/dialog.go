@@ -15,7 +15,7 @@ func handleDialog(env *scope.Env) *registry.Method {
 		Text   *registry.Text `json:"text" tip:"Answer to a prompt"`
 	}
 	spec := registry.Spec{Name: "dialog.handle", Agent: true, Summary: "Answer the open alert, confirm, prompt or beforeunload dialog."}
-	return scope.BesideTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Result, error) {
+	return scope.OnTabUnqueued(env, spec, func(ctx context.Context, s *scope.Scope, p params) (act.Result, error) {
 		if err := dialogElsewhere(s); err != nil {
 			return act.Result{}, err
 		}

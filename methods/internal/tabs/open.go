@@ -13,7 +13,7 @@ import (
 type arrival struct {
 	Tab string `json:"tab"`
 	listing
-	act.Arrival
+	act.Navigation
 }
 
 // show makes a tab active, runs move on it and looks at it.
@@ -24,7 +24,7 @@ func show(ctx context.Context, s *scope.Scope, tab *browsermgr.Tab, move func() 
 		shown.Changes = &act.Changes{Dialog: page.Dialog()}
 	} else {
 		err = s.UseTab(ctx, tab, func() (err error) {
-			shown.Arrival, err = act.Arrive(ctx, s, move)
+			shown.Navigation, err = act.Navigate(ctx, s, move)
 			return err
 		})
 	}

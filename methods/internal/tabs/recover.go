@@ -17,7 +17,8 @@ func recoverTab(env *scope.Env) *registry.Method {
 		listing
 	}
 	spec := registry.Spec{Name: "tab.recover", Summary: "Free a tab that hangs, by the mildest means that works.",
-		Details: "It stops the tab's navigation, then its script, and only then replaces its page and loads it again. It does not wait for the tab's queue."}
+		Details: "It stops the tab's navigation, then its script, and only then replaces its page and loads it again. " +
+			"It does not wait for the tab's queue."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		tab, err := s.Context.Tab(ctx, p.Tab)
 		if err != nil {

@@ -35,7 +35,8 @@ func withoutHalfRune(data []byte) []byte {
 	return data
 }
 
-// decode returns a body as text, by its byte order mark or the charset that it declares, unless it is binary. cut says that it is only a beginning.
+// decode returns a body as text, by its byte order mark or the charset that it declares, unless it
+// is binary. cut says that it is only a beginning.
 func decode(contentType string, data []byte, cut bool) (decoded string, ok bool) {
 	media, parameters, _ := mime.ParseMediaType(contentType)
 	plain := data

@@ -50,7 +50,7 @@ func listConsole(env *scope.Env) *registry.Method {
 		}
 		s.Call.SetSource("console")
 		mask := s.Masker(q.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		type entry = ring.Entry[capture.Message]
 		listed, entries := result{Last: log.Last()}, log.Since(q.Since)
 		if len(entries) > 0 {

@@ -28,31 +28,32 @@ type side struct {
 	FileID  string `json:"file_id,omitempty"`
 }
 
-// spelling is a whole body as it is shown.
-type spelling struct {
+// encodedBody is a whole body as it is shown.
+type encodedBody struct {
 	text   string
 	binary bool
 }
 
-func spell(captured capture.Side, mask *redact.Masker) spelling {
+func encodeBody(captured capture.Side, mask *redact.Masker) encodedBody {
 	contentType := captured.Headers["content-type"]
 	decoded, ok := string(captured.Body), isText(captured.Body) // The browser has decoded most text already.
 	if !ok {
 		decoded, ok = decode(contentType, captured.Body, false)
 	}
 	if ok {
-		return spelling{text: mask.Body(contentType, decoded)}
+		return encodedBody{text: mask.Body(contentType, decoded)}
 	}
 	if strings.HasPrefix(contentType, "multipart/") {
 		decoded = mask.Body(contentType, string(captured.Body))
 	} else {
 		decoded = mask.Raw(string(captured.Body))
 	}
-	return spelling{base64.StdEncoding.EncodeToString([]byte(decoded)), true}
+	return encodedBody{base64.StdEncoding.EncodeToString([]byte(decoded)), true}
 }
 
-// take returns the part from *offset on that fits *room, and moves both. Each part of base64 can be decoded alone.
-func (b spelling) take(offset, room *int) content {
+// take returns the part from *offset on that fits *room, and moves both. Each part of base64 can be
+// decoded alone.
+func (b encodedBody) take(offset, room *int) content {
 	rest := b.text[min(max(*offset, 0), len(b.text)):]
 	limit := *room
 	if b.binary {
@@ -89,7 +90,8 @@ func getRequest(env *scope.Env) *registry.Method {
 		Response *side `json:"response,omitempty"`
 		budget.Cut
 	}
-	spec := registry.Spec{Name: "network.get", Effect: registry.Additive, Summary: "Get a request and its response, with headers and bodies.",
+	spec := registry.Spec{Name: "network.get", Effect: registry.Additive,
+		Summary: "Get a request and its response, with headers and bodies.",
 		Details: "`max_chars` bounds the two bodies together. `body_missing` says why a body is absent or incomplete."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		at := position{Seq: seqOf(requestPrefix, p.ID), Reveal: p.Reveal, Saved: p.Save}
@@ -105,7 +107,7 @@ func getRequest(env *scope.Env) *registry.Method {
 		}
 		s.Call.SetSource(scope.Origin(e.URL))
 		mask := s.Masker(at.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		address := mask.Text(detail.WholeURL)
 		got := result{exchange: exchangeOf(e, text.Clip(address, maxListedURLChars))}
 		response := &side{Status: e.Status, Missing: detail.Response.Missing}
@@ -124,9 +126,9 @@ func getRequest(env *scope.Env) *registry.Method {
 				}
 			}
 		}
-		sent, received := spell(detail.Request, mask), spelling{}
+		sent, received := encodeBody(detail.Request, mask), encodedBody{}
 		if !at.Saved {
-			received = spell(detail.Response, mask)
+			received = encodeBody(detail.Response, mask)
 		}
 		// A long request leaves half of the room to the response.
 		room := max(p.Limit(env), 8)
@@ -144,9 +146,11 @@ func getRequest(env *scope.Env) *registry.Method {
 
 func saveBody(s *scope.Scope, detail capture.Detail) (fileID string, err error) {
 	if why := detail.Response.Missing; why != "" {
-		return "", fault.New(fault.NoFile, "the response's body cannot be saved: %s", why).WithHint("Fetch it again with network.replay and save.")
+		return "", fault.New(fault.NoFile, "the response's body cannot be saved: %s", why).
+			WithHint("Fetch it again with network.replay and save.")
 	}
 	address, _ := url.Parse(detail.WholeURL)
-	file, err := s.Files.Put(s.Context.Owner, fileName(address, detail.Response.Headers["content-disposition"]), bytes.NewReader(detail.Response.Body))
+	file, err := s.Files.Put(s.Context.Owner, fileName(address, detail.Response.Headers["content-disposition"]),
+		bytes.NewReader(detail.Response.Body))
 	return file.ID, err
 }

@@ -90,7 +90,8 @@ func maskEntry(entry object, mask *redact.Masker) {
 	posted := member(request, "postData")
 	for _, body := range []object{posted, member(response, "content")} {
 		// Masking by name would break the code of a script, and find nothing in base64.
-		if contentType, _ := body["mimeType"].(string); body["encoding"] == nil && !strings.Contains(contentType, "javascript") && !strings.Contains(contentType, "css") {
+		if contentType, _ := body["mimeType"].(string); body["encoding"] == nil && !strings.Contains(contentType, "javascript") &&
+			!strings.Contains(contentType, "css") {
 			rewrite(body, "text", func(whole string) string { return mask.Body(contentType, whole) })
 		} else if body["encoding"] == "base64" {
 			maskEncoded(body, "text", mask)

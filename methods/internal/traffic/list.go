@@ -21,7 +21,10 @@ const maxListedURLChars = 300
 
 var (
 	statusFilter  = regexp.MustCompile(`^([1-5](\d\d|xx)|failed|pending)?$`)
-	resourceTypes = []string{"api", "document", "fetch", "xhr", "script", "stylesheet", "image", "font", "media", "texttrack", "eventsource", "manifest", "ping", "cspreport", "other"}
+	resourceTypes = []string{
+		"api", "document", "fetch", "xhr", "script", "stylesheet", "image", "font", "media", "texttrack", "eventsource", "manifest",
+		"ping", "cspreport", "other",
+	}
 )
 
 type requestQuery struct {
@@ -70,7 +73,10 @@ type exchange struct {
 }
 
 func exchangeOf(e capture.Exchange, url string) exchange {
-	shown := exchange{ID: idOf(requestPrefix, e.Seq), Method: e.Method, URL: url, Status: e.Status, Type: e.Type, Error: e.Failure, Pending: e.Ended.IsZero(), Mocked: e.Mocked}
+	shown := exchange{
+		ID: idOf(requestPrefix, e.Seq), Method: e.Method, URL: url, Status: e.Status, Type: e.Type, Error: e.Failure,
+		Pending: e.Ended.IsZero(), Mocked: e.Mocked,
+	}
 	if e.Size >= 0 {
 		shown.Size = &e.Size
 	}
@@ -117,7 +123,8 @@ func listRequests(env *scope.Env) *registry.Method {
 		budget.Cut
 	}
 	spec := registry.Spec{Name: "network.list", Agent: true, Effect: registry.ReadOnly, Summary: "List requests.",
-		Details: "Oldest first. `size` is left out where the server gave no length and the body has not been read. `dropped` counts the requests lost to the log's bounds."}
+		Details: "Oldest first. `size` is left out where the server gave no length and the body has not been read. " +
+			"`dropped` counts the requests lost to the log's bounds."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.requestQuery
 		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
@@ -128,7 +135,7 @@ func listRequests(env *scope.Env) *registry.Method {
 		}
 		s.Call.SetSource("network")
 		mask := s.Masker(q.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		last := s.Context.Network.Last()
 		exchanges, dropped := s.Context.Network.Listed(q.Since)
 		exchanges = slices.DeleteFunc(exchanges, func(e capture.Exchange) bool { return e.Seq > last || !q.matches(e) })

@@ -65,7 +65,9 @@ func atMostOne(names string, given ...bool) error {
 	return nil
 }
 
-var errBadForm = fault.Params(`parameter "form" must be a list of [name, value] or of {name, value}, or an object; a value is text, a number, a boolean or a list of them`)
+var errBadForm = fault.Params(
+	`parameter "form" must be a list of [name, value] or of {name, value}, or an object; ` +
+		`a value is text, a number, a boolean or a list of them`)
 
 // encodeForm keeps the order of the fields, and the spelling of numbers.
 func encodeForm(form json.RawMessage) ([]byte, error) {
@@ -110,7 +112,8 @@ func formFields(form json.RawMessage) (fields []text.Member, ok bool) {
 	return fields, true
 }
 
-// unquoted returns the object or list that a string spells, as shells and models send them, and any other value as it is.
+// unquoted returns the object or list that a string spells, as shells and models send them, and any
+// other value as it is.
 func unquoted(value json.RawMessage) json.RawMessage {
 	var spelled string
 	_ = json.Unmarshal(value, &spelled) // What is no string spells nothing.

@@ -22,8 +22,8 @@ const (
 	maxInlineBytes       = 16 << 20
 )
 
-// delivery is the parameters that http.request and network.replay share.
-type delivery struct {
+// sendParams is the parameters that http.request and network.replay share.
+type sendParams struct {
 	AllowCrossOrigin bool  `json:"allow_cross_origin" doc:"Let the request and its redirects leave the tab's host and port."`
 	MaxResponseBytes int64 `json:"max_response_bytes" min:"0" max:"1099511627776" doc:"Reading stops here. Default: 1 MiB, over MCP the max_chars setting, and with save no limit. At most 16 MiB without save."`
 	Save             bool  `json:"save" doc:"Stream the body into the file store."`
@@ -48,10 +48,11 @@ func request(env *scope.Env) *registry.Method {
 		Method string `json:"method" doc:"Default: GET, or POST with a body."`
 		payload
 		Form json.RawMessage `json:"form" doc:"The body as form fields, in order: a list of [name, value], in which names may repeat, or an object."`
-		delivery
+		sendParams
 	}
 	spec := registry.Spec{Name: "http.request", Summary: "Send an HTTP request with the context's cookies, user agent and proxy.",
-		Details: "Redirects are followed, and cookies that are set flow back. Any status is a result. `size` counts the bytes that were read."}
+		Details: "Redirects are followed, and cookies that are set flow back. Any status is a result. " +
+			"`size` counts the bytes that were read."}
 	return onTabAddress(env, spec, func(ctx context.Context, s *scope.Scope, home *url.URL, p params) (reply, error) {
 		header, body, err := p.read()
 		if err != nil {
@@ -78,7 +79,8 @@ func request(env *scope.Env) *registry.Method {
 		if err != nil {
 			return reply{}, fault.Params(`parameter "url" is not an address`)
 		}
-		return p.deliver(ctx, s, httpcall.Request{Method: strings.ToUpper(cmp.Or(p.Method, method)), URL: address, Header: header, Body: body, Home: home}, httpcall.OwnHeader)
+		return p.sendAndRead(ctx, s, httpcall.Request{Method: strings.ToUpper(cmp.Or(p.Method, method)), URL: address, Header: header,
+			Body: body, Home: home}, httpcall.OwnHeader)
 	})
 }
 
@@ -86,7 +88,7 @@ func replay(env *scope.Env) *registry.Method {
 	type params struct {
 		ID      registry.Text `json:"request_id" required:"true" doc:"From network.list."`
 		Confirm bool          `json:"confirm_side_effects" doc:"Needed for any method but GET, HEAD and OPTIONS."`
-		delivery
+		sendParams
 	}
 	spec := registry.Spec{Name: "network.replay", Summary: "Send a captured request again, with the context's present cookies.",
 		Details: "It goes as by `http.request`. `omitted_headers` names the captured headers that were not copied."}
@@ -97,28 +99,35 @@ func replay(env *scope.Env) *registry.Method {
 		}
 		s.Call.SetSource(scope.Origin(e.URL))
 		if why := detail.Request.Missing; why != "" {
-			return reply{}, fault.New(fault.Unsupported, "the capture of the request's body is incomplete: %s", why).WithHint("Send it with http.request and a body of your own.")
+			return reply{}, fault.New(fault.Unsupported, "the capture of the request's body is incomplete: %s", why).
+				WithHint("Send it with http.request and a body of your own.")
 		}
 		if !p.Confirm && !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, e.Method) {
-			return reply{}, fault.New(fault.ConfirmRequired, "sending this %s again may repeat what it did", e.Method).WithHint("Call again with confirm_side_effects if that is wanted.")
+			return reply{}, fault.New(fault.ConfirmRequired, "sending this %s again may repeat what it did", e.Method).
+				WithHint("Call again with confirm_side_effects if that is wanted.")
 		}
 		address, err := url.Parse(detail.WholeURL)
 		if err != nil {
-			return reply{}, fault.New(fault.Unsupported, "the request's address is not a valid one").WithHint("Send it with http.request, correctly escaped.")
+			return reply{}, fault.New(fault.Unsupported, "the request's address is not a valid one").
+				WithHint("Send it with http.request, correctly escaped.")
 		}
 		header := http.Header{}
 		for name, value := range detail.Request.Headers {
 			header.Set(name, value)
 		}
-		return p.deliver(ctx, s, httpcall.Request{Method: e.Method, URL: address, Header: header, Body: detail.Request.Body, Home: home}, func(name string) bool {
+		return p.sendAndRead(ctx, s, httpcall.Request{Method: e.Method, URL: address, Header: header, Body: detail.Request.Body,
+			Home: home}, func(name string) bool {
 			// The validators are those of the browser's cache, and would bring an empty answer.
-			return httpcall.OwnHeader(name) || name == "Cookie" || e.Method == http.MethodGet && (name == "If-None-Match" || name == "If-Modified-Since")
+			return httpcall.OwnHeader(name) || name == "Cookie" ||
+				e.Method == http.MethodGet && (name == "If-None-Match" || name == "If-Modified-Since")
 		})
 	})
 }
 
 // onTabAddress defines a method that needs only the address of its tab, so that it works beside a busy page.
-func onTabAddress[P any](env *scope.Env, spec registry.Spec, handler func(context.Context, *scope.Scope, *url.URL, P) (reply, error)) *registry.Method {
+func onTabAddress[P any](
+	env *scope.Env, spec registry.Spec, handler func(context.Context, *scope.Scope, *url.URL, P) (reply, error),
+) *registry.Method {
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p P) (reply, error) {
 		return scope.InContext(ctx, env, call, scope.ContextName(call), func(s *scope.Scope) (reply, error) {
 			tab, err := s.Context.Tab(ctx, call.Tab)
@@ -140,8 +149,10 @@ func onTabAddress[P any](env *scope.Env, spec registry.Spec, handler func(contex
 	})
 }
 
-// deliver sends a request without the headers that omit picks, and reads the response.
-func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.Request, omit func(header string) bool) (got reply, err error) {
+// sendAndRead sends a request without the headers that omit picks, and reads the response.
+func (d sendParams) sendAndRead(
+	ctx context.Context, s *scope.Scope, request httpcall.Request, omit func(header string) bool,
+) (got reply, err error) {
 	limit := d.MaxResponseBytes
 	switch {
 	case request.Method == http.MethodConnect || request.Method == http.MethodTrace:
@@ -171,7 +182,7 @@ func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.
 	defer func() { _ = response.Body.Close() }()
 	s.Call.SetSource(scope.Origin(response.Request.URL.String()))
 	mask := s.Masker(d.Reveal)
-	defer tellOfMasks(s, mask)
+	defer noticeMasks(s, mask)
 	got.Status, got.URL, got.Headers = response.StatusCode, mask.Text(response.Request.URL.String()), mask.Headers(flatten(response.Header))
 	if err := d.receive(s, response, limit, &got); err != nil {
 		return got, httpcall.Failure(ctx, err)
@@ -182,7 +193,7 @@ func (d delivery) deliver(ctx context.Context, s *scope.Scope, request httpcall.
 	return got, nil
 }
 
-func (d delivery) receive(s *scope.Scope, response *http.Response, limit int64, got *reply) error {
+func (d sendParams) receive(s *scope.Scope, response *http.Response, limit int64, got *reply) error {
 	body := io.LimitReader(response.Body, limit)
 	goesOn := func() bool {
 		_, err := io.ReadFull(response.Body, make([]byte, 1))

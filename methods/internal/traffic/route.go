@@ -67,7 +67,8 @@ func (p routeParams) rule() (browsermgr.Rule, error) {
 	case rule.Block:
 		return rule, nil
 	case len(body) > maxMockBytes:
-		return rule, fault.New(fault.TooLarge, "the body of the mock is %d bytes; the limit is %d", len(body), maxMockBytes).WithHint("Serve it from a server of your own.")
+		return rule, fault.New(fault.TooLarge, "the body of the mock is %d bytes; the limit is %d", len(body), maxMockBytes).
+			WithHint("Serve it from a server of your own.")
 	}
 	if json.Valid(body) {
 		defaultType(header, "application/json")
@@ -83,7 +84,8 @@ func (p routeParams) rule() (browsermgr.Rule, error) {
 
 func route(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "network.route", Summary: "Mock or block the requests of the context's pages.",
-		Details: "The newest route that matches wins, and replaces one with the same `url` and `method`. Routes last as long as the context."}
+		Details: "The newest route that matches wins, and replaces one with the same `url` and `method`. " +
+			"Routes last as long as the context."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p routeParams) (routeListing, error) {
 		rule, err := p.rule()
 		if err == nil && !rule.Block {

@@ -59,7 +59,8 @@ func listSockets(env *scope.Env) *registry.Method {
 		Last    int             `json:"last"`
 		budget.Cut
 	}
-	spec := registry.Spec{Name: "websocket.list", Effect: registry.ReadOnly, Summary: "List the WebSockets that the context's pages have opened."}
+	spec := registry.Spec{Name: "websocket.list", Effect: registry.ReadOnly,
+		Summary: "List the WebSockets that the context's pages have opened."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.query
 		if err := budget.Resume(s.Call, p.Params, &q); err != nil {
@@ -67,7 +68,7 @@ func listSockets(env *scope.Env) *registry.Method {
 		}
 		s.Call.SetSource("network")
 		mask := s.Masker(q.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		listed, sockets := result{Last: q.Since}, s.Context.Network.Sockets.Since(q.Since)
 		if len(sockets) > 0 {
 			listed.Dropped, listed.Last = sockets[0].Seq-q.Since-1, sockets[len(sockets)-1].Seq
@@ -95,7 +96,9 @@ type frame struct {
 }
 
 func frameOf(captured capture.Frame, mask *redact.Masker) frame {
-	shown := frame{Direction: "received", Size: captured.Size, Truncated: captured.Size > len(captured.Data), Timestamp: captured.At.UnixMilli()}
+	shown := frame{
+		Direction: "received", Size: captured.Size, Truncated: captured.Size > len(captured.Data), Timestamp: captured.At.UnixMilli(),
+	}
 	if captured.Sent {
 		shown.Direction = "sent"
 	}
@@ -130,7 +133,8 @@ func getSocket(env *scope.Env) *registry.Method {
 		Last      int        `json:"last"`
 		budget.Cut
 	}
-	spec := registry.Spec{Name: "websocket.get", Effect: registry.ReadOnly, Summary: "Get a WebSocket's handshake, frames in both directions, errors and close.",
+	spec := registry.Spec{Name: "websocket.get", Effect: registry.ReadOnly,
+		Summary: "Get a WebSocket's handshake, frames in both directions, errors and close.",
 		Details: "A frame that is not text comes as `data_base64`. `dropped` counts the frames lost to the log's bounds."}
 	return scope.OnContext(env, spec, func(_ context.Context, s *scope.Scope, p params) (result, error) {
 		q := p.query
@@ -139,11 +143,12 @@ func getSocket(env *scope.Env) *registry.Method {
 		}
 		socket, frames, held := s.Context.Network.Sockets.Get(seqOf(socketPrefix, q.ID), q.Since)
 		if !held {
-			return result{}, fault.Params(`parameter "socket_id" names no socket in this context's log`).WithHint("Take an id from websocket.list.")
+			return result{}, fault.Params(`parameter "socket_id" names no socket in this context's log`).
+				WithHint("Take an id from websocket.list.")
 		}
 		s.Call.SetSource(scope.Origin(socket.URL))
 		mask := s.Masker(q.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		got := result{socketSummary: summaryOfSocket(socket, mask), Last: socket.Sent + socket.Received}
 		if got.Dropped = max(got.Last-q.Since-len(frames), 0); q.Since == 0 {
 			got.Handshake = &handshake{socket.Status, mask.Headers(socket.RequestHeaders), mask.Headers(socket.ResponseHeaders)}

@@ -20,7 +20,8 @@ func startTrace(env *scope.Env) *registry.Method {
 	type result struct {
 		Recording []string `json:"recording"`
 	}
-	spec := registry.Spec{Name: "trace.start", Effect: registry.Additive, Summary: "Begin to record the context as a Playwright trace or a HAR.",
+	spec := registry.Spec{Name: "trace.start", Effect: registry.Additive,
+		Summary: "Begin to record the context as a Playwright trace or a HAR.",
 		Details: "One of each kind can run at a time, for 15 minutes or 5,000 requests at most."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		err := s.Context.StartRecording(ctx, p.Kind)
@@ -51,7 +52,7 @@ func stopTrace(env *scope.Env) *registry.Method {
 			stopped.Kind = running[0]
 		}
 		mask := s.Masker(p.Reveal)
-		defer tellOfMasks(s, mask)
+		defer noticeMasks(s, mask)
 		err := s.Context.StopRecording(ctx, stopped.Kind, func(file *os.File) (err error) {
 			name, recorded := s.Context.Name+"-trace.zip", io.Reader(file)
 			if stopped.Kind == browsermgr.HAR {

@@ -1,4 +1,4 @@
-// Package traffic is the methods that show, shape and join in a context's traffic.
+// Package traffic is the methods that list and mock a context's requests, and send new ones.
 package traffic
 
 import (
@@ -42,8 +42,8 @@ func seqOf(prefix string, id registry.Text) int {
 	return seq
 }
 
-// tellOfMasks is deferred by a method that has reveal.
-func tellOfMasks(s *scope.Scope, m *redact.Masker) {
+// noticeMasks is deferred by a method that has reveal.
+func noticeMasks(s *scope.Scope, m *redact.Masker) {
 	if m.Masked {
 		s.Call.Notice("Credentials are masked; set reveal to get them.")
 	}

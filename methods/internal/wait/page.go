@@ -34,7 +34,8 @@ func (p params) textGone(ctx context.Context, s *scope.Scope) (match, error) {
 	return match{}, err
 }
 
-// element takes any match for the states that say whether something is there, and needs one element for the others.
+// element takes any match for the states that say whether something is there, and needs one element
+// for the others.
 func (p params) element(ctx context.Context, s *scope.Scope) (match, error) {
 	wanted, target := cmp.Or(p.State, "visible"), p.Target
 	if target.Nth == nil && p.Value == nil && slices.Contains([]string{"visible", "hidden", "attached", "detached"}, wanted) {
@@ -61,13 +62,13 @@ func (p params) element(ctx context.Context, s *scope.Scope) (match, error) {
 		return notYet("%s was not %s", target, wanted)
 	}
 	if p.Value != nil {
-		return p.holding(ctx, node, state.Value)
+		return p.hasValue(ctx, node, state.Value)
 	}
 	return match{Ref: node.Ref()}, nil
 }
 
-// holding compares what a snapshot would show, so that a wait tells nothing about a password.
-func (p params) holding(ctx context.Context, node browsermgr.Node, value *string) (match, error) {
+// hasValue compares what a snapshot would show, so that a wait tells nothing about a password.
+func (p params) hasValue(ctx context.Context, node browsermgr.Node, value *string) (match, error) {
 	if value == nil {
 		content, err := pagejs.TextContent.Call(ctx, node, nil)
 		if err != nil {
@@ -96,7 +97,8 @@ func (p params) truthy(ctx context.Context, s *scope.Scope) (match, error) {
 	case ctx.Err() != nil && !now.Navigating:
 		act.FreeTab(ctx, s) // The script may be one that never ends.
 		return match{}, cmp.Or(err, ctx.Err())
-	case fault.Is(err, fault.StaleRef), fault.Is(err, fault.ScriptError) && (before.Navigating || now.Navigating || now.Commits != before.Commits):
+	case fault.Is(err, fault.StaleRef), fault.Is(err, fault.ScriptError) &&
+		(before.Navigating || now.Navigating || now.Commits != before.Commits):
 		return match{}, locate.Transient(err)
 	case err != nil:
 		return match{}, err

@@ -83,7 +83,8 @@ func (p params) condition() (condition, error) {
 	}
 	switch {
 	case len(chosen) != 1:
-		return condition{}, fault.Params("give exactly one of target, text, text_gone, url, load_state, request, response, download, popup, script, ms")
+		return condition{}, fault.Params(
+			"give exactly one of target, text, text_gone, url, load_state, request, response, download, popup, script, ms")
 	case chosen[0].name != "target" && (p.State != "" || p.Value != nil):
 		return condition{}, fault.Params(`"state" and "value" go with "target" alone`)
 	}
@@ -95,8 +96,9 @@ func Methods(env *scope.Env) []*registry.Method {
 	// Not read-only, since it takes a script.
 	spec := registry.Spec{Name: "page.wait", Agent: true, ExtraTime: fixedTime,
 		Summary: "Wait for one condition, and see what changed. Requests and pop-ups since the last action began count.",
-		Details: "Other calls on the tab go on meanwhile. A `target` that is still missing at the time-out is `not_found`; anything else is `timeout`."}
-	return []*registry.Method{scope.BesideTab(env, spec, await)}
+		Details: "Other calls on the tab go on meanwhile. A `target` that is still missing at the time-out is `not_found`; " +
+			"anything else is `timeout`."}
+	return []*registry.Method{scope.OnTabUnqueued(env, spec, await)}
 }
 
 func fixedTime(encoded []byte) time.Duration {
@@ -124,13 +126,14 @@ func await(ctx context.Context, s *scope.Scope, p params) (done result, err erro
 		return done, timedOut("the wait for %q had not ended", c.name)
 	}
 	if done.Matched = c.name; err == nil && p.Observe {
-		done.Changes = act.Glance(ctx, s, c.name != "ms", done.request)
+		done.Changes = act.ReportIfFree(ctx, s, c.name != "ms", done.request)
 	}
 	return done, err
 }
 
 func timedOut(format string, args ...any) *fault.Error {
-	return fault.New(fault.Timeout, format+" at the time-out", args...).WithHint("Take a snapshot to see where the page is, or raise timeout.")
+	return fault.New(fault.Timeout, format+" at the time-out", args...).
+		WithHint("Take a snapshot to see where the page is, or raise timeout.")
 }
 
 // notYet is the failure of a check, worded for when it turns out to be the last.
