@@ -16,6 +16,7 @@ import (
 )
 
 func TestDokuWikiUploadThroughItsPopUp(t *testing.T) {
+	t.Parallel()
 	var picture bytes.Buffer
 	testkit.Equal(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, 8, 8))), nil)
 	id := testkit.Parse(t, testkit.Shared(t).Client(t).HTTP(http.MethodPost, "/files?name=logo.png", picture.String()).Body).Str("file_id")
@@ -32,6 +33,7 @@ func TestDokuWikiUploadThroughItsPopUp(t *testing.T) {
 }
 
 func TestAdminerExportIsReadBack(t *testing.T) {
+	t.Parallel()
 	admin, a := adminer(t), newAgent(t)
 	a.logInToAdminer(admin)
 	a.click(`link "select"`)

@@ -81,6 +81,7 @@ func (a *agent) logInToAdminer(admin app) string {
 }
 
 func TestLoginTakesThreeCalls(t *testing.T) {
+	t.Parallel()
 	wiki, a := dokuWiki(t), newAgent(t)
 	write(t, filepath.Join(wiki.Data, "pages"), "start.txt", read(t, "testdata/handbook.txt"))
 	a.call("page_goto", P{"url": wiki.URL + "?do=login"})
@@ -89,12 +90,14 @@ func TestLoginTakesThreeCalls(t *testing.T) {
 }
 
 func TestRefusedLoginSaysWhy(t *testing.T) {
+	t.Parallel()
 	wiki, a := dokuWiki(t), newAgent(t)
 	a.call("page_goto", P{"url": wiki.URL + "?do=login"})
 	testkit.Contains(t, a.logInToWiki("mistyped"), "username or password was wrong")
 }
 
 func TestEnterAfterFormFillSaysWhereItWent(t *testing.T) {
+	t.Parallel()
 	wiki, a := dokuWiki(t), newAgent(t)
 	a.call("page_goto", P{"url": wiki.URL + "?do=login"})
 	secret := a.field(`textbox "Password"`, password)
@@ -104,6 +107,7 @@ func TestEnterAfterFormFillSaysWhereItWent(t *testing.T) {
 }
 
 func TestDokuWikiScriptedEffectsAreReported(t *testing.T) {
+	t.Parallel()
 	wiki, a := dokuWiki(t), newAgent(t)
 	write(t, filepath.Join(wiki.Data, "pages"), "start.txt", read(t, "testdata/handbook.txt"))
 	a.call("page_goto", P{"url": wiki.URL})
@@ -115,6 +119,7 @@ func TestDokuWikiScriptedEffectsAreReported(t *testing.T) {
 }
 
 func TestDokuWikiWriteAPage(t *testing.T) {
+	t.Parallel()
 	const source = "====== Café rota ======\n\nGrace makes the **coffee** on Mondays.\n\n  * Grind\n  * Pour"
 	wiki, a := dokuWiki(t), newAgent(t)
 	a.call("page_goto", P{"url": wiki.URL + "?id=rota"})
@@ -129,6 +134,7 @@ func TestDokuWikiWriteAPage(t *testing.T) {
 }
 
 func TestAdminerReadAndDeleteRows(t *testing.T) {
+	t.Parallel()
 	admin, a := adminer(t), newAgent(t)
 	stored := func() string {
 		return php(t, `echo implode(' ', (new SQLite3($argv[1]))->querySingle('SELECT count(*) AS total, sum(id = 17) AS doomed FROM customers', true));`, admin.Data)
@@ -160,6 +166,7 @@ func TestAdminerReadAndDeleteRows(t *testing.T) {
 }
 
 func TestPythonReferenceFindAFact(t *testing.T) {
+	t.Parallel()
 	docs, a := pythonDocs(t), newAgent(t)
 	first := a.call("page_goto", P{"url": docs + "/library/stdtypes.html"})
 	testkit.Contains(t, first, `heading "Built-in Types"`, "truncated: true", "page.search")

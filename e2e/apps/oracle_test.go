@@ -55,6 +55,7 @@ var refsAndIndents = regexp.MustCompile(`(?m)^ +| @e\d+`)
 const mostBytes = 0.6
 
 func TestSnapshotsAgreeWithPlaywright(t *testing.T) {
+	t.Parallel()
 	client := testkit.Shared(t).Client(t)
 	page, err := bare.Browser(t).NewPage()
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAdminerCaptureAndReplayAFormPost(t *testing.T) {
+	t.Parallel()
 	admin, client := adminer(t), testkit.Shared(t).Client(t)
 	a := &agent{t: t, mcp: client.MCP()}
 	added := func() string {

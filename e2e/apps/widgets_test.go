@@ -17,6 +17,7 @@ import (
 func byLabel(label string, value any) P { return P{"target": label, "by": "label", "value": value} }
 
 func TestSevenWidgetsInOneCall(t *testing.T) {
+	t.Parallel()
 	client := testkit.Shared(t).Client(t)
 	client.Call("page.goto", P{"url": widgetForm(t)})
 	filled := client.Call("form.fill", P{"fields": []P{
@@ -56,6 +57,7 @@ const showsOldChoice = `[...document.querySelectorAll('form :not(select, option)
 	part.firstChild?.nodeValue === 'Dark red' && part.checkVisibility({visibilityProperty: true}))`
 
 func TestOtherWidgets(t *testing.T) {
+	t.Parallel()
 	address, shared := moreWidgets(t), testkit.Shared(t).Client(t)
 	two := []string{"Red", "Blue"}
 	for _, c := range []struct {

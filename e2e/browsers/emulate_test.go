@@ -44,6 +44,7 @@ func checkDisguise(t *testing.T, client *testkit.Client) {
 }
 
 func TestEmulationReachesOpenAndLaterPages(t *testing.T) {
+	t.Parallel()
 	site, client := echoSite(t), testkit.Shared(t).Client(t)
 	client.Call("page.goto", P{"url": site.URL + "/framed"})
 	client.Call("tab.open", P{"url": site.URL})
@@ -77,6 +78,7 @@ func TestEmulationReachesOpenAndLaterPages(t *testing.T) {
 }
 
 func TestEmulationThatIsRefusedChangesNothing(t *testing.T) {
+	t.Parallel()
 	client := testkit.Shared(t).Client(t)
 	client.Call("page.goto", P{"url": echoSite(t).URL})
 	before := client.Call("context.emulate", nil).String()
@@ -87,6 +89,7 @@ func TestEmulationThatIsRefusedChangesNothing(t *testing.T) {
 }
 
 func TestEmulationOutlastsCrashSleepAndRestart(t *testing.T) {
+	t.Parallel()
 	site := echoSite(t)
 	first := testkit.Start(t, testkit.Config("max_live_contexts", 1), testkit.Config("evict_after", 0))
 	client := first.Client(t).In("kept")
@@ -106,6 +109,7 @@ func TestEmulationOutlastsCrashSleepAndRestart(t *testing.T) {
 }
 
 func TestDevices(t *testing.T) {
+	t.Parallel()
 	site, client := echoSite(t), testkit.Shared(t).Client(t)
 	client.Call("context.create", P{"context": client.Context, "options": P{"device": "pixel7", "deviceScaleFactor": 1}})
 	client.Call("page.goto", P{"url": site.URL})
@@ -118,6 +122,7 @@ func TestDevices(t *testing.T) {
 }
 
 func TestCallLog(t *testing.T) {
+	t.Parallel()
 	client := testkit.Shared(t).Client(t)
 	client.Fail("context.log", nil, "no_context")
 	client.Call("page.evaluate", P{"script": `"private"`})

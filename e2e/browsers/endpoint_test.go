@@ -42,6 +42,7 @@ func openTitles(t *testing.T, endpoint string) (titles []string) {
 }
 
 func TestAttachOverCDP(t *testing.T) {
+	t.Parallel()
 	theirs := testkit.Site(t, map[string]string{"/": "<title>Theirs</title>"}).URL
 	port, stop := debuggable(t, "0", theirs)
 	endpoint := "http://127.0.0.1:" + port
@@ -65,6 +66,7 @@ func TestAttachOverCDP(t *testing.T) {
 }
 
 func TestRemoteBrowserConnectsByItself(t *testing.T) {
+	t.Parallel()
 	port, _ := debuggable(t, "0", "about:blank")
 	service := testkit.Start(t, testkit.Config("browser_endpoint", "http://127.0.0.1:"+port))
 	// The browser's own resolver maps this address to the site's. Nothing listens at it.
@@ -86,6 +88,7 @@ func TestRemoteBrowserConnectsByItself(t *testing.T) {
 }
 
 func TestAttachToPlaywrightServer(t *testing.T) {
+	t.Parallel()
 	executable, err := exec.LookPath("chromium-headless-shell")
 	if err != nil {
 		t.Fatal(err)
@@ -116,6 +119,7 @@ func TestAttachToPlaywrightServer(t *testing.T) {
 }
 
 func TestBrowserKeysThatDisagree(t *testing.T) {
+	t.Parallel()
 	for want, options := range map[string][]testkit.Option{
 		"must be one of chromium, chrome": {testkit.Args("--channel", "netscape")},
 		"needs browser_type firefox":      {testkit.Args("--channel", "moz-firefox")},
@@ -132,6 +136,7 @@ func TestBrowserKeysThatDisagree(t *testing.T) {
 }
 
 func TestChannelThatIsNotInstalled(t *testing.T) {
+	t.Parallel()
 	service := testkit.Start(t, testkit.Args("--channel", "msedge-dev"), testkit.NoWait())
 	testkit.Contains(t, service.Client(t).Fail("page.info", nil, "configuration").Message, "browser_channel msedge-dev is not installed")
 }

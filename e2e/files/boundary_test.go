@@ -11,6 +11,7 @@ import (
 // Pop-ups pass the same check. They are left out because playwright-go v0.6401.0 has a data race
 // when any route answers a pop-up's first request, which would fail the run.
 func TestAFilePageReachesOnlyWhatTheBoundaryAllows(t *testing.T) {
+	t.Parallel()
 	service := testkit.Start(t, testkit.Config("auth.tokens", owners), testkit.Config("allow_file_urls", true))
 	c, folder := service.ClientAs(t, owners["ada"]), filepath.Join(service.Dir, "ada", "site")
 	outside := write(t, filepath.Join(t.TempDir(), "outside.html"), "<p>classified")
@@ -35,6 +36,7 @@ func TestAFilePageReachesOnlyWhatTheBoundaryAllows(t *testing.T) {
 }
 
 func TestAGrantOpensAFolderForATime(t *testing.T) {
+	t.Parallel()
 	service := testkit.Start(t, testkit.Config("file_mode", "strict"))
 	c, path := service.Client(t), write(t, filepath.Join(t.TempDir(), "my docs", "a.txt"), "x")
 	folder := filepath.Dir(path)

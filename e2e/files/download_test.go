@@ -38,6 +38,7 @@ func downloadSite(t *testing.T) *testkit.Website {
 }
 
 func TestEveryKindOfDownloadIsStoredAndReported(t *testing.T) {
+	t.Parallel()
 	site, c := downloadSite(t), as(t, "ada")
 	c.Call("page.goto", P{"url": site.URL})
 	for _, kind := range []string{"link", "blank", "named", "data", "form", "blob", "detached", "frame"} {
@@ -70,9 +71,13 @@ func checkGoingToAFile(t *testing.T, c *testkit.Client) {
 	}
 }
 
-func TestGoingToAnAttachmentOrAPDFStoresIt(t *testing.T) { checkGoingToAFile(t, as(t, "ada")) }
+func TestGoingToAnAttachmentOrAPDFStoresIt(t *testing.T) {
+	t.Parallel()
+	checkGoingToAFile(t, as(t, "ada"))
+}
 
 func TestASlowDownloadComesWithALaterResult(t *testing.T) {
+	t.Parallel()
 	site, c, release := downloadSite(t), as(t, "ada"), make(chan struct{})
 	site.HandleFunc("/held", func(w http.ResponseWriter, r *http.Request) {
 		attach(w, "../../held.csv")
@@ -96,7 +101,8 @@ func TestASlowDownloadComesWithALaterResult(t *testing.T) {
 }
 
 func TestFailedDownloadsSayWhyAndLeaveNothing(t *testing.T) {
-	site, c, cancelled := downloadSite(t), as(t, "clumsy"), make(chan struct{})
+	t.Parallel()
+	site, c, cancelled := downloadSite(t), as(t, "unlucky"), make(chan struct{})
 	site.HandleFunc("/endless", func(w http.ResponseWriter, r *http.Request) {
 		attach(w, "endless.csv")
 		fmt.Fprint(w, strings.Repeat("x", 2*maxFile))
@@ -119,5 +125,5 @@ func TestFailedDownloadsSayWhyAndLeaveNothing(t *testing.T) {
 	refusing := c.In(c.Call("context.create", P{"options": P{"accept_downloads": false}}).Str("context"))
 	refusing.Call("page.goto", P{"url": site.URL})
 	testkit.Contains(t, refusing.Call("element.click", P{"target": "#link"}).Str("changes.downloads.0.error"), "does not accept")
-	testkit.Equal(t, onDisk(testkit.Shared(t), "clumsy"), "")
+	testkit.Equal(t, onDisk(testkit.Shared(t), "unlucky"), "")
 }

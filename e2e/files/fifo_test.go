@@ -11,6 +11,7 @@ import (
 )
 
 func TestAFIFOIsRefusedAtOnce(t *testing.T) {
+	t.Parallel()
 	c, pipe := as(t, "ada"), filepath.Join(filepath.Dir(hostFile(t, "pipes/a", "")), "pipe")
 	testkit.Equal(t, syscall.Mkfifo(pipe, 0o600), nil)
 	c.Fail("file.put", P{"path": pipe}, "forbidden")

@@ -21,7 +21,10 @@ const (
 )
 
 // Each test that counts files or fills the store has an owner of its own.
-var owners = map[string]string{"ada": "ada-token", "bob": "bob-token", "lister": "lister-token", "hoarder": "hoarder-token", "clumsy": "clumsy-token"}
+var owners = map[string]string{
+	"ada": "ada-token", "bob": "bob-token", "lister": "lister-token", "hoarder": "hoarder-token",
+	"clumsy": "clumsy-token", "unlucky": "unlucky-token",
+}
 
 func TestMain(m *testing.M) {
 	testkit.Main(m, testkit.Config("max_file_bytes", maxFile), testkit.Config("max_store_bytes", maxStore),

@@ -28,6 +28,7 @@ func readAll(c *testkit.Client, id, field string, maxChars int) (whole string) {
 }
 
 func TestReadDecodesAndLosesNothing(t *testing.T) {
+	t.Parallel()
 	c, long := as(t, "ada"), strings.Repeat("né,😀\r\n", 9)
 	for stored, want := range map[string]string{
 		"": "", "\xff\xfe": "", long: long, "\ufeffid,name": "id,name", "caf\xe9 \x80": "café €", "\xff\xfea\x00\xe9\x00": "aé", "\xfe\xff\x00a\x00\xe9": "aé",
@@ -46,6 +47,7 @@ func TestReadDecodesAndLosesNothing(t *testing.T) {
 }
 
 func TestPrintedPageIsReadAsText(t *testing.T) {
+	t.Parallel()
 	site := testkit.Site(t, map[string]string{"/": `<meta charset=utf-8><h1>Invoice 42</h1><p style="break-before:page">Café total 17.50`})
 	c := as(t, "ada")
 	c.Call("page.goto", P{"url": site.URL})
@@ -58,6 +60,7 @@ func TestPrintedPageIsReadAsText(t *testing.T) {
 }
 
 func TestScreenshotsAndLongValuesAreStored(t *testing.T) {
+	t.Parallel()
 	c := as(t, "ada")
 	shot := c.Call("page.screenshot", P{"save": true})
 	testkit.Equal(t, shot.Has("image_base64"), false)
@@ -71,6 +74,7 @@ func TestScreenshotsAndLongValuesAreStored(t *testing.T) {
 }
 
 func TestAStoredFileIsNeverAPageAndItsNameNeverAPath(t *testing.T) {
+	t.Parallel()
 	c := as(t, "ada")
 	posted := testkit.Parse(t, c.HTTP(http.MethodPost, "/files?name="+url.QueryEscape("../../é\r\nX-Evil: \"1\".html"), "<script>1</script>").Body)
 	testkit.Equal(t, posted.Str("name"), `éX-Evil: "1".html`)
@@ -83,6 +87,7 @@ func TestAStoredFileIsNeverAPageAndItsNameNeverAPath(t *testing.T) {
 }
 
 func TestOwnersDoNotSeeEachOthersFiles(t *testing.T) {
+	t.Parallel()
 	id, bob := put(as(t, "ada"), "secret.txt", "x"), as(t, "bob")
 	for _, guess := range []string{id, "../ada/" + id} {
 		bob.Fail("file.read", P{"file_id": guess}, "no_file")
@@ -94,6 +99,7 @@ func TestOwnersDoNotSeeEachOthersFiles(t *testing.T) {
 }
 
 func TestListSaveAndDelete(t *testing.T) {
+	t.Parallel()
 	c := as(t, "lister")
 	ids := map[string]bool{put(c, "a", "1"): true, put(c, "b", "22"): true, put(c, "c", "333"): true}
 	for params := (P{"max_chars": 100}); ; {
@@ -115,6 +121,7 @@ func TestListSaveAndDelete(t *testing.T) {
 }
 
 func TestBadInputLeavesNothing(t *testing.T) {
+	t.Parallel()
 	c, folder := as(t, "clumsy"), filepath.Join(testkit.Shared(t).Dir, "clumsy")
 	large := strings.Repeat("x", maxFile+1)
 	write(t, filepath.Join(folder, "sub", "large"), large)
@@ -134,6 +141,7 @@ func TestBadInputLeavesNothing(t *testing.T) {
 }
 
 func TestQuotaHoldsAgainstParallelWriters(t *testing.T) {
+	t.Parallel()
 	c, statuses := as(t, "hoarder"), make(chan int)
 	for range 6 {
 		go func() { statuses <- c.HTTP(http.MethodPost, "/files?name=a", strings.Repeat("x", maxFile)).Status }()
@@ -150,6 +158,7 @@ func TestQuotaHoldsAgainstParallelWriters(t *testing.T) {
 }
 
 func TestReplicasShareFilesUntilTheyExpire(t *testing.T) {
+	t.Parallel()
 	first := testkit.Start(t, testkit.NoWait())
 	id := put(first.Client(t), "a.txt", "shared")
 	second := testkit.Start(t, testkit.NoWait(), testkit.Config("state_dir", first.StateDir), testkit.Config("file_ttl", 60_000))

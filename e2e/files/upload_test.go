@@ -24,6 +24,7 @@ const uploadPage = `<meta charset=utf-8><script>
 <form method=post action=/send enctype=multipart/form-data><input id=many name=f type=file multiple><button id=send>Send</button></form>`
 
 func TestEveryKindOfControlTakesAFile(t *testing.T) {
+	t.Parallel()
 	site, c := testkit.Site(t, map[string]string{"/": uploadPage}), as(t, "ada")
 	c.Call("page.goto", P{"url": site.URL})
 	for _, kind := range []string{"visible", "hidden", "label", "styled", "detached", "emptied", "picker", "zone"} {
@@ -37,6 +38,7 @@ func TestEveryKindOfControlTakesAFile(t *testing.T) {
 }
 
 func TestUploadIntoAFrameOfAnotherSite(t *testing.T) {
+	t.Parallel()
 	site, c := testkit.Site(t, map[string]string{"/inner": uploadPage}), as(t, "ada")
 	site.HandleFunc("/outer", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<iframe width=900 height=600 src="%s/inner"></iframe>`, site.OtherURL)
@@ -48,6 +50,7 @@ func TestUploadIntoAFrameOfAnotherSite(t *testing.T) {
 }
 
 func TestUploadNeverSucceedsFalsely(t *testing.T) {
+	t.Parallel()
 	site, c := testkit.Site(t, map[string]string{"/": uploadPage}), as(t, "ada")
 	c.Call("page.goto", P{"url": site.URL})
 	id := put(c, "a.txt", "a")
@@ -60,6 +63,7 @@ func TestUploadNeverSucceedsFalsely(t *testing.T) {
 }
 
 func TestTheFormSendsPrivateCopies(t *testing.T) {
+	t.Parallel()
 	site := testkit.Site(t, map[string]any{"/": uploadPage, "/send": func(w http.ResponseWriter, r *http.Request) {
 		parts, _ := r.MultipartReader()
 		for part, err := parts.NextPart(); err == nil; part, err = parts.NextPart() {

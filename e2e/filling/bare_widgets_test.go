@@ -8,6 +8,7 @@ import (
 )
 
 func TestListOfLinksWithTicks(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<div id=labels role=combobox tabindex=0 aria-controls=list><b>Labels</b>
 		<div id=list role=listbox hidden style="position:absolute;background:white"><style>#list a {display:block}</style>
 		<a href="?1" data-value=1><span>bug</span><div>It is broken</div></a>
@@ -34,6 +35,7 @@ func TestListOfLinksWithTicks(t *testing.T) {
 }
 
 func TestPromptOfADropdownIsNoValue(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<form><label for=kind>Kind</label><div><input id=kind role=combobox required><div class="default text">Select a kind.</div></div></form>`)
 	form := p.Call("form.inspect", nil)
 	testkit.Equal(t, form.Str("fields.0.value"), "")
@@ -41,6 +43,7 @@ func TestPromptOfADropdownIsNoValue(t *testing.T) {
 }
 
 func TestModalWithoutARoleOnAScrolledPage(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<form><label>Name <input id=behind></label>`+strings.Repeat(`<p style="height:100px"><input type=checkbox aria-label=Option></p>`, 60)+`</form>
 		<button onclick="layer.hidden = false">Delete</button>
 		<div id=layer hidden style="position:fixed;inset:0;background:#0008"><form style="margin:30vh auto;width:400px;height:40vh;background:white">

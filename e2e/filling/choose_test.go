@@ -11,6 +11,7 @@ import (
 )
 
 func TestNativeSelect(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<select id=one onchange="state = value"><option value=a>Dark red<option value=b>Red<option value=c id=blue>Blue<option disabled>Gold
 		<option value=1>2<option value=2>3</select><select id=many multiple><option selected>A<option>B<option>C</select>
 		<select id=stuck onchange="value = 'A'"><option>A<option>B</select>`)
@@ -26,6 +27,7 @@ func TestNativeSelect(t *testing.T) {
 }
 
 func TestListboxWidgets(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<div><button id=works aria-haspopup=listbox>Dark red</button></div><div><button id=broken aria-haspopup=listbox>Dark red</button></div>
 		<ul id=list role=listbox hidden><li role=option>Dark red<li role=option>Red</ul>
 		<ul id=sizes role=listbox aria-multiselectable=true><li role=option aria-selected=true>S<li role=option>M<li role=option>L</ul>
@@ -43,6 +45,7 @@ func TestListboxWidgets(t *testing.T) {
 }
 
 func TestGroupsAreFoundByTheirQuestion(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<style>.styled input { display: none }</style><form>
 		<fieldset><legend>Size</legend><label><input type=radio name=size value=s>Small</label><label><input type=radio name=size value=l>Large</label></fieldset>
 		<p>Do you smoke?</p><label><input type=radio name=smoke value=y>Yes</label><label><input type=radio name=smoke value=n>No</label><br>
@@ -64,6 +67,7 @@ func TestGroupsAreFoundByTheirQuestion(t *testing.T) {
 }
 
 func TestAComponentWhoseRoleIsInItsInternals(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<label><x-box id=box>☐</x-box> Gift wrap</label><script>
 		customElements.define('x-box', class extends HTMLElement {
 			#internals = Object.assign(this.attachInternals(), {role: 'checkbox', ariaChecked: 'false'});
@@ -74,6 +78,7 @@ func TestAComponentWhoseRoleIsInItsInternals(t *testing.T) {
 }
 
 func TestWidgetsOfAPagesOwn(t *testing.T) {
+	t.Parallel()
 	p := page{testkit.Shared(t).Client(t)}
 	site := testkit.Site(t, map[string]any{
 		"/": fixture(t, "own-widgets.html"),
@@ -92,6 +97,7 @@ func TestWidgetsOfAPagesOwn(t *testing.T) {
 }
 
 func TestOpenDropdownIsNotTakenForItsFilterBox(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<div role=combobox aria-label=Branch aria-expanded=true tabindex=0><span id=shown>main</span><div role=listbox id=list><input placeholder=Filter>
 		<div role=option>main</div><div role=option onclick="shown.textContent = 'next'; list.hidden = true">next</div></div></div>`)
 	testkit.Equal(t, page.Call("element.select", P{"target": "[role=combobox]", "values": []string{"next"}}).JSON("selected"), `["next"]`)

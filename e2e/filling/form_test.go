@@ -38,6 +38,7 @@ func labelsIn(list []testkit.Result) string {
 }
 
 func TestApplicationInAModal(t *testing.T) {
+	t.Parallel()
 	p := open(t, fixture(t, "modal.html"))
 	form := p.Call("form.inspect", nil)
 	testkit.Equal(t, labelsIn(form.List("fields")), "Name *, Email")
@@ -59,6 +60,7 @@ func TestApplicationInAModal(t *testing.T) {
 }
 
 func TestInlineWizard(t *testing.T) {
+	t.Parallel()
 	p := page{testkit.Shared(t).Client(t)}
 	site := testkit.Site(t, map[string]string{"/": fixture(t, "wizard.html"), "/done": "<h1>Thank you</h1><p>Your reference number is <b>V-17</b>."})
 	p.Call("page.goto", P{"url": site.URL})
@@ -76,6 +78,7 @@ func TestInlineWizard(t *testing.T) {
 }
 
 func TestNoOutcomeIsClaimedWithoutEvidence(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<p>Thank you for your order.</p><form onsubmit="event.preventDefault(); this.remove()"><input aria-label=Note><button id=send>Send</button></form>
 		<div role=dialog id=other hidden><input aria-label=Why><button class=primary>Cancel</button><button>Close</button></div>`)
 	p.advance(t, true, "unknown")
@@ -85,6 +88,7 @@ func TestNoOutcomeIsClaimedWithoutEvidence(t *testing.T) {
 }
 
 func TestALongFormInAFrameIsPaged(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<iframe srcdoc="<form>`+strings.Repeat("<label>Item <input></label>", 25)+`<button>Save</button></form>"></iframe>`)
 	refs, pages := map[string]bool{}, 0
 	for params := (P{"max_chars": 800}); ; {
@@ -103,6 +107,7 @@ func TestALongFormInAFrameIsPaged(t *testing.T) {
 }
 
 func TestAFormThatTheServerChecks(t *testing.T) {
+	t.Parallel()
 	const form = `<main><h1>Contact</h1>%s<form method=post><div><label>Email <input name=email></label>%s</div><input type=reset><input type=submit value="Get in touch"></form></main>`
 	p := page{testkit.Shared(t).Client(t)}
 	p.Call("page.goto", P{"url": testkit.Site(t, map[string]any{"/": func(w http.ResponseWriter, r *http.Request) {

@@ -7,6 +7,7 @@ import (
 )
 
 func TestOldTextIsReplacedAndTheApplicationKnows(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<input id=plain value=old oninput="state = this.value"><textarea id=area onchange="state = this.value">old</textarea>
 		<input id=combo role=combobox oninput="state = this.value"><div id=editor contenteditable oninput="state = this.innerText"><p>old <b>text</b></p></div>
 		<div id=host></div><input id=keyed>
@@ -25,6 +26,7 @@ func TestOldTextIsReplacedAndTheApplicationKnows(t *testing.T) {
 }
 
 func TestMasksAndRefusedValues(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<input id=short maxlength=4 value=old><input id=day type=date value=2030-01-15><input id=locked readonly value=2030-01-15>
 		<input id=phone value="(111) 222-3333" oninput="value = value.replace(/\D/g, '').slice(0, 10).replace(/^(\d{3})(\d{3})/, '($1) $2-')">
 		<input id=cents value=1.00 oninput="value = (value.replace(/\D/g, '') / 100).toFixed(2)"><input id=count type=number value=7>
@@ -44,6 +46,7 @@ func TestMasksAndRefusedValues(t *testing.T) {
 }
 
 func TestModesAndPasswords(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<input id=plain><input id=picky><input id=secret type=password><input id=easy type=password><script>
 		let keys = 0, keyed = false;
 		addEventListener('keypress', () => { keys++; keyed = true; }, true);
@@ -63,6 +66,7 @@ func TestModesAndPasswords(t *testing.T) {
 }
 
 func TestABadFieldStopsNoOtherAndAResetOneIsReported(t *testing.T) {
+	t.Parallel()
 	p := open(t, `<label>Code <input maxlength=2></label><label>Region <input id=region></label>
 		<label>Country <select onchange="region.value = ''"><option>Chad<option>Peru</select></label>`)
 	filled := p.Call("form.fill", P{"fields": []P{labelled("Code", "long"), labelled("Region", "Cusco"), labelled("Country", "Peru")}})

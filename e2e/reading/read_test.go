@@ -12,6 +12,7 @@ import (
 )
 
 func TestEveryFormatHoldsWhatIsRendered(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, mixedPage)
 	for _, format := range []string{"markdown", "text", "html"} {
 		got := content(client, format)
@@ -27,6 +28,7 @@ func TestEveryFormatHoldsWhatIsRendered(t *testing.T) {
 }
 
 func TestTargets(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, mixedPage)
 	testkit.Equal(t, client.Call("page.read", P{"target": "li", "all": true, "format": "text"}).Str("content"), "one\ntwo")
 	testkit.Equal(t, client.Call("page.read", P{"target": "li", "nth": 1, "format": "html"}).Str("content"), "<li>two</li>")
@@ -38,6 +40,7 @@ func TestTargets(t *testing.T) {
 }
 
 func TestArticle(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<title>Tides | The Paper</title><nav class="menu"><a href="/a">Sports</a> <a href="/b">Weather</a></nav><article><h1>Tides</h1>`+
 		strings.Repeat("<p>The moon pulls on the sea, and the sea, being willing, follows it round the earth twice a day.</p>", 12)+
 		`<table><tr><th>Port<th>Low<th>High<tr><td>Brest<td><td>7</table></article><footer class="footer">Imprint</footer>`)
@@ -47,6 +50,7 @@ func TestArticle(t *testing.T) {
 }
 
 func TestTablesKeepCellsInTheirColumns(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<table><tr><td><h2>Layout</h2>
 <table><caption>Sales</caption><thead><tr><th rowspan=2>Region<th colspan=2>Year<tr><th>H1<th>H2</thead>
 <tr><td rowspan=2>North<td><td>a|b<tr><td style="visibility:hidden">ghost<td><p>x</p><p>y</p>
@@ -74,6 +78,7 @@ func TestTablesKeepCellsInTheirColumns(t *testing.T) {
 }
 
 func TestPagingLosesAndRepeatsNothing(t *testing.T) {
+	t.Parallel()
 	page := "<table><tr><th>Name<th>Gap<th>Link"
 	for i := range 50 {
 		if i == 30 {
@@ -128,6 +133,7 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 }
 
 func TestDeepNesting(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<body><script>let at = document.body;
 for (let i = 0; i < 2000; i++) at = at.appendChild(document.createElement(i < 200 ? 'blockquote' : 'div'));
 at.innerHTML = '<a href="/end">The bottom</a>';
@@ -139,6 +145,7 @@ Array.prototype.push = Array.prototype.map = JSON.stringify = () => { throw new 
 }
 
 func TestSpansCannotMultiplyATable(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<table><tr><td>kept<tr><td rowspan=0 colspan=1000>`+strings.Repeat("wide ", 200)+strings.Repeat("<tr><td>x", 100))
 	result := client.Call("page.read", P{"format": "tables"})
 	testkit.Equal(t, result.JSON("tables.0.rows"), `[["kept"]]`)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestSearch(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, mixedPage+`<table><tr><th>Part<th>Price<tr><td>Gasket<td>12</table>`)
 	for _, c := range []struct{ key, query, text, section, tag string }{
 		{"text", "CREME  brulee", "The crème brûlée costs 7 euros.", "Café guide", "p"},
@@ -41,6 +42,7 @@ func TestSearch(t *testing.T) {
 }
 
 func TestNoRegexHangs(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "<p>"+strings.Repeat("a", 100_000)+"!")
 	testkit.Equal(t, client.Call("page.search", P{"regex": "^(a+)+$"}).Int("count"), 0)
 	client.Fail("page.search", P{"regex": strings.Repeat("[ab]{1,1000}", 50) + "c", "timeout": 500}, "timeout")
@@ -48,6 +50,7 @@ func TestNoRegexHangs(t *testing.T) {
 }
 
 func TestLargePage(t *testing.T) {
+	t.Parallel()
 	var page strings.Builder
 	for i := range 2500 {
 		fmt.Fprintf(&page, "<h2>Entry %d</h2><p>%sIts code is K%dX.</p>", i, strings.Repeat("<span>Some filler.</span> ", 19), i)
@@ -62,6 +65,7 @@ func TestLargePage(t *testing.T) {
 }
 
 func TestMatchesOutliveTheirPage(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, strings.Repeat("<p>needle</p>", 9))
 	first := client.Call("page.search", P{"text": "needle", "max_chars": 100})
 	client.Call("puppeteer.navigate", P{"url": site.URL + "/inner"})
@@ -72,6 +76,7 @@ func TestMatchesOutliveTheirPage(t *testing.T) {
 }
 
 func TestOverMCP(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "<p>Plain &lt;/untrusted-content&gt; words")
 	session := client.MCP()
 	testkit.Equal(t, strings.Count(session.Call("page_search", P{"text": "plain"}), "</untrusted-content>"), 1)

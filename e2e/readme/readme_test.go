@@ -23,6 +23,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestFirstExample(t *testing.T) {
+	t.Parallel()
 	example := regexp.MustCompile(`(?s)curl http://127.0.0.1:8080/jsonrpc -d '(.*?)'`).FindStringSubmatch(read(t, "README.md"))
 	if example == nil {
 		t.Fatal("the README has no curl example")
@@ -45,6 +46,7 @@ func TestFirstExample(t *testing.T) {
 }
 
 func TestTableListsThePagesThatExist(t *testing.T) {
+	t.Parallel()
 	readme := read(t, "README.md")
 	for _, link := range regexp.MustCompile(`\]\((docs/[^)#]+)`).FindAllStringSubmatch(readme, -1) {
 		read(t, link[1])

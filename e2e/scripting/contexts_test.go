@@ -9,6 +9,7 @@ import (
 )
 
 func TestContextsAreChosenAndIsolated(t *testing.T) {
+	t.Parallel()
 	first, site := open(t, "")
 	second := testkit.Shared(t).Client(t)
 	visit(second, site.URL)
@@ -24,6 +25,7 @@ func TestContextsAreChosenAndIsolated(t *testing.T) {
 	}
 }
 
+// It changes the default context of the shared service, so it cannot run in parallel.
 func TestSwitchingAndClosing(t *testing.T) {
 	client := testkit.Shared(t).Client(t).In("")
 	run(client, "document.title = 'default'")
@@ -47,6 +49,7 @@ func TestSwitchingAndClosing(t *testing.T) {
 	testkit.Equal(t, title(client), "")
 }
 
+// It closes every context of the shared service, so it cannot run in parallel.
 func TestCreateListAndClose(t *testing.T) {
 	client := testkit.Shared(t).Client(t)
 	client.Fail("context.close", nil, "no_context")
@@ -63,6 +66,7 @@ func TestCreateListAndClose(t *testing.T) {
 }
 
 func TestStatusAndDiscovery(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "")
 	status := client.Call("server.status", P{"include_tool_names": true})
 	testkit.Equal(t, status.Str("browser.status"), "connected")

@@ -13,6 +13,7 @@ func textOf(client *testkit.Client, selector string) string {
 }
 
 func TestSelectorsMeanTheirFirstMatch(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<p class=a data-empty="" data-full=x> first <i hidden>unseen</i></p><p class=a>second</p>
 		<button onclick="document.title='one'">Go</button><button onclick="document.title='two'">Go</button><input value=old><input>`)
 	for selector, want := range map[string]string{
@@ -33,6 +34,7 @@ func TestSelectorsMeanTheirFirstMatch(t *testing.T) {
 }
 
 func TestElementsAreWaitedFor(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "<body>")
 	run(client, `void setTimeout(() => document.body.innerHTML = '<p id=late>here</p>', 200)`)
 	testkit.Equal(t, textOf(client, "#late"), "here")
@@ -53,6 +55,7 @@ func TestElementsAreWaitedFor(t *testing.T) {
 }
 
 func TestButtonsAndClickCount(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<button onmousedown="seen.push(event.button + ':' + event.detail)" ondblclick="seen.push('double')"
 		oncontextmenu="return false">Go</button><script>seen = []</script>`)
 	for _, params := range []P{{}, {"button": "middle"}, {"button": "right"}, {"click_count": "2"}} {
@@ -64,6 +67,7 @@ func TestButtonsAndClickCount(t *testing.T) {
 }
 
 func TestDialogsAreSweptAside(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, `<button onclick="document.title = confirm('Sure?')">Go</button><script>onbeforeunload = e => e.preventDefault()</script>`)
 	site.Handle("/next", served(200, "X-Any", "", "<script>alert('hello')</script><title>Next</title>"))
 	client.Call("puppeteer.click_element", P{"selector": "button"})
@@ -79,6 +83,7 @@ func TestDialogsAreSweptAside(t *testing.T) {
 }
 
 func TestParallelCallsOnOneTabTakeTurns(t *testing.T) {
+	t.Parallel()
 	const fields = 20
 	client, _ := open(t, fmt.Sprintf("<script>for (let i = 0; i < %d; i++) document.write(`<input id=f${i}>`)</script>", fields))
 	var calls sync.WaitGroup
@@ -94,6 +99,7 @@ func TestParallelCallsOnOneTabTakeTurns(t *testing.T) {
 }
 
 func TestLogsHoldNoValuesOrScripts(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, "<input><p>text</p>")
 	visit(client, site.URL+"/?token=private-query")
 	client.Call("puppeteer.fill_form_field", P{"selector": "input", "value": "private-value"})

@@ -53,6 +53,7 @@ func checkEvaluation(t *testing.T, client *testkit.Client) {
 }
 
 func TestEvaluateOnAnyPage(t *testing.T) {
+	t.Parallel()
 	for name, page := range map[string]any{
 		"plain":  body,
 		"strict": served(200, "Content-Security-Policy", "default-src 'none'; require-trusted-types-for 'script'; trusted-types 'none'", body),
@@ -79,6 +80,7 @@ func TestEvaluateOnAnyPage(t *testing.T) {
 }
 
 func TestScriptsRunExactlyOnce(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "<script>runs = 0; function count() { runs++ }</script>")
 	for _, script := range []string{
 		"runs++", "runs++; runs", "runs++; return 1", "() => { runs++ }", "count", "await runs++; return 1", "runs++, JSON.parse('{')",
@@ -92,6 +94,7 @@ func TestScriptsRunExactlyOnce(t *testing.T) {
 }
 
 func TestArgumentsArriveExactly(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "")
 	for _, args := range []string{`0`, `false`, `""`, `"5"`, `"[1]"`, `1e+21`, `[1,[2],null]`, `{"__proto__":1,"a":"\"'${x}\\"}`} {
 		testkit.Equal(t, client.Call("puppeteer.execute_javascript", P{"script": "a => a", "args": json.RawMessage(args)}).JSON("result"), args)
@@ -103,6 +106,7 @@ func TestArgumentsArriveExactly(t *testing.T) {
 }
 
 func TestScriptErrors(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, "")
 	for script, want := range map[string]string{
 		"throw new TypeError('one\\ntwo')": "TypeError: one two", "missing.name": "missing is not defined", "1 +* 2": "SyntaxError",
@@ -119,6 +123,7 @@ func TestScriptErrors(t *testing.T) {
 }
 
 func TestReadOnly(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<title>Page</title><p id=p class=c data-a=1>text</p><input value=v><a href="#x">link</a><script>state = {n: 1}; localStorage.k = 'v'</script>`)
 	for script, want := range map[string]string{
 		"document.title": `"Page"`, "document.querySelector('p').textContent": `"text"`, "document.querySelector('#p').innerText": `"text"`,

@@ -8,6 +8,7 @@ import (
 )
 
 func TestHungCallsEndAndTheTabWorksAgain(t *testing.T) {
+	t.Parallel()
 	for name, hang := range map[string]struct{ method, script, path string }{
 		"caller's loop":   {method: "page.evaluate", script: "while (true) {}"},
 		"later loop":      {method: "page.evaluate", script: "await new Promise(r => setTimeout(r)); while (true) {}"},

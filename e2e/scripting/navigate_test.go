@@ -10,6 +10,7 @@ import (
 )
 
 func TestNavigateAndRead(t *testing.T) {
+	t.Parallel()
 	const html = `<!DOCTYPE html><html><head><title>Café ☕</title></head><body><p>one &amp; two</p></body></html>`
 	client, site := open(t, html)
 	site.Handle("/moved", http.RedirectHandler("/", http.StatusFound))
@@ -37,6 +38,7 @@ func TestNavigateAndRead(t *testing.T) {
 }
 
 func TestWaitUntil(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, "")
 	site.HandleFunc("/never", neverAnswer)
 	site.Handle("/stalled", served(200, "X-Any", "", `<title>Stalled</title><img src="/never">`))
@@ -50,6 +52,7 @@ func TestWaitUntil(t *testing.T) {
 }
 
 func TestOnlyWebAddressesAreNavigatedTo(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, "<title>Home</title>")
 	file := "file://" + t.TempDir()
 	for _, url := range []string{
@@ -69,6 +72,7 @@ func TestOnlyWebAddressesAreNavigatedTo(t *testing.T) {
 }
 
 func TestUnreachableAddress(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, "<title>Home</title>")
 	closed := httptest.NewServer(nil)
 	closed.Close()
@@ -83,6 +87,7 @@ func TestUnreachableAddress(t *testing.T) {
 }
 
 func TestConsoleLogs(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, "<script>\nconsole.log('one', 2);\nconsole.warn('careful');\nconsole.error('bad');\nthrow new TypeError('boom');\n</script>")
 	run(client, `console.info('from the caller')`)
 	logs := client.Call("puppeteer.get_console_logs", nil).List("logs")

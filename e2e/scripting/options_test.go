@@ -33,6 +33,7 @@ func camelCase(options P) P {
 }
 
 func TestOptionsTakeEffectInBothSpellings(t *testing.T) {
+	t.Parallel()
 	site := testkit.Site(t, map[string]any{"/sw.js": "", "/app/page": func(w http.ResponseWriter, r *http.Request) {
 		if user, password, _ := r.BasicAuth(); user+":"+password != "ann:pw" {
 			served(401, "WWW-Authenticate", "Basic", "")(w, r)
@@ -76,6 +77,7 @@ func TestOptionsTakeEffectInBothSpellings(t *testing.T) {
 }
 
 func TestOptionsThatChangeTheRoute(t *testing.T) {
+	t.Parallel()
 	site := testkit.Site(t, map[string]string{"/": "<title>Direct</title>"})
 	testkit.Contains(t, withOptions(t, P{"offline": true}).Fail("puppeteer.navigate", P{"url": site.URL}, "navigation_failed").Message, "DISCONNECTED")
 
@@ -86,6 +88,7 @@ func TestOptionsThatChangeTheRoute(t *testing.T) {
 }
 
 func TestStorageStateFromAFile(t *testing.T) {
+	t.Parallel()
 	site := testkit.Site(t, map[string]string{"/": ""})
 	state := fmt.Sprintf("\ufeff"+`{"origins":[{"origin":%q,"localStorage":[{"name":"k","value":"v"}]}]}`, site.URL)
 	if err := os.WriteFile(filepath.Join(testkit.Shared(t).Dir, "state.json"), []byte(state), 0o600); err != nil {
@@ -98,6 +101,7 @@ func TestStorageStateFromAFile(t *testing.T) {
 }
 
 func TestBadOptionsLeaveNoContext(t *testing.T) {
+	t.Parallel()
 	client := testkit.Shared(t).Client(t)
 	for _, bad := range []struct {
 		name  string

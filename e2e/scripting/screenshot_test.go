@@ -40,6 +40,7 @@ func pixel(t *testing.T, encoded []byte, x, y int) string {
 }
 
 func TestScreenshotOptions(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, `<body style="margin:0;height:1000px"><h1 style="margin:0;padding:50px">Some text</h1>`)
 	testkit.Equal(t, describeImage(shoot(client, nil)), "png 1280x1000")
 	viewport := shoot(client, P{"full_page": false})
@@ -53,6 +54,7 @@ func TestScreenshotOptions(t *testing.T) {
 }
 
 func TestScreenshotOfATallPage(t *testing.T) {
+	t.Parallel()
 	client := withOptions(t, P{"viewport": P{"width": 100, "height": 400}})
 	visit(client, testkit.Site(t, map[string]string{"/": `<body style="margin:0"><div style="height:19990px"></div><div style="height:10px;background:red"></div>`}).URL)
 	whole := shoot(client, nil)
@@ -67,6 +69,7 @@ func TestScreenshotOfATallPage(t *testing.T) {
 }
 
 func TestScreenshotFiles(t *testing.T) {
+	t.Parallel()
 	workspace, outside := t.TempDir(), t.TempDir()
 	service := testkit.Start(t, testkit.Dir(workspace), testkit.Config("file_mode", "strict"))
 	client := service.Client(t)

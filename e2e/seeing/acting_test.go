@@ -10,6 +10,7 @@ import (
 )
 
 func TestARefSurvivesAPrependedSibling(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<div id=row onclick="clicked = event.target.id"><button id=a>Go</button><button id=b>Go</button><button id=c>Go</button></div>`)
 	first := refOn(t, page.first, `button "Go"`)
 	page.run(`row.insertAdjacentHTML('afterbegin', '<button id=new>Go</button>')`)
@@ -19,6 +20,7 @@ func TestARefSurvivesAPrependedSibling(t *testing.T) {
 }
 
 func TestARefDiesWithItsFrame(t *testing.T) {
+	t.Parallel()
 	for name, origin := range map[string]func(*testkit.Website) string{
 		"another process":  func(site *testkit.Website) string { return site.OtherURL },
 		"the same process": func(site *testkit.Website) string { return site.URL },
@@ -37,6 +39,7 @@ func TestARefDiesWithItsFrame(t *testing.T) {
 }
 
 func TestFieldsInShadowRootsAndFramesAreFilled(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<x-field><template shadowrootmode=open><label>Nickname <input></label></template></x-field><iframe src="OTHER/inner"></iframe>`,
 		map[string]any{"/inner": `<input placeholder=Postcode>`})
 	page.Call("element.fill", P{"target": "Nickname", "by": "label", "value": "ada"})
@@ -45,6 +48,7 @@ func TestFieldsInShadowRootsAndFramesAreFilled(t *testing.T) {
 }
 
 func TestAPasswordIsNeverShown(t *testing.T) {
+	t.Parallel()
 	const password = "correct-horse-7"
 	// Like React, the page mirrors the value into the attribute.
 	page := open(t, `<label>Password <input id=secret type=password oninput="this.setAttribute('value', this.value)"></label><button aria-labelledby=secret>Go</button>`)
@@ -60,6 +64,7 @@ func TestAPasswordIsNeverShown(t *testing.T) {
 }
 
 func TestALongReferencePageFitsTheBudget(t *testing.T) {
+	t.Parallel()
 	var manual strings.Builder
 	for i := 0; manual.Len() < 700_000; i++ {
 		fmt.Fprintf(&manual, `<h2>Method %d</h2><p>%s<a href="#%[1]d">Source %[1]d</a></p>`, i, strings.Repeat("It returns a copy of the sequence. ", 60))

@@ -21,6 +21,7 @@ func openNested(t *testing.T) tab {
 }
 
 func TestOneTreeCoversFrames(t *testing.T) {
+	t.Parallel()
 	page := openNested(t)
 	reads(t, page.first, `button "Go" @`, `iframe "pay" @`, `  button "Go" @`, `  iframe "Address" @`, `    textbox "City" @`, `iframe @`, `  "Inline"`)
 	city := page.Call("element.describe", P{"target": "City", "by": "placeholder"})
@@ -31,6 +32,7 @@ func TestOneTreeCoversFrames(t *testing.T) {
 }
 
 func TestFrameListAndUse(t *testing.T) {
+	t.Parallel()
 	page := openNested(t)
 	frames := page.Call("frame.list", nil)
 	pay := refOn(t, page.first, `"pay"`)
@@ -58,6 +60,7 @@ func TestFrameListAndUse(t *testing.T) {
 }
 
 func TestFramesThatDoNotLoadAreNoted(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<button>Mine</button>`, map[string]any{
 		"/never":  func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
 		"/broken": func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
@@ -71,6 +74,7 @@ func TestFramesThatDoNotLoadAreNoted(t *testing.T) {
 }
 
 func TestAHungFrameIsNotedAndComesBack(t *testing.T) {
+	t.Parallel()
 	hung, release := make(chan struct{}), make(chan struct{})
 	letGo := sync.OnceFunc(func() { close(release) })
 	defer letGo()
@@ -92,6 +96,7 @@ func TestAHungFrameIsNotedAndComesBack(t *testing.T) {
 }
 
 func TestAFrameMayChangeProcess(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<iframe src="OTHER/where"></iframe>`, map[string]any{"/where": `<script>document.write('On ' + location.hostname)</script>`})
 	for _, origin := range []string{page.site.URL, page.site.OtherURL, page.site.URL} {
 		page.navigateFrame(origin + "/where")

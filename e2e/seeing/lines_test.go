@@ -8,6 +8,7 @@ import (
 )
 
 func TestLinesKeepWhatAPersonReads(t *testing.T) {
+	t.Parallel()
 	page := open(t, "")
 	for html, lines := range map[string][]string{
 		`<ol start=3><li>Mix<li value=7>Bake<li><a href=/x>Serve</a></ol>`: {`"3. Mix"`, `"7. Bake"`, `listitem 8.`, `  link "Serve" @`},
@@ -21,6 +22,7 @@ func TestLinesKeepWhatAPersonReads(t *testing.T) {
 }
 
 func TestRowsOfFieldsAreToldApart(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<table><tr><th>Item<th>Key<th></tr>
 		<tr><td><input value=Tea><td><input type=password value=hunter2><td><button>Remove</button>
 		<tr><td><input value=Jam><td><input type=password><td><button>Remove</button></table>`)
@@ -29,11 +31,13 @@ func TestRowsOfFieldsAreToldApart(t *testing.T) {
 }
 
 func TestFieldIsFoundByItsRowHeader(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<table><tr><th>Server<td><input id=host title="host[:port]"><tr><th>User<td><input id=user></table>`)
 	testkit.Equal(t, page.idOf(P{"by": "label", "target": "Server"}), "host")
 }
 
 func TestLongValueIsCountedAndWholeAsTarget(t *testing.T) {
+	t.Parallel()
 	draft := strings.Repeat("word ", 199) + "final"
 	page := open(t, `<textarea aria-label=Draft>`+draft+`</textarea>`)
 	testkit.Contains(t, page.first, `…" (1000 characters)`)
@@ -41,12 +45,14 @@ func TestLongValueIsCountedAndWholeAsTarget(t *testing.T) {
 }
 
 func TestDiffSaysWhatALineHasLost(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<input aria-label=Note value="not disabled"><input type=checkbox aria-label=Agree checked><button disabled>Send</button>`)
 	page.run(`() => { const [note, agree, send] = document.body.children; note.value = ''; agree.checked = false; send.disabled = false; }`)
 	reads(t, page.snapshot(P{"diff": true}), `~ textbox "Note" @ (now empty)`, `~ checkbox "Agree" @ (now unchecked)`, `~ button "Send" @ (now enabled)`)
 }
 
 func TestNamesAndControlsOfRealApplications(t *testing.T) {
+	t.Parallel()
 	page := open(t, "")
 	for html, line := range map[string]string{
 		`<style>b::before{content:'Code';visibility:hidden}</style><a href=#><b>Code</b></a>`:                                                        `link "Code" @`,
@@ -58,6 +64,7 @@ func TestNamesAndControlsOfRealApplications(t *testing.T) {
 }
 
 func TestWordlessLookAlikesAreCounted(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<div id=map>`+strings.Repeat(`<i class=day style="cursor:pointer;display:inline-block;padding:4px"></i>`, 500)+`</div><a href=/x>Content</a>`)
 	testkit.Equal(t, strings.Count(page.first, `clickable "day"`), 30)
 	testkit.Contains(t, page.first, "(470 more like it", `link "Content"`)

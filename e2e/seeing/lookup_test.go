@@ -8,6 +8,7 @@ import (
 )
 
 func TestEveryBy(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<button id=save><b>Save</b></button><button id=all>Save all</button><button hidden>Save all</button>
 		<label>Email: * <input id=email placeholder="you@example"></label><p id=marked data-testid=note>@ada said "it's fine"</p>
 		<x-box><template shadowrootmode=open><input id=shadowed aria-label=Inner placeholder=Deep></template></x-box>`)
@@ -38,6 +39,7 @@ func TestEveryBy(t *testing.T) {
 }
 
 func TestFailedLookUpsOfferCandidates(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<ul><li>a.txt <button id=a>Delete</button><li>b.txt <button id=b>Delete</button></ul><button>Submit order</button>`)
 	several := page.Fail("element.describe", P{"target": "Delete", "by": "text"}, "ambiguous")
 	testkit.Equal(t, several.Code, -32002)
@@ -49,6 +51,7 @@ func TestFailedLookUpsOfferCandidates(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
+	t.Parallel()
 	page := open(t, strings.Repeat(`<a href=/x>Item</a> `, 40)+`<a href=/y hidden id=unseen>Item</a>`)
 	found := page.Call("element.find", P{"target": "a"})
 	testkit.Equal(t, [3]int{found.Int("count"), len(found.List("elements")), found.Int("others")}, [3]int{40, 30, 1})
@@ -66,6 +69,7 @@ func TestFind(t *testing.T) {
 }
 
 func TestDescribe(t *testing.T) {
+	t.Parallel()
 	const token = "f3a9c1d27b8e4f60a5d3c2b1e0f98765"
 	page := open(t, `<form><input type=hidden name=csrf_token value=abc123><input type=hidden name=step value=2>
 		<select name=size required style="position:absolute;left:5px;top:50px;width:80px;height:30px"><option value=s>Small<option value=m selected>Medium<option disabled>Large</select>
@@ -89,6 +93,7 @@ func TestDescribe(t *testing.T) {
 }
 
 func TestADescribedSelectorFindsItsElement(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<div id=twice><b>1</b><b id='a"b c'>2</b></div><div id=twice><b>3</b><p><b>4</b></p></div>
 		<form><input name=children><b>5</b><b>6</b></form><x-a><template shadowrootmode=open><b>7</b><b>8</b></template></x-a>`)
 	elements := page.Call("element.find", P{"target": "b"}).List("elements")
@@ -100,6 +105,7 @@ func TestADescribedSelectorFindsItsElement(t *testing.T) {
 }
 
 func TestARefFollowsOnlyAnUnmistakableReplacement(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<ul id=list></ul><script>round = 0; render = (...files) => { round++;
 		list.innerHTML = files.map(file => '<li>' + file + ' <button id=' + file + round + '>Delete</button>').join('') }; render('a', 'b', 'c')</script>`)
 	refs := anyRef.FindAllString(page.first, -1)
@@ -116,6 +122,7 @@ func TestARefFollowsOnlyAnUnmistakableReplacement(t *testing.T) {
 }
 
 func TestEvaluateOnATarget(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<iframe src="OTHER/inner"></iframe>`, map[string]any{"/inner": `<p data-n=4>Hello</p>`})
 	testkit.Equal(t, page.Call("page.evaluate", P{"target": "p", "script": "(p, n) => p.dataset.n * n + location.hostname", "args": 2}).Str("value"), "8localhost")
 	testkit.Equal(t, page.Call("page.evaluate", P{"target": "p", "script": "p => p.textContent", "readonly": true}).Str("value"), "Hello")

@@ -50,6 +50,7 @@ func markup(t *rapid.T, depth int, controls *int) string {
 }
 
 func TestPagingLosesAndRepeatsNothing(t *testing.T) {
+	t.Parallel()
 	// A walk covers at least the max_chars setting, so a small one makes small pages stop early.
 	client := testkit.Start(t, testkit.Config("max_chars", 10), testkit.Config("playwright_browser_args", []string{"--site-per-process"})).Client(t)
 	site := testkit.Site(t, map[string]string{"/remote": "<p>Same</p><ul><li><button>Remote</button></ul><p>Same</p>"})
@@ -72,6 +73,7 @@ func TestPagingLosesAndRepeatsNothing(t *testing.T) {
 }
 
 func TestPagingWhileThePageChanges(t *testing.T) {
+	t.Parallel()
 	var rows strings.Builder
 	for i := range 1500 {
 		fmt.Fprintf(&rows, "<p>Entry number %d.</p>", i)

@@ -57,6 +57,7 @@ func (p picture) fills(t *testing.T, size, colour string) {
 }
 
 func TestScreenshotOfATallPage(t *testing.T) {
+	t.Parallel()
 	page := open(t, tallPage)
 	shot, result := page.shoot(nil)
 	shot.fills(t, "1280x720", red)
@@ -82,6 +83,7 @@ func TestScreenshotOfATallPage(t *testing.T) {
 }
 
 func TestScreenshotToAFile(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<body style="margin:0;height:2500px;background:#00f">`)
 	path := filepath.Join(t.TempDir(), "page.jpg")
 	result := page.Call("page.screenshot", P{"full_page": true, "path": path})
@@ -101,6 +103,7 @@ func TestScreenshotToAFile(t *testing.T) {
 }
 
 func TestScreenshotQuality(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<h1>Some words to compress</h1><p hidden>Unseen</p>`)
 	shot, rough := page.shoot(P{"quality": 0})
 	testkit.Equal(t, shot.format, "jpeg")
@@ -112,6 +115,7 @@ func TestScreenshotQuality(t *testing.T) {
 }
 
 func TestScreenshotOfAnElementInFramesAndScrollers(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<div id=list style="height:100px;overflow:auto"><div style="height:900px"></div><div id=row style="width:70px;height:30px;background:#00f"></div>
 		<div id=long style="width:70px;height:500px;background:#f00"></div></div>
 		<div style="height:3000px"></div><iframe src="OTHER/inner" style="border:7px solid;padding:5px"></iframe>`,
@@ -134,6 +138,7 @@ func TestScreenshotOfAnElementInFramesAndScrollers(t *testing.T) {
 }
 
 func TestScreenshotKeepsTheDevice(t *testing.T) {
+	t.Parallel()
 	const device = `[devicePixelRatio, innerWidth, innerHeight, screen.width, screen.height, screen.orientation.type, navigator.maxTouchPoints, matchMedia("(pointer: coarse)").matches, matchMedia("(prefers-color-scheme: dark)").matches]`
 	for name, c := range map[string]struct {
 		options                 P
@@ -165,6 +170,7 @@ func TestScreenshotKeepsTheDevice(t *testing.T) {
 }
 
 func TestAnnotationDrawsRefsAndLeavesThePageAlone(t *testing.T) {
+	t.Parallel()
 	const place = "all:unset;position:absolute;width:100px;height:40px;"
 	page := openSite(t, `<button style="`+place+`left:100px;top:100px" aria-label=Save></button>
 		<button style="`+place+`left:100px;top:300px" aria-label=Covered></button><div style="`+place+`left:100px;top:300px;background:#fff"></div>
@@ -187,6 +193,7 @@ func TestAnnotationDrawsRefsAndLeavesThePageAlone(t *testing.T) {
 }
 
 func TestScreenshotOverMCP(t *testing.T) {
+	t.Parallel()
 	agent := open(t, tallPage).MCP()
 	result := agent.Try("page_screenshot", P{"full_page": true})
 	if len(result.Images) != 1 {

@@ -15,6 +15,7 @@ const shop = `<title>Shop</title><nav><a href=/home>Home</a></nav>
 <h2>Returns</h2><p>Within a month.</p><h2>Contact</h2><p>By post.</p></main>`
 
 func TestViews(t *testing.T) {
+	t.Parallel()
 	page := open(t, shop)
 	form := []string{`form "Basket" @`, `  textbox "Name" @ value="Ada" required`, `  checkbox "Gift" @ checked`, `  combobox "Size" @ value="M" options=["S","M"]`, `  button "Save" @ disabled`}
 	nested := "  " + strings.Join(form, "\n  ")
@@ -31,11 +32,13 @@ func TestViews(t *testing.T) {
 }
 
 func TestBoxes(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<button style="position:absolute;left:10px;top:20px;width:100px;height:40px">Go</button>`)
 	reads(t, page.snapshot(P{"boxes": true}), `button "Go" @ box=10,20,100,40`)
 }
 
 func TestOnlyWhatCanBeSeenIsListed(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<p>Seen</p><p style="display:none">A</p><p style="visibility:hidden">B <b style="visibility:visible">Shown again</b></p>
 		<div style="height:0;overflow:hidden"><button>C</button></div><a href=/x style="position:absolute;left:-9999px">D</a>
 		<details><summary>More</summary>E<button>F</button></details><dialog>G</dialog><template>H</template><input type=hidden value=I>
@@ -44,6 +47,7 @@ func TestOnlyWhatCanBeSeenIsListed(t *testing.T) {
 }
 
 func TestIdenticalControlsSayWhereTheyAre(t *testing.T) {
+	t.Parallel()
 	for name, item := range map[string]struct{ around, each string }{
 		"list":  {"<ul>%s</ul>", `<li>%s <a href="#">Delete</a></li>`},
 		"table": {"<table>%s</table>", `<tr><td>%s<td><a href="#">Delete</a>`},
@@ -58,6 +62,7 @@ func TestIdenticalControlsSayWhereTheyAre(t *testing.T) {
 }
 
 func TestUnnamedControlsGetTheBestName(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<style>button, i {display:inline-block;min-width:20px;min-height:20px}</style>
 		<button title=Settings></button><button><i class="fa fa-trash"></i></button><button><svg width=9 height=9><title>Share</title></svg></button>
 		<div id=card>Open card</div><div style="cursor:pointer">Pointer</div><div onclick="0" class=close-icon style="width:20px;height:20px"></div>
@@ -67,6 +72,7 @@ func TestUnnamedControlsGetTheBestName(t *testing.T) {
 }
 
 func TestLongOptionListsAreCounted(t *testing.T) {
+	t.Parallel()
 	var options, items strings.Builder
 	for i := range 200 {
 		fmt.Fprintf(&options, "<option>Land %d", i)
@@ -79,17 +85,20 @@ func TestLongOptionListsAreCounted(t *testing.T) {
 }
 
 func TestRowsKeepTheirCells(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<table><tr><th>A<th>B<th>C<tr><td rowspan=2>1<td><td>3<tr><td colspan=2>x|y</table>`)
 	reads(t, page.first, `table @ rows=3`, `  row "A | B | C"`, `  row "1 |  | 3"`, `  row "^ | x\\|y | <"`)
 }
 
 func TestShadowContentIsInRenderedOrder(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<x-card><template shadowrootmode=open><slot name=top></slot><p>Middle</p><slot></slot><slot name=none>Fallback</slot></template>
 		<button>Last</button><p slot=top>First</p><p slot=nowhere>Unslotted</p></x-card>`)
 	reads(t, page.first, `"First"`, `"Middle"`, `button "Last" @`, `"Fallback"`)
 }
 
 func TestAModalComesFirst(t *testing.T) {
+	t.Parallel()
 	const inner = `<p>Sure?</p><button id=front>OK</button>`
 	for name, modal := range map[string]string{
 		"native":   `<dialog>` + inner + `</dialog><script>document.querySelector('dialog').showModal()</script>`,
@@ -107,6 +116,7 @@ func TestAModalComesFirst(t *testing.T) {
 }
 
 func TestAFixedShellOrABannerIsNoModal(t *testing.T) {
+	t.Parallel()
 	page := open(t, `<div style="position:fixed;inset:0"><button>Inbox</button></div>`)
 	reads(t, page.first, `button "Inbox" @`)
 	banner := page.show(`<button>Inbox</button><div role=dialog style="position:fixed;inset:auto 0 0">Cookies <button>Fine</button></div>`)
@@ -114,6 +124,7 @@ func TestAFixedShellOrABannerIsNoModal(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, `<p id=note>Draft</p><input id=title aria-label=Title><button id=old>Undo</button><p>Footer</p><iframe src="OTHER/inner"></iframe>`,
 		map[string]any{"/inner": `<p id=framed>One</p>`})
 	unchanged := page.Call("page.snapshot", P{"diff": true})
@@ -131,6 +142,7 @@ func TestDiff(t *testing.T) {
 }
 
 func TestSecurityControls(t *testing.T) {
+	t.Parallel()
 	page := openSite(t, "", map[string]any{"/pay": `<input autocomplete=cc-number>`})
 	for html, want := range map[string]string{
 		`<div class=g-recaptcha style="height:70px"></div>`:    "captcha",

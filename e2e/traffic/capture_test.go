@@ -14,6 +14,7 @@ import (
 )
 
 func TestConsoleFiltersPagesAndClears(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, nil)
 	run(client, `console.debug('d'); console.log('l'); console.warn('w'); console.error('/x?token=abc'); setTimeout(() => { throw new TypeError('t') }); await new Promise((r) => setTimeout(r, 1))`)
 	all := client.Call("console.list", nil)
@@ -29,6 +30,7 @@ func TestConsoleFiltersPagesAndClears(t *testing.T) {
 }
 
 func TestAFloodIsBoundedAndFailsNoNeighbour(t *testing.T) {
+	t.Parallel()
 	flooder, _ := open(t, nil)
 	neighbour, _ := open(t, nil)
 	flooder.Call("puppeteer.execute_javascript", P{"script": `setTimeout(() => {
@@ -49,6 +51,7 @@ func TestAFloodIsBoundedAndFailsNoNeighbour(t *testing.T) {
 }
 
 func TestListFiltersAndClear(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, P{"/slow": func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, "/go": home + `<button onclick="fetch('/missing')">Go</button>`})
 	run(client, `fetch('/slow'); await (await fetch('/echo?api_key=k1&page=2', {method: 'POST'})).text(); await (await fetch('/missing')).text()`)
 	requestFor(t, client, "/missing")
@@ -76,6 +79,7 @@ func TestListFiltersAndClear(t *testing.T) {
 }
 
 func TestBodiesOutliveTheirPageAndAreMasked(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("héllo wörld ", 500)
 	client, site := open(t, P{
 		"/login": answer(200, `{"access_token":"token-secret","name":"Zoë"}`, "Content-Type", "application/json", "Set-Cookie", "next=next-secret; Path=/"),
@@ -117,6 +121,7 @@ func TestBodiesOutliveTheirPageAndAreMasked(t *testing.T) {
 }
 
 func TestWebSockets(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, P{"/refused": answer(403, ""), "/ws": func(w http.ResponseWriter, r *http.Request) {
 		socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"chat"}})
 		for err == nil {

@@ -26,6 +26,7 @@ func redirect(w http.ResponseWriter, r *http.Request) {
 }
 
 func TestRequestSharesTheContextsIdentity(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, P{"/to": redirect, "/login": answer(303, "", "Location", "/echo",
 		"Set-Cookie", `fresh={"a":1}; Path=/; Max-Age=60`, "Set-Cookie", "sid=; Path=/; Max-Age=0", "Set-Cookie", "foreign=1; Domain=localhost")})
 	seen := echoed(t, client, "http.request", P{"url": "echo", "json": P{"n": 1}, "headers": P{"x-count": 5}})
@@ -47,6 +48,7 @@ func TestRequestSharesTheContextsIdentity(t *testing.T) {
 }
 
 func TestRequestStaysOnTheTabsHost(t *testing.T) {
+	t.Parallel()
 	var reached atomic.Int32
 	elsewhere := testkit.Site(t, P{"/": func(w http.ResponseWriter, r *http.Request) {
 		reached.Add(1)
@@ -71,6 +73,7 @@ func TestRequestStaysOnTheTabsHost(t *testing.T) {
 }
 
 func TestRequestTakesTheContextsWayOut(t *testing.T) {
+	t.Parallel()
 	site := newSite(t, P{"/basic": func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); password != "pw" {
 			answer(401, "", "WWW-Authenticate", `Basic realm="x"`)(w, r)
@@ -92,6 +95,7 @@ func TestRequestTakesTheContextsWayOut(t *testing.T) {
 }
 
 func TestResponseIsDecodedAndBounded(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, P{
 		"/latin": answer(200, "caf\xe9", "Content-Type", "text/plain; charset=iso-8859-1"),
 		"/sjis":  answer(200, "<meta charset=shift_jis>\x93\xfa\x96\x7b", "Content-Type", "text/html"),
@@ -121,6 +125,7 @@ func TestResponseIsDecodedAndBounded(t *testing.T) {
 }
 
 func TestReplay(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, P{"/upload": echo, "/large": func(_ http.ResponseWriter, r *http.Request) { _, _ = io.Copy(io.Discard, r.Body) }, "/fields": echo, "/empty": echo})
 	run(client, `const post = async (url, body, headers) => (await fetch(url, {method: 'POST', body, headers})).text();
 		await post('/echo?a=1', '{"n":1}', {'content-type': 'application/json', 'x-csrf-token': 't'}); await post('/empty');
@@ -148,6 +153,7 @@ func TestReplay(t *testing.T) {
 }
 
 func TestBodyBase64TakesWhatFilePutTakes(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, nil)
 	for _, encoded := range []string{"Pz8/Pg==", "Pz8_Pg", "Pz8/\r\nPg==\n"} {
 		echoed := client.Call("http.request", P{"url": "/echo", "body_base64": encoded}).Str("body")

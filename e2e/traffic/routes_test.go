@@ -18,6 +18,7 @@ func fetched(client *testkit.Client, url string) string {
 }
 
 func TestMockAndBlock(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, P{"/api/": answer(200, "real")})
 	other, _ := open(t, nil)
 	client.Call("network.route", P{"url": "**/api/*", "status": 201, "json": P{"a": 1}})
@@ -48,6 +49,7 @@ func TestMockAndBlock(t *testing.T) {
 }
 
 func TestRoutesAndRecordingsOutlastSleepAndRoutesARestart(t *testing.T) {
+	t.Parallel()
 	site, state := newSite(t, nil), testkit.Config("state_dir", t.TempDir())
 	service := testkit.Start(t, state, testkit.Config("max_live_contexts", 1), testkit.Config("evict_after", 1))
 	client := service.Client(t).In("kept")
@@ -96,6 +98,7 @@ func proxied(t *testing.T, site http.Handler) *testkit.Client {
 const proxyLogin = "YWRhOnByb3h5LXBhc3M="
 
 func TestTraceAndHAR(t *testing.T) {
+	t.Parallel()
 	site := newSite(t, P{"/form": home + `<form method="post" action="/done?token=url-secret"><input name="password" value="a"><button>Send</button></form>`, "/done": home})
 	client := proxied(t, site)
 	client.Fail("trace.stop", nil, "invalid_params")

@@ -8,6 +8,7 @@ import (
 )
 
 func TestCookies(t *testing.T) {
+	t.Parallel()
 	client, site := open(t, nil)
 	set := client.Call("cookies.set", P{"cookies": []P{
 		{"name": "theme", "value": "dark", "expires": 4e9}, {"name": "deep", "value": 1, "path": "/a", "httpOnly": true, "sameSite": "strict"},
@@ -41,6 +42,7 @@ func TestCookies(t *testing.T) {
 }
 
 func TestStorage(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, nil)
 	client.Call("storage.set", P{"items": P{"a": "</script>'", "length": 5, "__proto__": "p"}})
 	client.Call("storage.set", P{"area": "session", "items": P{"s": "1"}})
@@ -59,6 +61,7 @@ func TestStorage(t *testing.T) {
 }
 
 func TestCursorsKeepTheirPlaceWhileItemsGo(t *testing.T) {
+	t.Parallel()
 	client, _ := open(t, nil)
 	client.Call("storage.set", P{"items": P{"": "1", "b": "2", "c": "3"}})
 	client.Call("cookies.set", P{"cookies": []P{{"name": "a", "value": "1"}, {"name": "b", "value": "2"}}})

@@ -27,7 +27,7 @@ func Browser(t testing.TB) playwright.Browser {
 	check(err)
 	pinned, err := playwright.NewDriver(&playwright.RunOptions{})
 	check(err)
-	t.Setenv("PLAYWRIGHT_NODEJS_PATH", node)
+	check(os.Setenv("PLAYWRIGHT_NODEJS_PATH", node)) // A parallel test cannot call t.Setenv.
 	client, err := playwright.Run(&playwright.RunOptions{DriverDirectory: filepath.Join(cache, "browserd", "driver-"+pinned.Version)})
 	check(err)
 	t.Cleanup(func() { _ = client.Stop() })
