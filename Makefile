@@ -2,16 +2,25 @@
 #   make run ARGS='--port 9000'
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
-# These start dozens of services or wait out many time-outs, and so have a target of their own.
-PROCESS_TESTS := startup lasting scripting browsers people team protocol traffic
-# The longest package goes first, so that it does not run alone at the end.
-PKG ?= browserd/e2e/seeing $(filter-out $(addprefix browserd/e2e/,seeing $(PROCESS_TESTS)) browserd/bench/%,$(shell go list ./...))
+PKG ?= ./...
+# With -e, a broken package is listed too, and so fails its tests.
+PACKAGES = $(or $(shell go list -e -find $(PKG)),$(error no package matches $(PKG)))
+# The longest packages go first, so that none of them runs alone at the end.
+LONGEST := $(addprefix browserd/e2e/,lasting startup seeing people)
+E2E_PACKAGES = $(filter $(PACKAGES),$(LONGEST)) $(filter-out $(LONGEST),$(filter browserd/e2e/%,$(PACKAGES)))
+UNIT_PACKAGES = $(filter-out browserd/e2e/% browserd/bench/%,$(PACKAGES))
+# The linter runs vet's checks, so go test need not.
+GO_TEST := go test -count=1 -vet=off
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
+# End-to-end tests are only clients, so the race detector goes in the service and not in them.
+E2E_TEST := TESTKIT_BINARY="$(RACE_BINARY)" $(GO_TEST)
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
-.PHONY: build run test test-processes test-apps apps test-scaleout balancer test-browsers browsers bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway lint lint-go lint-js cross docs browser compiler race-binary
+.PHONY: build run test test-unit test-e2e test-apps test-slow test-browsers test-scaleout soak soak-short
+.PHONY: bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway
+.PHONY: lint lint-go lint-js cross docs race-binary browser apps browsers balancer compiler
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -19,20 +28,23 @@ build:
 run: build browser
 	bin/browserd $(ARGS)
 
-test: race-binary browser testdata/node/node_modules/.package-lock.json
-	"$(RACE_BINARY)" install
-	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 $(TESTFLAGS) $(PKG)
+test: test-unit test-e2e
 
-test-processes:
-	$(MAKE) test PKG='$(addprefix ./e2e/,$(PROCESS_TESTS))'
+# Without the setting, each test binary sleeps for a second as it exits.
+test-unit: compiler browser
+	$(if $(UNIT_PACKAGES),GORACE=atexit_sleep_ms=0 $(GO_TEST) -race $(TESTFLAGS) $(UNIT_PACKAGES))
 
-test-apps: race-binary browser apps
-	"$(RACE_BINARY)" install
-	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags apps $(TESTFLAGS) ./e2e/apps
+test-e2e: race-binary testdata/node/node_modules/.package-lock.json
+	$(if $(strip $(E2E_PACKAGES)),$(E2E_TEST) $(TESTFLAGS) $(E2E_PACKAGES))
 
-test-browsers: race-binary browser browsers
-	"$(RACE_BINARY)" install
-	TESTKIT_BINARY="$(RACE_BINARY)" go test -race -count=1 -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers ./e2e/files
+test-apps: race-binary apps
+	$(E2E_TEST) -tags apps $(TESTFLAGS) ./e2e/apps
+
+# These are the only tests that CI leaves out.
+test-slow: test-browsers test-scaleout soak-short
+
+test-browsers: race-binary browsers
+	$(E2E_TEST) -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers ./e2e/files
 
 # Three services and sixty contexts are too slow under the race detector.
 test-scaleout: build browser balancer
@@ -66,15 +78,14 @@ bench-capture: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/capture
 
-.PHONY: soak soak-short
 soak soak-short: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -tags soak -count=1 -v -timeout 45m ./e2e/lasting -run Soak $(if $(filter soak-short,$@),-short) $(TESTFLAGS)
 
 lint: lint-go lint-js
 
+# This includes the checks of go vet.
 lint-go:
-	go vet -tags apps,browsers,scaleout,soak ./...
 	go tool -modfile=tools/go.mod golangci-lint run
 
 lint-js: tools/node_modules/.package-lock.json
@@ -94,8 +105,10 @@ docs:
 	go run ./methods/internal/gendocs > .cache/methods.md
 	mv .cache/methods.md docs/methods.md
 
-race-binary: compiler
-	go build -race -o "$(RACE_BINARY)" .
+# It is linked without debugging information, which race reports do not need.
+race-binary: compiler browser
+	go build -race -ldflags=-w -o "$(RACE_BINARY)" .
+	"$(RACE_BINARY)" install
 
 # Away from apt, browserd finds or fetches a browser by itself.
 browser:
