@@ -40,7 +40,8 @@ func (c *Context) ResolveURL(address string) (string, error) {
 	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
 		return address, nil
 	}
-	return "", fault.New(fault.Forbidden, `parameter "url" has the scheme %s:, but only http, https and about:blank may be navigated to`, text.Clip(scheme, 30)).
+	return "", fault.New(fault.Forbidden, `parameter "url" has the scheme %s:, but only http, https and about:blank may be navigated to`,
+		text.Clip(scheme, 30)).
 		WithHint("Serve the page over http.")
 }
 

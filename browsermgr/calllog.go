@@ -20,10 +20,11 @@ type LoggedCall struct {
 
 func newCallLog() *ring.Ring[LoggedCall] { return ring.New[LoggedCall](maxLoggedCalls, 0) }
 
-// LogCall adds a call to the log of the owner's context, if there is such a context. It does not count as a use of it.
+// LogCall adds a call to the log of the owner's context, if there is such a context. That does not
+// count as a use of the context.
 func (m *Manager) LogCall(owner, name string, call LoggedCall) {
 	if c, err := m.Find(owner, name); err == nil {
 		c.Calls.Add(call, 0)
-		c.Changed.Ring()
+		c.Changed.Broadcast()
 	}
 }

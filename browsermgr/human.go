@@ -21,9 +21,9 @@ type Handover struct {
 // Open reports whether the request still waits for a person.
 func (h Handover) Open() bool { return h.Key != "" && !h.Done && time.Now().Before(h.Expires) }
 
-// RequestHuman opens a request, in the place of any earlier one.
+// RequestHuman opens a request, which replaces any earlier one.
 func (c *Context) RequestHuman(reason string, validFor time.Duration) Handover {
-	defer c.Changed.Ring()
+	defer c.Changed.Broadcast()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.handover = Handover{Key: rand.Text(), Reason: reason, Expires: time.Now().Add(validFor)}
@@ -40,10 +40,10 @@ func (c *Context) Handover() Handover {
 // FinishHandover saves what the person did, and then tells the agent that they are done.
 func (c *Context) FinishHandover(ctx context.Context, release func()) {
 	if _, err := c.Checkpoint(ctx); err == nil {
-		_ = c.persist() // The keeper tries again, and reports.
+		_ = c.link.Save() // The checkpoint loop tries again and reports a failure.
 	}
 	release()
-	defer c.Changed.Ring()
+	defer c.Changed.Broadcast()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.handover.Done = c.handover.Done || c.handover.Open()
@@ -79,21 +79,21 @@ func (c *Context) TakeControl(ctx context.Context) (release func(), err error) {
 	if err := c.acquire(ctx); err != nil {
 		return nil, err
 	}
-	if !c.controlled.CompareAndSwap(false, true) {
+	if !c.slot.SetPinned(true) {
 		c.Release()
 		return nil, fault.New(fault.Busy, "someone else has control of this context").WithHint("Wait until they hand it back.")
 	}
-	c.Changed.Ring()
+	c.Changed.Broadcast()
 	return func() {
-		c.controlled.Store(false)
+		c.slot.SetPinned(false)
 		c.Release()
-		c.Changed.Ring()
+		c.Changed.Broadcast()
 	}, nil
 }
 
-// Controlled returns the error for an action on a context that a person has control of, or else nil.
+// Controlled returns the error for an action while a person has control, and nil otherwise.
 func (c *Context) Controlled() error {
-	if !c.controlled.Load() {
+	if !c.slot.Pinned() {
 		return nil
 	}
 	return fault.New(fault.Busy, "a person has control of context %q", c.Name).

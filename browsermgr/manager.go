@@ -1,31 +1,33 @@
 // Package browsermgr keeps named contexts and their tabs on the supervised browser.
 //
-// A Context and a Tab are lasting identities. A session and a Page are their
-// present form in the browser, which can end and be made again.
+// A Context and a Tab are lasting identities. Their present form in the browser, a session and a
+// Page of package live, can end at any time and is made again on the next use. Package slots
+// decides which contexts are live, and package persist carries their storage from one session to
+// the next. Those packages know nothing of this one, and call back only through host.
 //
-// Playwright runs all event handlers on one goroutine and its calls take no
-// context.Context. So handlers here only copy state under short locks, no lock is
-// held across a Playwright call, and every such call goes through an await.
+// Event handlers take Context.mu, so it is never held while waiting for the browser.
 package browsermgr
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"go.uber.org/zap"
 
+	"browserd/browsermgr/persist"
+	"browserd/browsermgr/persist/profiles"
+	"browserd/browsermgr/slots"
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
-	"browserd/internal/bell"
 	"browserd/internal/egress"
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
 	"browserd/internal/hostfs"
-	"browserd/internal/profiles"
 )
 
 // DefaultContext is the context of a call that names none.
@@ -34,7 +36,8 @@ const DefaultContext = "default"
 // CheckName refuses what cannot name a context or a profile.
 func CheckName(parameter, name string) error {
 	if !config.ValidName.MatchString(name) {
-		return fault.Params("parameter %q must be 1 to 64 letters, digits, dots, dashes or underscores, and not begin with a dot or dash", parameter)
+		return fault.Params("parameter %q must be 1 to 64 letters, digits, dots, dashes or underscores, "+
+			"and not begin with a dot or dash", parameter)
 	}
 	return nil
 }
@@ -43,68 +46,71 @@ type contextKey struct{ owner, name string }
 
 // Manager owns the browser and every context. It is safe for concurrent use.
 type Manager struct {
-	cfg           config.Config
-	log           *zap.Logger
-	route         egress.Route
-	supervisor    *supervisor.Supervisor
-	profiles      *profiles.Store
-	files         *filestore.Store
-	host          *hostfs.Boundary
-	placesChanged bell.Bell
-	closing       chan struct{}
+	cfg        config.Config
+	log        *zap.Logger
+	route      egress.Route
+	supervisor *supervisor.Supervisor
+	slots      *slots.Table[*Context]
+	profiles   *persist.Store
+	files      *filestore.Store
+	boundary   *hostfs.Boundary
+	closing    chan struct{}
 
 	mu       sync.Mutex
 	contexts map[contextKey]*Context
-	// switched holds each owner's choice by puppeteer.switch_context.
+	// switched holds the context that each owner chose with puppeteer.switch_context.
 	switched map[string]string
-	// places holds the contexts that are live or waking, and waiting counts each owner's calls that want a place.
-	places  map[*Context]bool
-	waiting map[string]int
-	frozen  *supervisor.Browser
+	// frozen is the browser that was last replaced because it had stopped answering.
+	frozen *supervisor.Browser
 }
 
 // New starts the browser in the background and returns at once.
-func New(cfg config.Config, files *filestore.Store, host *hostfs.Boundary, log *zap.Logger) *Manager {
+func New(cfg config.Config, files *filestore.Store, boundary *hostfs.Boundary, log *zap.Logger) *Manager {
 	m := &Manager{
-		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log), profiles: profiles.New(cfg.StateDir, cfg.StateKey), closing: make(chan struct{}),
-		files: files, host: host,
-		contexts: map[contextKey]*Context{}, switched: map[string]string{}, places: map[*Context]bool{}, waiting: map[string]int{},
+		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log),
+		slots: slots.New(cfg.MaxLiveContexts, cfg.EvictAfter.Duration(), (*Context).suspend),
+		profiles: &persist.Store{
+			Store: profiles.New(cfg.StateDir, cfg.StateKey), Log: log, Limit: cfg.MaxContexts,
+			DefaultContext: DefaultContext, DefaultProfile: cfg.DefaultProfile,
+		},
+		files: files, boundary: boundary,
+		closing: make(chan struct{}), contexts: map[contextKey]*Context{}, switched: map[string]string{},
 	}
-	go m.tend()
+	go m.evictIdleLoop()
 	go m.sweepFiles()
 	return m
 }
 
 // sweepFiles removes expired files until the manager closes.
 func (m *Manager) sweepFiles() {
-	pace := 10 * time.Minute
+	interval := 10 * time.Minute
 	if ttl := m.cfg.FileTTL.Duration(); ttl > 0 {
-		pace = min(pace, max(ttl, time.Second))
+		interval = min(interval, max(ttl, time.Second))
 	}
 	for {
 		m.files.Sweep()
 		select {
 		case <-m.closing:
 			return
-		case <-time.After(pace):
+		case <-time.After(interval):
 		}
 	}
 }
 
-// Supervisor tells of the browser's state.
+// Supervisor returns the supervisor, which knows the browser's status.
 func (m *Manager) Supervisor() *supervisor.Supervisor { return m.supervisor }
 
-// saveOnExit is how long the profiles may take to save before the browser is ended.
-const saveOnExit = 2 * time.Second
+// exitSaveTimeout is how long the profiles may take to save before the browser is ended.
+const exitSaveTimeout = 2 * time.Second
 
 // Close saves every profile, and then ends the browser. It must be called once.
 func (m *Manager) Close(ctx context.Context) error {
 	close(m.closing)
-	saving, cancel := context.WithTimeout(ctx, saveOnExit)
+	saving, cancel := context.WithTimeout(ctx, exitSaveTimeout)
 	defer cancel()
 	var saves sync.WaitGroup
 	for _, c := range m.all() {
-		saves.Go(func() { c.saveLast(saving) })
+		saves.Go(func() { c.saveAndRelease(saving) })
 	}
 	saves.Wait()
 	return m.supervisor.Close(ctx)
@@ -127,14 +133,14 @@ func (m *Manager) Acquire(ctx context.Context, owner, name string) (*Context, er
 
 // Create makes a context that must not exist yet, from a profile if one is named.
 func (m *Manager) Create(ctx context.Context, owner, name string, options Options, profile string) error {
-	if err := options.check(); err != nil {
+	if err := options.Check(); err != nil {
 		return err
 	}
 	if profile != "" {
 		if options.StorageState != nil {
 			return fault.Params(`give either a profile or the option "storage_state"; profile.save keeps a context that was made from one`)
 		}
-		if err := m.admitProfile(owner, profile); err != nil {
+		if err := m.checkProfile(owner, profile); err != nil {
 			return err
 		}
 	}
@@ -150,9 +156,9 @@ func (m *Manager) Create(ctx context.Context, owner, name string, options Option
 		return err
 	}
 	defer c.Release()
-	// The browser judges some options, such as the time zone, only when it opens a page.
+	// The browser checks some options, such as the time zone, only when it opens a page.
 	if _, err = c.Tab(ctx, ""); err == nil {
-		err = c.persist()
+		err = c.link.Save()
 	}
 	if err != nil {
 		c.discard()
@@ -222,23 +228,19 @@ func (m *Manager) Contexts(owner string) []*Context {
 func (m *Manager) all() []*Context {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	contexts := make([]*Context, 0, len(m.contexts))
-	for _, c := range m.contexts {
-		contexts = append(contexts, c)
-	}
-	return contexts
+	return slices.Collect(maps.Values(m.contexts))
 }
 
 // Usage counts contexts across all owners.
 type Usage struct {
 	Live, Asleep int
-	// Waiting counts the calls that wait for a live place or for their turn on a tab.
+	// Waiting counts the calls that wait for a slot or for their turn on a tab.
 	Waiting int
 }
 
 // Usage returns the service-wide totals.
 func (m *Manager) Usage() Usage {
-	var usage Usage
+	usage := Usage{Waiting: m.slots.Waiting()}
 	for _, c := range m.all() {
 		if c.Live() {
 			usage.Live++
@@ -247,40 +249,36 @@ func (m *Manager) Usage() Usage {
 		}
 		tabs, _ := c.Tabs()
 		for _, tab := range tabs {
-			usage.Waiting += int(tab.calls.waiting.Load())
+			usage.Waiting += tab.calls.Waiting()
 		}
-	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, calls := range m.waiting {
-		usage.Waiting += calls
 	}
 	return usage
 }
 
-// CloseContext ends a context. Its profile keeps its logins but not its tabs. Calls that are running on it fail with no_context.
+// CloseContext ends a context. Its profile keeps its logins but not its tabs. Calls that are
+// running on it fail with no_context.
 func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 	c, err := m.Find(owner, name)
 	if err != nil {
 		if CheckName("context", name) != nil || m.profiles.Bound(owner, name) == "" {
 			return err
 		}
-		if err := m.reclaim(ctx, owner, name, m.profiles.Bound(owner, name)); err != nil {
+		if err := m.profiles.Reclaim(ctx, owner, name, m.profiles.Bound(owner, name)); err != nil {
 			return err
 		}
 		m.profiles.Unbind(owner, name) // It has not been used since the service started.
 		return nil
 	}
-	if c.onDisk() {
+	if c.link.OnDisk() {
 		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
 		c.mu.Lock()
 		c.tabs, c.active = nil, nil
 		c.mu.Unlock()
-		c.rules.remove(func(Rule) bool { return true })
-		err = c.persist()
+		c.link.Rules.Remove(func(Rule) bool { return true })
+		err = c.link.Save()
 		m.profiles.Unbind(owner, name)
 	}
-	_ = c.tie(nil)
+	c.link.Release()
 	if !m.remove(c) {
 		return noContext(name)
 	}

@@ -6,11 +6,16 @@ import (
 	"strings"
 	"sync"
 
+	"browserd/browsermgr/live"
 	"browserd/internal/fault"
 )
 
-// maxRefs bounds a context's refs. Past it, the older half goes stale.
-const maxRefs = 200_000
+const (
+	// maxRefs bounds a context's refs. When it is reached, the older half becomes stale.
+	maxRefs = 200_000
+	// refReserve is the step to which the saved counter is rounded up, so that few refs cause a save.
+	refReserve = 1000
+)
 
 type nodeKey struct {
 	document string
@@ -25,23 +30,22 @@ type refTable struct {
 	numbers map[nodeKey]int
 }
 
-// Ref returns the element's ref, such as @e12.
-func (n Node) Ref() string {
-	table := &n.Frame.page.context.refs
-	table.mu.Lock()
-	defer table.mu.Unlock()
+// name returns the element's ref, such as @e12.
+func (t *refTable) name(n Node) string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	key := nodeKey{n.Document, n.ID}
-	if table.numbers[key] == 0 {
-		if table.nodes == nil {
-			table.nodes, table.numbers = map[int]Node{}, map[nodeKey]int{}
+	if t.numbers[key] == 0 {
+		if t.nodes == nil {
+			t.nodes, t.numbers = map[int]Node{}, map[nodeKey]int{}
 		}
-		if len(table.nodes) >= maxRefs {
-			table.drop(func(number int, _ Node) bool { return number <= table.last-maxRefs/2 })
+		if len(t.nodes) >= maxRefs {
+			t.drop(func(number int, _ Node) bool { return number <= t.last-maxRefs/2 })
 		}
-		table.last++
-		table.nodes[table.last], table.numbers[key] = n, table.last
+		t.last++
+		t.nodes[t.last], t.numbers[key] = n, t.last
 	}
-	return "@e" + strconv.Itoa(table.numbers[key])
+	return "@e" + strconv.Itoa(t.numbers[key])
 }
 
 // Node returns the element that a ref was given to, which may have left its page since.
@@ -58,9 +62,10 @@ func (c *Context) Node(ref string) (Node, error) {
 	case held:
 		return node, nil
 	case number > c.refs.last:
-		return node, fault.New(fault.NotFound, "%s was never given out in context %q", ref, c.Name).WithHint("Take a snapshot and use a ref from it.")
+		return node, fault.New(fault.NotFound, "%s was never given out in context %q", ref, c.Name).
+			WithHint("Take a snapshot and use a ref from it.")
 	}
-	return node, staleDocument()
+	return node, live.StaleDocumentError()
 }
 
 func (t *refTable) forget(gone func(Node) bool) {
@@ -79,7 +84,7 @@ func (t *refTable) drop(gone func(int, Node) bool) {
 	})
 }
 
-// reserved returns a number above every ref given out, which changes only now and then.
+// reserved returns a number that no ref given out exceeds. It changes only in steps of refReserve.
 func (t *refTable) reserved() int {
 	t.mu.Lock()
 	defer t.mu.Unlock()

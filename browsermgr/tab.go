@@ -2,45 +2,52 @@ package browsermgr
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"browserd/browsermgr/checkpoint"
+	"browserd/browsermgr/live"
+	"browserd/browsermgr/persist"
+	"browserd/browsermgr/turn"
 	"browserd/internal/fault"
 )
 
-// Tab is a place for a page. It keeps its id and its queue when its page is replaced.
+// Tab is a lasting identity for a page. It keeps its id and its queue when the page is replaced.
 type Tab struct {
 	ID string
 	// Number orders tabs by when they were opened.
 	Number int
 
 	context *Context
-	// calls is the queue of the calls that use the page; reopening that of the callers who found it gone.
-	calls, reopening *queue
-	// storage mirrors the tab's session storage.
+	// calls queues the calls that use the page, and reopening queues the callers that found it ended.
+	calls, reopening *turn.Queue
+	// storage is the copy of the tab's session storage.
 	storage checkpoint.Storage
 
-	// These are guarded by the context's lock. page is nil for a tab from a profile until it is used.
-	page  *Page
-	place place
-	// strikes counts the crashes and hangs of the tab's pages since a call last succeeded on it.
-	strikes int
-	// servedAt is when a call last succeeded on it.
+	// The context's lock guards the fields below. page is nil until a tab from a profile is used.
+	page     *Page
+	location persist.Location
+	// failures counts the crashes and hangs of the tab's pages since a call last succeeded on it.
+	failures int
+	// servedAt is when a call last succeeded on the tab, and servedBy is the page that it had then.
 	servedAt time.Time
+	servedBy *Page
 }
 
-// addTab must be called with the lock held.
+func (t *Tab) binding() *live.Binding { return &live.Binding{TabID: t.ID, SessionStorage: &t.storage} }
+
+// addTab adds a tab for a page, which may be nil. The caller holds c.mu.
 func (c *Context) addTab(page *Page) *Tab {
 	c.lastTab++
-	tab := &Tab{ID: "t" + strconv.Itoa(c.lastTab), Number: c.lastTab, context: c, calls: newQueue(), reopening: newQueue(), page: page}
-	tab.place.URL = blankPage
+	tab := &Tab{
+		ID: "t" + strconv.Itoa(c.lastTab), Number: c.lastTab, context: c, calls: turn.NewQueue(), reopening: turn.NewQueue(),
+		page: page, location: persist.Location{URL: live.BlankURL},
+	}
 	if page != nil {
-		page.tab.Store(tab)
-		tab.place.URL = page.State().URL
+		page.Bind(tab.binding())
+		tab.location.URL = page.State().URL
 	}
 	c.tabs = append(c.tabs, tab)
 	if c.active == nil {
@@ -49,19 +56,12 @@ func (c *Context) addTab(page *Page) *Tab {
 	return tab
 }
 
-func (c *Context) adoptPopup(page *Page) {
-	c.mu.Lock()
-	full := len(c.tabs) >= c.manager.cfg.MaxTabs
-	if !full && !page.life.over() {
-		page.popup.Store(true)
-		c.addTab(page)
-		go func() { _ = page.catchUp() }()
+// findTab returns the open tab with that id, or nil. The caller holds c.mu.
+func (c *Context) findTab(id string) *Tab {
+	if at := slices.IndexFunc(c.tabs, func(tab *Tab) bool { return tab.ID == id }); at >= 0 {
+		return c.tabs[at]
 	}
-	c.mu.Unlock()
-	if full {
-		c.notify("A pop-up was closed, because the context has its %d tabs (max_tabs).", c.manager.cfg.MaxTabs)
-		go page.close(context.Background(), c.tooManyTabs())
-	}
+	return nil
 }
 
 func (c *Context) tooManyTabs() error {
@@ -76,7 +76,7 @@ func (c *Context) Tabs() (tabs []*Tab, active *Tab) {
 	return slices.Clone(c.tabs), c.active
 }
 
-// LastTab returns the Number of the newest tab that there ever was.
+// LastTab returns the Number of the newest tab that the context has ever had.
 func (c *Context) LastTab() int {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -111,7 +111,7 @@ func (c *Context) firstTab(ctx context.Context) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	leave, err := c.opening.enter(ctx)
+	leave, err := c.opening.Enter(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -132,15 +132,15 @@ func (c *Context) OpenTab(ctx context.Context) (*Tab, error) {
 }
 
 func (c *Context) openTab(ctx context.Context, s *session) (*Tab, error) {
-	page, err := s.stockedPage(ctx, nil, blankPage)
+	page, err := s.restorer.OpenPage(ctx, nil, live.BlankURL)
 	if err != nil {
 		return nil, err
 	}
-	defer c.Changed.Ring()
+	defer c.Changed.Broadcast()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.tabs) >= c.manager.cfg.MaxTabs {
-		go page.close(context.Background(), c.tooManyTabs())
+		go page.Close(context.Background(), c.tooManyTabs())
 		return nil, c.tooManyTabs()
 	}
 	c.active = c.addTab(page)
@@ -150,7 +150,7 @@ func (c *Context) openTab(ctx context.Context, s *session) (*Tab, error) {
 // Activate makes the tab the one that calls use by default.
 func (t *Tab) Activate() {
 	c := t.context
-	defer c.Changed.Ring()
+	defer c.Changed.Broadcast()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if slices.Contains(c.tabs, t) {
@@ -158,10 +158,11 @@ func (t *Tab) Activate() {
 	}
 }
 
-// remove takes the tab out of its context. If it was active, its opener or else the newest tab takes over.
+// remove takes the tab out of its context. If it was the active tab, its opener or else the newest
+// tab becomes active.
 func (t *Tab) remove() (wasActive bool) {
 	c := t.context
-	defer c.Changed.Ring()
+	defer c.Changed.Broadcast()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.tabs = slices.DeleteFunc(c.tabs, func(other *Tab) bool { return other == t })
@@ -170,22 +171,18 @@ func (t *Tab) remove() (wasActive bool) {
 	}
 	c.active = nil
 	for _, other := range c.tabs {
-		if c.active = other; t.page != nil && other.page != nil && other.page == t.page.opener {
+		if c.active = other; t.page != nil && other.page != nil && other.page == t.page.Opener() {
 			break
 		}
 	}
 	return true
 }
 
-func (t *Tab) closedError() error {
-	return fault.New(fault.NoPage, "tab %s was closed", t.ID).WithHint("tab.list shows the tabs that are open.")
-}
-
 // Close closes the tab at once, without waiting for its queue or asking its page.
 func (t *Tab) Close(ctx context.Context) {
 	t.remove()
 	if page := t.Current(); page != nil {
-		page.close(ctx, t.closedError())
+		page.Close(ctx, live.TabClosedError(t.ID))
 	}
 }
 
@@ -196,112 +193,13 @@ func (t *Tab) Current() *Page {
 	return t.page
 }
 
-// Enter waits for the caller's turn on the tab. The caller passes the outcome of
-// its work to leave, which frees a page that has hung before the next turn begins.
-func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) {
-	next, err := t.calls.enter(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return func(outcome error) {
-		if outcome == nil {
-			t.context.mu.Lock()
-			if t.strikes, t.servedAt = 0, time.Now(); t.page != nil {
-				t.page.served.Store(true)
-			}
-			t.context.mu.Unlock()
-		}
-		if outcome == nil || !cutShort(ctx, outcome) {
-			next()
-			return
-		}
-		go func() {
-			defer next()
-			t.unstick(context.WithoutCancel(ctx))
-		}()
-	}, nil
-}
-
-// Page returns the tab's page, ready for use. If it has ended, the tab is loaded again.
-func (t *Tab) Page(ctx context.Context) (*Page, error) { return t.livePage(ctx, recheckPatience, true) }
-
-// PageInTurn is Page for a caller that has the tab's turn, and so could do nothing with a page that does not answer.
-func (t *Tab) PageInTurn(ctx context.Context) (*Page, error) {
-	return t.livePage(ctx, deathPatience, true)
-}
-
-// PageToLeave is Page for a caller that is about to navigate: a page that has ended is not loaded again, and one that hangs is freed.
-func (t *Tab) PageToLeave(ctx context.Context) (*Page, error) {
-	return t.livePage(ctx, recheckPatience, false)
-}
-
-const (
-	// A page is asked before a call uses it, so that a death that has not been reported yet
-	// is mended instead of failing the call. Only a call within recheckAfter of the last is spared that.
-	recheckAfter    = 5 * time.Millisecond
-	recheckPatience = 300 * time.Millisecond
-	// deathPatience is how long a busy machine may take to report a death.
-	deathPatience = 3 * time.Second
-)
-
-func (t *Tab) livePage(ctx context.Context, patience time.Duration, load bool) (*Page, error) {
-	t.context.mu.Lock()
-	page, servedAt := t.page, t.servedAt
-	t.context.mu.Unlock()
-	if page != nil && !page.life.over() {
-		if err := page.attached(ctx); err != nil {
-			return nil, err
-		}
-		if time.Since(servedAt) > recheckAfter && !page.State().Navigating && !page.responsive(ctx, patience) {
-			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-				return nil, fault.New(fault.Timeout, "the page of tab %s was still busy at the time-out; the call did nothing", t.ID).
-					WithHint("Call again: a script that keeps the page busy is being stopped.")
-			}
-			if !load {
-				t.unstick(ctx)
-			}
-		}
-		if !page.life.over() {
-			return page, nil
-		}
-	}
-	leave, err := t.reopening.enter(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	if page := t.Current(); page != nil && !page.life.over() {
-		return page, nil
-	}
-	page, err = t.reopen(ctx, load)
-	if fault.Is(err, fault.Crashed) && !t.context.Live() { // Nothing of the call has been done yet, so the next browser will do as well.
-		return t.reopen(ctx, load)
-	}
-	return page, err
-}
-
-// Recover frees the tab without waiting for its queue. With replace, or if nothing
-// milder works, its page is closed, to be loaded again. It reports whether that was done.
-func (t *Tab) Recover(ctx context.Context, replace bool) (replaced bool) {
-	page := t.Current()
-	if page == nil {
-		return true
-	}
-	if !replace {
-		t.unstick(ctx)
-	} else {
-		page.close(ctx, fault.New(fault.Cancelled, "the page of tab %s was replaced by tab.recover", t.ID).WithHint("Call again if the work is still wanted."))
-	}
-	return page.life.over()
-}
-
 // Place returns the tab's URL and title as they were last known.
 func (t *Tab) Place() (url, title string) {
 	t.context.mu.Lock()
-	page, where := t.page, t.place
+	page, location := t.page, t.location
 	t.context.mu.Unlock()
 	if page == nil {
-		return where.URL, ""
+		return location.URL, ""
 	}
 	state := page.State()
 	return state.URL, state.Title

@@ -9,9 +9,8 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"golang.org/x/time/rate"
 
-	"browserd/internal/apart"
-	"browserd/internal/bell"
 	"browserd/internal/fault"
+	"browserd/internal/syncx"
 )
 
 const (
@@ -21,10 +20,10 @@ const (
 	copiedBytesPerSecond       = 4 << 20
 	parallelCopies             = 16
 
-	copyPatience    = 10 * time.Second
-	headersPatience = time.Second
-	// leavingPatience is how long a navigation waits for the bodies that it would take away.
-	leavingPatience = 250 * time.Millisecond
+	copyTimeout    = 10 * time.Second
+	headersTimeout = time.Second
+	// leaveTimeout is how long a navigation waits for the bodies that it would take away.
+	leaveTimeout = 250 * time.Millisecond
 )
 
 // copier paces the copying of API calls' bodies out of the browser, which drops them with their page.
@@ -32,7 +31,7 @@ type copier struct {
 	copies, bytes *rate.Limiter
 	running       chan struct{}
 	pending       atomic.Int32
-	finished      bell.Bell
+	finished      syncx.Signal
 }
 
 func newCopier() *copier {
@@ -58,15 +57,15 @@ func (n *Network) copyLater(exchange *Exchange) {
 	d.bodyRead = done
 	c.pending.Add(1)
 	go func() {
-		defer c.finished.Ring()
+		defer c.finished.Broadcast()
 		defer c.pending.Add(-1)
 		defer close(done)
 		c.running <- struct{}{}
 		defer func() { <-c.running }()
-		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), copyTimeout)
 		defer cancel()
 		if size < 0 {
-			if sizes, err := apart.Run(ctx, request.Sizes); err != nil || sizes.ResponseBodySize > maxBodyBytes {
+			if sizes, err := syncx.Run(ctx, request.Sizes); err != nil || sizes.ResponseBodySize > maxBodyBytes {
 				return
 			}
 		}
@@ -79,14 +78,14 @@ func (n *Network) copyLater(exchange *Exchange) {
 
 // AwaitCopies gives the bodies that are being copied a moment to arrive. Call it before leaving a page.
 func (n *Network) AwaitCopies(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, leavingPatience)
+	ctx, cancel := context.WithTimeout(ctx, leaveTimeout)
 	defer cancel()
 	n.copier.finished.Until(ctx, func() bool { return n.copier.pending.Load() == 0 })
 }
 
 // readBody asks the browser for a response's body, and keeps it if it is small enough.
 func (n *Network) readBody(ctx context.Context, exchange *Exchange, response playwright.Response) (body []byte, ok bool) {
-	body, err := apart.Run(ctx, response.Body)
+	body, err := syncx.Run(ctx, response.Body)
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if err != nil || len(body) == 0 && exchange.Size > 0 { // Playwright gives nothing for what the browser did not keep.
@@ -110,13 +109,13 @@ func (n *Network) readHeaders(exchange *Exchange) {
 	d.headersRead = done
 	go func() {
 		defer close(done)
-		ctx, cancel := context.WithTimeout(context.Background(), copyPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), copyTimeout)
 		defer cancel()
-		sent, err := apart.Run(ctx, request.AllHeaders)
+		sent, err := syncx.Run(ctx, request.AllHeaders)
 		if err != nil {
 			return
 		}
-		received, err := apart.Run(ctx, response.AllHeaders)
+		received, err := syncx.Run(ctx, response.AllHeaders)
 		n.mu.Lock()
 		defer n.mu.Unlock()
 		if d.Request.Headers = sent; err == nil {
@@ -139,7 +138,7 @@ func (n *Network) Get(ctx context.Context, seq int) (Exchange, Detail, error) {
 	reads := []chan struct{}{d.headersRead, d.bodyRead}
 	n.mu.Unlock()
 
-	brief, cancel := context.WithTimeout(ctx, headersPatience)
+	brief, cancel := context.WithTimeout(ctx, headersTimeout)
 	defer cancel()
 	for _, done := range reads {
 		if done != nil {
@@ -158,7 +157,7 @@ func (n *Network) Get(ctx context.Context, seq int) (Exchange, Detail, error) {
 	}
 	n.mu.Unlock()
 	if wanted && found.Response.Missing == "" {
-		patient, cancel := context.WithTimeout(ctx, copyPatience)
+		patient, cancel := context.WithTimeout(ctx, copyTimeout)
 		defer cancel()
 		var ok bool
 		if found.Response.Body, ok = n.readBody(patient, exchange, response); !ok {

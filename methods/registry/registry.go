@@ -11,8 +11,8 @@ import (
 
 	"go.uber.org/zap"
 
-	"browserd/internal/apart"
 	"browserd/internal/fault"
+	"browserd/internal/syncx"
 	"browserd/internal/text"
 )
 
@@ -147,7 +147,7 @@ func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params
 
 // runGuarded runs the handler apart, so that neither a panic nor a hang reaches the caller.
 func runGuarded(ctx context.Context, call *Call, params []byte) (any, error) {
-	ended := apart.Start(func() (any, error) { return call.Method.run(ctx, call, params) })
+	ended := syncx.Go(func() (any, error) { return call.Method.run(ctx, call, params) })
 	select {
 	case end := <-ended:
 		return end.Value, end.Err

@@ -273,7 +273,7 @@ func untilNavigation(ctx context.Context, page *browsermgr.Page) (context.Contex
 	ctx, cancel := context.WithCancel(ctx)
 	go func() {
 		defer cancel()
-		page.Context().Changed.Until(ctx, func() bool { return page.State().Navigating })
+		browsermgr.ContextOf(page).Changed.Until(ctx, func() bool { return page.State().Navigating })
 	}()
 	return ctx, cancel
 }

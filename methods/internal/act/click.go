@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -124,21 +122,14 @@ func (a *Action) pressWhenReady(ctx context.Context, node browsermgr.Node) error
 
 // clickAt clicks a point of the viewport.
 func (a *Action) clickAt(ctx context.Context, point Point, press Press) error {
-	options := playwright.MouseClickOptions{ClickCount: new(max(press.Count, 1)), Button: mouseButton(press.Button)}
 	a.notePointer(point)
-	return a.Input(ctx, func(page playwright.Page) error {
-		for _, modifier := range press.Modifiers {
-			if err := page.Keyboard().Down(modifier); err != nil {
-				return err
-			}
-			defer func() { _ = page.Keyboard().Up(modifier) }()
-		}
-		return page.Mouse().Click(point.X, point.Y, options)
+	return a.Input(ctx, func() error {
+		return a.Page.MouseClick(ctx, point.X, point.Y, press.Button, max(press.Count, 1), press.Modifiers)
 	})
 }
 
 // Input sends input to the page. That the page answers it with a dialog or by closing is no failure.
-func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) error {
+func (a *Action) Input(ctx context.Context, send func() error) error {
 	if err := a.Page.Blocked(); err != nil {
 		return err
 	}
@@ -146,7 +137,7 @@ func (a *Action) Input(ctx context.Context, send func(playwright.Page) error) er
 		return ctx.Err()
 	}
 	a.touchedPage, a.direct = true, false
-	err := a.interrupted(a.Page.Do(ctx, send))
+	err := a.interrupted(send())
 	if err != nil && ctx.Err() != nil {
 		return fault.New(fault.From(ctx.Err()).Kind, "input was sent, but the page had not answered it when the call ended").
 			WithHint("Take a snapshot to see whether it arrived; do not repeat it blindly.")

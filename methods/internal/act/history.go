@@ -17,7 +17,7 @@ type Mark struct {
 }
 
 func markOf(page *browsermgr.Page) Mark {
-	c := page.Context()
+	c := browsermgr.ContextOf(page)
 	return Mark{
 		Request: c.Network.Last(), Message: c.Console.Last(), Tab: c.LastTab(), Download: c.Downloads.Last(), Time: time.Now(),
 		state: page.State(),
@@ -50,7 +50,7 @@ func (l *history) begin(page *browsermgr.Page) Mark {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.resetIfStale(page, now)
-	l.background.learn(ofDocument(page.Context().Network.Since(0), page.TabID()), page.TabID(), l.ended.Request)
+	l.background.learn(ofDocument(browsermgr.ContextOf(page).Network.Since(0), page.TabID()), page.TabID(), l.ended.Request)
 	l.began = now
 	return now
 }

@@ -8,8 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -94,8 +92,8 @@ func (a *Action) Press(ctx context.Context, chord Chord) error {
 	if !isASCII(chord.key) {
 		return a.pressCharacter(ctx, chord.key)
 	}
-	return a.Input(ctx, func(page playwright.Page) error {
-		return page.Keyboard().Press(strings.Join(append(slices.Clone(chord.modifiers), chord.key), "+"))
+	return a.Input(ctx, func() error {
+		return a.Page.KeyPress(ctx, strings.Join(append(slices.Clone(chord.modifiers), chord.key), "+"))
 	})
 }
 
@@ -105,23 +103,14 @@ func isASCII(s string) bool {
 
 // pressCharacter types a character that no key of Playwright's US layout has.
 func (a *Action) pressCharacter(ctx context.Context, character string) error {
-	if !a.Page.Chromium() || utf8.RuneCountInString(character) > 1 {
+	if !a.Page.CanTypeCharacter(character) {
 		return a.insert(ctx, character)
 	}
-	err := a.Page.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": character, "text": character}, nil)
-	if err == nil {
-		err = a.Page.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": character}, nil)
-	}
-	return a.interrupted(err)
+	return a.interrupted(a.Page.TypeCharacter(ctx, character))
 }
 
 func (a *Action) insert(ctx context.Context, text string) error {
-	return a.Input(ctx, func(page playwright.Page) error {
-		if a.Page.Chromium() && a.Config.SlowMo == 0 { // The same command, past the driver's bookkeeping.
-			return a.Page.Send(ctx, "Input.insertText", map[string]any{"text": text}, nil)
-		}
-		return page.Keyboard().InsertText(text)
-	})
+	return a.Input(ctx, func() error { return a.Page.InsertText(ctx, text) })
 }
 
 // Type presses a key for each character, one call each, so that typing stops when the call does.

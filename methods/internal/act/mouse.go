@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -36,7 +34,7 @@ func (a *Action) notePointer(at Point) {
 // moveTo moves the mouse to a point of the viewport.
 func (a *Action) moveTo(ctx context.Context, to Point) error {
 	a.notePointer(to)
-	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Move(to.X, to.Y) })
+	return a.Input(ctx, func() error { return a.Page.MouseMove(ctx, to.X, to.Y) })
 }
 
 // MoveInSteps moves the mouse in steps, as drag handlers expect. It stops when the call does.
@@ -51,23 +49,14 @@ func (a *Action) MoveInSteps(ctx context.Context, to Point, steps int) error {
 	return nil
 }
 
-func mouseButton(name string) *playwright.MouseButton {
-	if name == "" {
-		return nil
-	}
-	return new(playwright.MouseButton(name))
-}
-
 // Release lets a mouse button go.
 func (a *Action) Release(ctx context.Context, button string) error {
-	return a.Input(ctx, func(page playwright.Page) error {
-		return page.Mouse().Up(playwright.MouseUpOptions{Button: mouseButton(button)})
-	})
+	return a.Input(ctx, func() error { return a.Page.MouseUp(ctx, button, 1) })
 }
 
 // Wheel turns the mouse wheel where the mouse is.
 func (a *Action) Wheel(ctx context.Context, by Point) error {
-	return a.Input(ctx, func(page playwright.Page) error { return page.Mouse().Wheel(by.X, by.Y) })
+	return a.Input(ctx, func() error { return a.Page.MouseWheel(ctx, by.X, by.Y) })
 }
 
 // ElementAt returns the innermost element at a point of the viewport, through frames. On a scroll
@@ -117,9 +106,7 @@ func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point
 	if err := a.moveTo(ctx, point); err != nil {
 		return "", err
 	}
-	err = a.Input(ctx, func(page playwright.Page) error {
-		return page.Mouse().Down(playwright.MouseDownOptions{Button: mouseButton(button)})
-	})
+	err = a.Input(ctx, func() error { return a.Page.MouseDown(ctx, button, 1) })
 	if err == nil {
 		verdict, _, err = Peek(ctx, a, document, pagejs.GuardVerdict, pagejs.GuardVerdictArgs{Keep: true})
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"browserd/browsermgr"
 	"browserd/internal/fault"
 	"browserd/internal/filestore"
@@ -28,8 +26,8 @@ type pdfParams struct {
 	Overwrite         bool     `json:"overwrite" doc:"Replace the file if it exists."`
 }
 
-func (p pdfParams) options() (playwright.PagePdfOptions, error) {
-	options := playwright.PagePdfOptions{
+func (p pdfParams) options() (browsermgr.PDFOptions, error) {
+	options := browsermgr.PDFOptions{
 		Format: p.Format, Width: p.Width, Height: p.Height, Landscape: p.Landscape, Scale: p.Scale,
 		PrintBackground: p.PrintBackground, PageRanges: p.PageRanges, PreferCSSPageSize: p.PreferCSSPageSize,
 	}
@@ -46,7 +44,7 @@ func (p pdfParams) options() (playwright.PagePdfOptions, error) {
 	for len(sides) < 4 {
 		sides = append(sides, sides[max(len(sides)-2, 0)])
 	}
-	options.Margin = &playwright.Margin{Top: &sides[0], Right: &sides[1], Bottom: &sides[2], Left: &sides[3]}
+	options.Margin = (*[4]string)(sides)
 	return options, nil
 }
 
@@ -69,7 +67,7 @@ func pdf(env *scope.Env) *registry.Method {
 		if err != nil {
 			return printed, err
 		}
-		content, err := browsermgr.Await(ctx, s.Page, func() ([]byte, error) { return s.Page.Raw().PDF(options) })
+		content, err := s.Page.PDF(ctx, options)
 		if browsermgr.Refused(err) {
 			return printed, fault.Params("the page cannot be printed with these options: %s", browsermgr.Reason(err))
 		}

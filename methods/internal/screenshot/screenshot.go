@@ -5,8 +5,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/mxschmitt/playwright-go"
-
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -130,7 +128,7 @@ func (o Options) plan(at pagejs.Geometry, elementBox pagejs.Box) (pagejs.Box, br
 			WithHint(smallerHint)
 	}
 	if region != at.Viewport || e.Scale != at.Display.PixelRatio*at.Zoom {
-		e.Clip, e.BeyondViewport = new(playwright.Rect(region)), region.Rounded().Intersect(at.Viewport.Rounded()) != region.Rounded()
+		e.Clip, e.BeyondViewport = new(browsermgr.Rect(region)), region.Rounded().Intersect(at.Viewport.Rounded()) != region.Rounded()
 	}
 	return region, e, nil
 }

@@ -1,0 +1,82 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"unicode/utf8"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// The methods in this file send real input. Positions are in CSS pixels from the viewport's top left
+// corner. A button is "left", "right" or "middle", and "" means left. Each method returns early if
+// ctx ends, the page ends or a dialog opens, but input that was already sent still arrives.
+
+// MouseMove moves the mouse.
+func (p *Page) MouseMove(ctx context.Context, x, y float64) error {
+	return p.do(ctx, func(page playwright.Page) error { return page.Mouse().Move(x, y) })
+}
+
+// MouseDown presses a button where the mouse is. count is 2 for the second press of a double click.
+func (p *Page) MouseDown(ctx context.Context, button string, count int) error {
+	return p.do(ctx, func(page playwright.Page) error {
+		return page.Mouse().Down(playwright.MouseDownOptions{Button: mouseButton(button), ClickCount: &count})
+	})
+}
+
+// MouseUp releases a button where the mouse is.
+func (p *Page) MouseUp(ctx context.Context, button string, count int) error {
+	return p.do(ctx, func(page playwright.Page) error {
+		return page.Mouse().Up(playwright.MouseUpOptions{Button: mouseButton(button), ClickCount: &count})
+	})
+}
+
+// MouseClick moves the mouse and clicks count times with the modifier keys held. The keys are
+// released even if it returns early.
+func (p *Page) MouseClick(ctx context.Context, x, y float64, button string, count int, modifiers []string) error {
+	return p.do(ctx, func(page playwright.Page) error {
+		for _, modifier := range modifiers {
+			if err := page.Keyboard().Down(modifier); err != nil {
+				return err
+			}
+			defer func() { _ = page.Keyboard().Up(modifier) }()
+		}
+		return page.Mouse().Click(x, y, playwright.MouseClickOptions{Button: mouseButton(button), ClickCount: &count})
+	})
+}
+
+// MouseWheel turns the wheel where the mouse is.
+func (p *Page) MouseWheel(ctx context.Context, deltaX, deltaY float64) error {
+	return p.do(ctx, func(page playwright.Page) error { return page.Mouse().Wheel(deltaX, deltaY) })
+}
+
+func mouseButton(name string) *playwright.MouseButton {
+	return new(playwright.MouseButton(cmp.Or(name, "left")))
+}
+
+// KeyPress presses and releases a key of the US layout, or a chord such as Control+a.
+func (p *Page) KeyPress(ctx context.Context, chord string) error {
+	return p.do(ctx, func(page playwright.Page) error { return page.Keyboard().Press(chord) })
+}
+
+// CanTypeCharacter reports whether TypeCharacter works for that text in this browser.
+func (p *Page) CanTypeCharacter(character string) bool {
+	return p.Chromium() && utf8.RuneCountInString(character) <= 1
+}
+
+// TypeCharacter presses and releases a key for a character that the US layout lacks.
+func (p *Page) TypeCharacter(ctx context.Context, character string) error {
+	err := p.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": character, "text": character}, nil)
+	if err != nil {
+		return err
+	}
+	return p.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": character}, nil)
+}
+
+// InsertText inserts text at the focus, without key events.
+func (p *Page) InsertText(ctx context.Context, text string) error {
+	if p.Chromium() && !p.session.cfg.SlowMo { // This is the driver's own command, without its bookkeeping.
+		return p.Send(ctx, "Input.insertText", map[string]any{"text": text}, nil)
+	}
+	return p.do(ctx, func(page playwright.Page) error { return page.Keyboard().InsertText(text) })
+}

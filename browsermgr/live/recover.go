@@ -1,0 +1,62 @@
+package live
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// probeTimeout is how long a page may take to answer before it counts as hung.
+	probeTimeout = 400 * time.Millisecond
+	// stoppedProbeTimeout is how long it may take once its script has been stopped. It is longer, so
+	// that a healthy page on a busy machine is not replaced.
+	stoppedProbeTimeout = time.Second
+	// relapseDelay is how long to wait for a timer that makes a recovered page hang again.
+	relapseDelay = 50 * time.Millisecond
+)
+
+// Recovery is the outcome of Recover.
+type Recovery int
+
+// The outcomes of Recover.
+const (
+	Responsive    Recovery = iota // The page answered with its script left alone.
+	ScriptStopped                 // The page answers now that its script has been stopped.
+	Hung                          // The page still does not answer.
+)
+
+// Recover tries to make a page answer again, first by stopping its navigation and then by stopping
+// its script.
+func (p *Page) Recover(ctx context.Context) Recovery {
+	if p.State().Navigating {
+		// Left alone, the navigation would replace the document during some later call.
+		p.engine.stopLoading(ctx)
+	}
+	if p.Responds(ctx, probeTimeout) {
+		return Responsive
+	}
+	p.stops.Add(1)
+	p.command(ctx, "Runtime.terminateExecution")
+	if p.Responds(ctx, stoppedProbeTimeout) {
+		time.Sleep(relapseDelay)
+		if p.Responds(ctx, stoppedProbeTimeout) {
+			return ScriptStopped
+		}
+	}
+	return Hung
+}
+
+// Responds returns false only for a page that is open, has no dialog and does not answer in time.
+func (p *Page) Responds(ctx context.Context, timeout time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	_ = p.engine.ping(ctx)
+	return ctx.Err() == nil || p.relativeWithDialog() != nil
+}
+
+// command sends a DevTools command whose failure changes nothing for the caller.
+func (p *Page) command(ctx context.Context, method string) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	_ = p.Send(ctx, method, nil, nil)
+}
