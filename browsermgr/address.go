@@ -35,7 +35,8 @@ func (c *Context) ResolveURL(address string) (string, error) {
 	case scheme == "file" && c.manager.cfg.AllowFileURLs:
 		return address, c.checkFileURL(address)
 	case scheme == "file":
-		return "", fault.New(fault.Forbidden, `parameter "url" has the scheme file:, but only http, https and about:blank may be navigated to`).
+		return "", fault.New(fault.Forbidden,
+			`parameter "url" has the scheme file:, but only http, https and about:blank may be navigated to`).
 			WithHint("Serve the page over http, or have allow_file_urls set.")
 	case scheme == "about" && (rest == "blank" || strings.HasPrefix(rest, "blank#")):
 		return address, nil

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Bodies share one pipe with every context's calls, so a context copies only so many, and so much, a second.
-	// The rest stay in the browser, to be read on demand.
+	// Bodies share one pipe with every context's calls, so each context's copying is rate-limited.
+	// Bodies over the limit stay in the browser, to be read on demand.
 	copiesPerSecond, maxCopies = 100, 300
 	copiedBytesPerSecond       = 4 << 20
 	parallelCopies             = 16
@@ -41,14 +41,14 @@ func newCopier() *copier {
 	}
 }
 
-// copyLater must be called with the lock held.
+// copyLater starts to copy the body of an API call in the background. The caller holds n.mu.
 func (n *Network) copyLater(exchange *Exchange) {
 	c, d := n.copier, exchange.detail
 	if d == nil || !exchange.callsAPI() || c.pending.Load() >= maxCopies || !c.copies.Allow() {
 		return
 	}
 	if exchange.Method != http.MethodGet {
-		n.readHeaders(exchange) // Only they tell whether the request's body is whole.
+		n.readHeaders(exchange) // Only the headers show whether the request's body is whole.
 	}
 	if exchange.bodyless() || exchange.unreadable() != "" || exchange.Size > maxBodyBytes {
 		return
@@ -94,12 +94,12 @@ func (n *Network) readBody(ctx context.Context, exchange *Exchange, response pla
 	exchange.Size = len(body)
 	if d := exchange.detail; d != nil && len(body) <= maxBodyBytes {
 		d.Response.Body, d.Response.Missing, d.hasBody = body, "", true
-		n.reweigh(exchange)
+		n.updateSize(exchange)
 	}
 	return body, true
 }
 
-// readHeaders begins, once, to read the headers as they were on the wire. It must be called with the lock held.
+// readHeaders begins, once, to read the headers as they were on the wire. The caller holds n.mu.
 func (n *Network) readHeaders(exchange *Exchange) {
 	d := exchange.detail
 	if d.headersRead != nil || d.request == nil || d.response == nil {
@@ -121,7 +121,7 @@ func (n *Network) readHeaders(exchange *Exchange) {
 		if d.Request.Headers = sent; err == nil {
 			d.Response.Headers, d.AsSent = received, true
 		}
-		n.reweigh(exchange)
+		n.updateSize(exchange)
 	}()
 }
 
@@ -177,6 +177,7 @@ func (n *Network) notHeld(seq int) error {
 	case seq <= n.cleared:
 		return fault.Params(`parameter "request_id" names a request that was cleared`).WithHint("Have the page make it again.")
 	}
-	return fault.Params(`parameter "request_id" names a request whose headers and bodies were dropped, to make room or when the context slept`).
+	return fault.Params(`parameter "request_id" names a request whose headers and bodies were dropped, ` +
+		`to make room or when the context slept`).
 		WithHint("Have the page make it again.")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// maxBodyBytes bounds one body that is kept, and maxDetailBytes all of a context's headers and bodies.
+	// maxBodyBytes bounds one body, and maxDetailBytes all of a context's headers and bodies.
 	maxBodyBytes   = 2 << 20
 	maxDetailBytes = 16 << 20
 )
@@ -27,7 +27,8 @@ const (
 
 // Side is the request or the response of an exchange. Its members are shared, and must not be changed.
 type Side struct {
-	// Headers has names in lower case. Repeated values are joined by a comma, or for set-cookie by a line feed.
+	// Headers has names in lower case. Repeated values are joined by a comma, except that those of
+	// set-cookie are joined by a line feed.
 	Headers map[string]string
 	Body    []byte
 	// Missing says why Body is not the whole body. It is empty if it is.
@@ -39,7 +40,8 @@ type Detail struct {
 	// WholeURL is never shortened.
 	WholeURL          string
 	Request, Response Side
-	// AsSent is set if the headers are those on the wire. Otherwise they are those that the page saw, without cookies.
+	// AsSent is set if the headers are those on the wire. Otherwise they are those that the page
+	// saw, without cookies.
 	AsSent bool
 }
 
@@ -52,7 +54,7 @@ type detail struct {
 	// headersRead and bodyRead are made when that read begins, and closed when it ends.
 	headersRead, bodyRead chan struct{}
 	hasBody               bool
-	weight                int
+	size                  int
 }
 
 func newDetail(request playwright.Request) *detail {
@@ -63,30 +65,31 @@ func newDetail(request playwright.Request) *detail {
 	return d
 }
 
-func (s Side) weight() int {
-	weight := len(s.Body)
+func (s Side) size() int {
+	size := len(s.Body)
 	for name, value := range s.Headers {
-		weight += len(name) + len(value)
+		size += len(name) + len(value)
 	}
-	return weight
+	return size
 }
 
-// reweigh counts a change of the exchange's detail, and takes the oldest details away while there are too many.
-func (n *Network) reweigh(exchange *Exchange) {
+// updateSize accounts for a change in the exchange's detail, and drops the oldest details while
+// there are too many.
+func (n *Network) updateSize(exchange *Exchange) {
 	if d := exchange.detail; d != nil {
-		n.detailBytes -= d.weight
-		d.weight = len(d.WholeURL) + d.Request.weight() + d.Response.weight()
-		n.detailBytes += d.weight
+		n.detailBytes -= d.size
+		d.size = len(d.WholeURL) + d.Request.size() + d.Response.size()
+		n.detailBytes += d.size
 	}
 	for len(n.detailed) > maxExchanges || n.detailBytes > maxDetailBytes {
 		oldest := n.detailed[0]
-		n.detailBytes -= oldest.detail.weight
+		n.detailBytes -= oldest.detail.size
 		oldest.detail, n.detailed[0] = nil, nil
 		n.detailed = n.detailed[1:]
 	}
 }
 
-// Shed gives up every body and frame, and the headers of all but API calls.
+// Shed drops every body and frame, and the headers of all but API calls.
 func (n *Network) Shed() {
 	n.Sockets.shed()
 	n.mu.Lock()
@@ -104,7 +107,7 @@ func (n *Network) Shed() {
 		}
 		exchange.detail.Response = Side{Headers: d.Response.Headers, Missing: shed}
 		n.detailed = append(n.detailed, exchange)
-		n.reweigh(exchange)
+		n.updateSize(exchange)
 	}
 }
 
@@ -133,7 +136,7 @@ func (e *Exchange) unreadable() string {
 	return ""
 }
 
-// checkedRequest holds the body that the browser reported against the length that it sent.
+// checkedRequest compares the body that the browser reported with the length that it sent.
 func (d Detail) checkedRequest(method string) Side {
 	side := d.Request
 	length, err := strconv.Atoi(side.Headers["content-length"])

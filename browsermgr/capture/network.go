@@ -55,7 +55,8 @@ type Network struct {
 	inFlight map[playwright.Request]*Exchange
 	// cleared is the last request that Clear hid. Actions still settle on hidden ones.
 	cleared int
-	// detailed holds the exchanges that have their headers and bodies, oldest first, and detailBytes what those weigh.
+	// detailed holds the exchanges that have their headers and bodies, oldest first.
+	// detailBytes is the size of those.
 	detailed    []*Exchange
 	detailBytes int
 	copier      *copier
@@ -82,7 +83,7 @@ func (n *Network) Started(tab string, navigation bool, request playwright.Reques
 	exchange.Seq = n.log.Add(exchange, len(exchange.URL))
 	n.inFlight[request] = exchange
 	n.detailed = append(n.detailed, exchange)
-	n.reweigh(exchange)
+	n.updateSize(exchange)
 	n.endIfForWorker(request, exchange)
 	if len(n.inFlight) > 2*maxExchanges {
 		n.abandon(func(old *Exchange) bool { return old.Seq <= exchange.Seq-maxExchanges })
@@ -90,7 +91,7 @@ func (n *Network) Started(tab string, navigation bool, request playwright.Reques
 }
 
 // SharedWorker records that one has started. The request for its script, which may be reported
-// before or after this, is ended, since the answer to it is told to the worker and never to the page.
+// before or after this, is ended, since the answer to it is reported to the worker and never to the page.
 func (n *Network) SharedWorker(url string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
@@ -122,7 +123,7 @@ func (n *Network) Answered(response playwright.Response) {
 		}
 		if d := exchange.detail; d != nil {
 			d.response, d.Response.Headers = response, headers
-			n.reweigh(exchange)
+			n.updateSize(exchange)
 		}
 	}
 }
@@ -204,7 +205,8 @@ func (n *Network) Since(seq int) []Exchange {
 	return exchanges
 }
 
-// Listed is Since without what Clear hid. dropped counts the requests after seq that were lost to the bounds.
+// Listed is like Since, but leaves out what Clear hid. dropped counts the requests after seq that
+// no longer fit in the log.
 func (n *Network) Listed(seq int) (exchanges []Exchange, dropped int) {
 	n.mu.Lock()
 	seq = max(seq, n.cleared)

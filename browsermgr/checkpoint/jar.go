@@ -24,10 +24,11 @@ type Jar struct {
 	oversized bool
 }
 
-// SetCookies takes the context's whole list of cookies.
+// SetCookies replaces the context's whole list of cookies.
 func (j *Jar) SetCookies(cookies []Cookie) {
 	slices.SortFunc(cookies, func(a, b Cookie) int {
-		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name), cmp.Compare(a.PartitionKey, b.PartitionKey))
+		return cmp.Or(cmp.Compare(a.Domain, b.Domain), cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.Name, b.Name), cmp.Compare(a.PartitionKey, b.PartitionKey))
 	})
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -37,7 +38,8 @@ func (j *Jar) SetCookies(cookies []Cookie) {
 	}
 }
 
-// SetOrigins takes the storage of every origin as it was at a moment. One that is left out had none.
+// SetOrigins replaces the storage of every origin with a reading taken at asOf. An origin that is
+// not listed had none.
 func (j *Jar) SetOrigins(origins []Origin, asOf time.Time) {
 	databases, size, oversized := map[string]json.RawMessage{}, 0, false
 	emptied := j.Local.Items()
@@ -69,7 +71,8 @@ func (j *Jar) SetOrigins(origins []Origin, asOf time.Time) {
 	}
 }
 
-// SkipIndexedDB notes that IndexedDB is too large to read, and drops the older copy, which would pass for the latest.
+// SkipIndexedDB notes that IndexedDB is too large to read. It drops the older copy, which would
+// otherwise be mistaken for the latest.
 func (j *Jar) SkipIndexedDB() {
 	j.mu.Lock()
 	defer j.mu.Unlock()

@@ -9,7 +9,8 @@ import (
 // MaxStorageBytes bounds the copy of a context's local storage, and of each tab's session storage.
 const MaxStorageBytes = 16 << 20
 
-// Storage mirrors one kind of web storage for many origins. The zero value is empty and safe for concurrent use.
+// Storage mirrors one kind of web storage for many origins. The zero value is empty and safe for
+// concurrent use.
 type Storage struct {
 	mu       sync.Mutex
 	origins  map[string]*area
@@ -37,8 +38,8 @@ func (s *Storage) Remove(origin, name string) {
 	s.remove(s.touch(origin), name)
 }
 
-// Replace takes all of an origin's items as they were at a moment, unless a later write is already known.
-// It reports whether they differ from those that were held.
+// Replace sets all of an origin's items from a reading taken at asOf, unless a later write is already
+// known. It reports whether they differ from those that were held.
 func (s *Storage) Replace(origin string, items map[string]string, asOf time.Time) (differs bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -110,7 +111,7 @@ func (s *Storage) Revision() int {
 	return s.revision
 }
 
-// Overflowed reports whether an item was ever left out for want of room.
+// Overflowed reports whether an item was ever left out because there was no room.
 func (s *Storage) Overflowed() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()

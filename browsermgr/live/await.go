@@ -48,7 +48,8 @@ func (l *lifetime) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, playwright.ErrTargetClosed) || mentions(err, "Target crashed", "Page crashed", "Connection closed", "could not send message") {
+	if errors.Is(err, playwright.ErrTargetClosed) ||
+		mentions(err, "Target crashed", "Page crashed", "Connection closed", "could not send message") {
 		select {
 		case <-l.done:
 		case <-time.After(causeGrace):

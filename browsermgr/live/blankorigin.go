@@ -53,8 +53,9 @@ func (s *Session) isBlankOriginRequest(request playwright.Request) bool {
 // took them all. It navigates the page, so the caller must go on with NavigateAsFirst.
 func (p *Page) WriteStorage(ctx context.Context, origin string, local []checkpoint.Item, session map[string]string) (bool, error) {
 	var whole bool
-	err := p.onBlankOriginPage(ctx, origin, func() error {
-		return p.main.Call(ctx, "restoreStorage", map[string]any{"local": local, "session": session}, &whole)
+	err := p.onBlankOriginPage(ctx, origin, func() (err error) {
+		whole, err = restoreStorageCommand.Call(ctx, p.main, storageWrite{Local: local, Session: session})
+		return err
 	})
 	return whole, err
 }

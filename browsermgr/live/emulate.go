@@ -128,7 +128,8 @@ func (p *Page) syncAppearance() error {
 	return nil
 }
 
-// forgetDisplay withdraws what mirrorDisplay told our DevTools session, if the page is about to be resized.
+// forgetDisplay withdraws what mirrorDisplay told our DevTools session, if the page is about
+// to be resized.
 func (p *Page) forgetDisplay(ctx context.Context) error {
 	mirrored := PageLocal[mirroredDisplay](p)
 	if mirrored.Display == (Display{}) || p.appearance().viewport == *p.session.Options().Viewport {

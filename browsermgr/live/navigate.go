@@ -23,7 +23,8 @@ func (p *Page) Navigate(ctx context.Context, address, waitUntil string) (status 
 		return 0, err
 	}
 	visit := func() (playwright.Response, error) {
-		return p.raw.Goto(address, playwright.PageGotoOptions{WaitUntil: new(playwright.WaitUntilState(waitUntil)), Timeout: driverTimeout(ctx)})
+		until := new(playwright.WaitUntilState(waitUntil))
+		return p.raw.Goto(address, playwright.PageGotoOptions{WaitUntil: until, Timeout: driverTimeout(ctx)})
 	}
 	return p.navigate(ctx, address, func() (playwright.Response, error) {
 		response, err := visit()
@@ -87,8 +88,8 @@ func (p *Page) navigate(ctx context.Context, destination string, move func() (pl
 // explainFailedNavigation returns why the browser gave up a navigation. before is the sequence
 // number of the last request that preceded it.
 func (p *Page) explainFailedNavigation(ctx context.Context, destination string, before int, cause error) error {
-	// The browser's error page commits after the failure is reported, and would interrupt the next navigation.
-	// A renderer's death aborts its navigation before the crash is reported.
+	// The browser's error page commits after the failure is reported, and would interrupt the next
+	// navigation. A renderer's death aborts its navigation before the crash is reported.
 	aborted, commits := mentions(cause, "ERR_ABORTED"), p.State().Commits
 	waiting, cancel := context.WithTimeout(ctx, causeGrace)
 	defer cancel()

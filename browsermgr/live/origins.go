@@ -92,7 +92,10 @@ func (s *Session) ReadLeftOrigins(ctx context.Context) {
 	for _, origin := range origins {
 		var read storageRead
 		asOf := time.Now()
-		call := func() error { return page.main.Call(ctx, "webStorage", nil, &read) }
+		call := func() (err error) {
+			read, err = webStorageCommand.Call(ctx, page.main, nil)
+			return err
+		}
 		if err == nil && page.onBlankOriginPage(ctx, origin, call) == nil && read.Local != nil {
 			s.cfg.LocalStorage.Replace(origin, read.Local, asOf)
 		} else {

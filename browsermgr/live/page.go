@@ -217,8 +217,7 @@ type Info struct {
 
 // Info asks the page about itself.
 func (p *Page) Info(ctx context.Context) (Info, error) {
-	var info Info
-	err := p.main.Call(ctx, "info", nil, &info)
+	info, err := infoCommand.Call(ctx, p.main, nil)
 	if err == nil {
 		p.update(func(state *State) { state.Title = info.Title })
 	}

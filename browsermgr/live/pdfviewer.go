@@ -41,7 +41,7 @@ func (p *Page) saveIfPDF(url string) {
 		ctx, cancel := context.WithTimeout(context.Background(), p.session.cfg.BackgroundTimeout)
 		defer cancel()
 		if p.AwaitReady(ctx) == nil {
-			_ = p.main.Call(ctx, "saveDocument", nil, nil) // A tab that has moved on has nothing to save.
+			_ = saveDocumentCommand.Run(ctx, p.main, nil) // A tab that has moved on has nothing to save.
 		}
 	}()
 }

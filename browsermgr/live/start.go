@@ -88,14 +88,12 @@ func contextOptions(o options.Options) playwright.BrowserNewContextOptions {
 		ReducedMotion:  (*playwright.ReducedMotion)(o.ReducedMotion),
 		ForcedColors:   (*playwright.ForcedColors)(o.ForcedColors),
 		ServiceWorkers: (*playwright.ServiceWorkerPolicy)(o.ServiceWorkers),
+		Geolocation:    (*playwright.Geolocation)(o.Geolocation),
 		Offline:        o.Offline, JavaScriptEnabled: o.JavaScriptEnabled, BypassCSP: o.BypassCSP,
 		AcceptDownloads: o.AcceptDownloads, ExtraHttpHeaders: o.ExtraHTTPHeaders, IgnoreHttpsErrors: o.IgnoreHTTPSErrors,
 	}
 	if o.UserAgent != "" {
 		converted.UserAgent = &o.UserAgent
-	}
-	if position := o.Geolocation; position != nil {
-		converted.Geolocation = &playwright.Geolocation{Latitude: position.Latitude, Longitude: position.Longitude, Accuracy: position.Accuracy}
 	}
 	if login := o.HTTPCredentials; login != nil {
 		converted.HttpCredentials = &playwright.HttpCredentials{

@@ -95,22 +95,16 @@ func (s *Session) ReadStalePages(ctx context.Context) {
 	}
 }
 
-// storageRead is the reply of the runtime's webStorage.
-type storageRead struct {
-	Origin         string
-	Local, Session map[string]string
-}
-
 func (p *Page) readStorage(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, storageReadTimeout)
 	defer cancel()
-	var read storageRead
 	asOf, tab := time.Now(), p.binding.Load()
 	if tab == nil || p.AwaitReady(ctx) != nil {
 		return
 	}
 	missed := p.storage.missed.Swap(false)
-	if p.main.Call(ctx, "webStorage", nil, &read) != nil {
+	read, err := webStorageCommand.Call(ctx, p.main, nil)
+	if err != nil {
 		p.storage.missed.CompareAndSwap(false, missed)
 		return
 	}

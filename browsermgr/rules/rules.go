@@ -15,7 +15,8 @@ const (
 	maxRuleBytes = 8 << 20
 )
 
-// Rule mocks or blocks the requests of a context's pages. Profiles store it, so its JSON form must not change.
+// Rule mocks or blocks the requests of a context's pages. Profiles store it, so its JSON form must
+// not change.
 type Rule struct {
 	// URL is a substring, or a glob if it holds a *.
 	URL string `json:"url"`

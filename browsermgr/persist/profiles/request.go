@@ -12,7 +12,7 @@ const (
 )
 
 // AskFor asks the process in which the named context holds the profile to let it go,
-// and waits until the profile is free or ctx ends. Open then tells how it went.
+// and waits until the profile is free or ctx ends. A later Open shows whether it is.
 func (s *Store) AskFor(ctx context.Context, owner, contextName, profile string) {
 	request := s.path(owner, contextName, requestSuffix)
 	defer func() { _ = os.Remove(request) }()

@@ -1,4 +1,5 @@
-// Package profiles keeps contexts on disk, in a folder for each owner, where several processes may share them.
+// Package profiles keeps contexts on disk, in a folder for each owner. Several processes may
+// share the folders.
 package profiles
 
 import (
@@ -45,7 +46,8 @@ func (s *Store) folder(owner string) string { return filepath.Join(s.dir, ownerd
 
 // path writes each capital as + and its small letter, since some file systems ignore case.
 func (s *Store) path(owner, name, ending string) string {
-	return filepath.Join(s.folder(owner), capitals.ReplaceAllStringFunc(name, func(capital string) string { return "+" + strings.ToLower(capital) })+ending)
+	name = capitals.ReplaceAllStringFunc(name, func(capital string) string { return "+" + strings.ToLower(capital) })
+	return filepath.Join(s.folder(owner), name+ending)
 }
 
 // Unreadable is the error for a profile that exists and cannot be used.
@@ -61,7 +63,8 @@ func unwritable(name string, cause error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = pathErr.Err
 	}
-	return fault.New(fault.Configuration, "profile %q cannot be saved: %v", name, cause).WithHint("Check that state_dir can be written to and has room.")
+	return fault.New(fault.Configuration, "profile %q cannot be saved: %v", name, cause).
+		WithHint("Check that state_dir can be written to and has room.")
 }
 
 // read returns nil for a profile that does not exist.
@@ -144,8 +147,8 @@ func (l *Lease) Save(profile Profile) error {
 	return nil
 }
 
-// write goes through a draft that only the lock's holder uses. So no secret leaves
-// the folder, and what a killed process left is overwritten by the next save.
+// write goes through a draft file that only the lock's holder uses. That way no secret leaves the
+// folder, and the next save overwrites whatever a killed process left behind.
 func (l *Lease) write(path string, content []byte) error {
 	draft, err := os.OpenFile(l.store.path(l.owner, l.Name, ".draft"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -166,7 +169,8 @@ func (l *Lease) Close() {
 	}
 }
 
-// Bind records that a context of that name comes back from this profile after a restart, here or in another process.
+// Bind records that a context of that name comes back from this profile after a restart, in this
+// process or in another.
 func (l *Lease) Bind(context string) error {
 	if l.Copy() {
 		return nil
@@ -193,7 +197,8 @@ func (s *Store) Bound(owner, context string) string {
 	return name
 }
 
-// Entry is a profile in a listing. It has either the Profile, without its Context, or the reason why it cannot be read.
+// Entry is a profile in a listing. It has either the Profile, without its Context, or the
+// reason why it cannot be read.
 type Entry struct {
 	Name    string
 	Profile Profile
@@ -223,7 +228,8 @@ func (s *Store) List(owner string) []Entry {
 		}
 		cached, _ := s.listed.Load(path)
 		known, _ := cached.(listing)
-		if !os.SameFile(known.file, file) || !known.file.ModTime().Equal(file.ModTime()) || known.file.Size() != file.Size() || known.entry.Err != nil {
+		unchanged := os.SameFile(known.file, file) && known.file.ModTime().Equal(file.ModTime()) && known.file.Size() == file.Size()
+		if !unchanged || known.entry.Err != nil {
 			profile, err := s.read(owner, name)
 			if known = (listing{file, Entry{Name: name, Err: err}}); profile != nil {
 				known.entry.Profile = Profile{SavedAt: profile.SavedAt, Sites: profile.Sites}
