@@ -14,20 +14,20 @@ import (
 //
 //nolint:revive // Each type is documented where it is declared.
 type (
-	Page       = live.Page
-	Frame      = live.Frame
-	Node       = live.Node
-	State      = live.State
-	Dialog     = live.Dialog
-	Script     = live.Script
-	HeldFile   = live.HeldFile
-	Receipt    = live.Receipt
-	Gesture    = live.Gesture
-	Picture    = live.Picture
-	Display    = live.Display
-	Rect       = live.Rect
-	PDFOptions = live.PDFOptions
-	Exposure   = live.ScreenshotOptions
+	Page              = live.Page
+	Frame             = live.Frame
+	Node              = live.Node
+	State             = live.State
+	Dialog            = live.Dialog
+	Script            = live.Script
+	HeldFile          = live.HeldFile
+	Receipt           = live.Receipt
+	Gesture           = live.Gesture
+	Picture           = live.Picture
+	Display           = live.Display
+	Rect              = live.Rect
+	PDFOptions        = live.PDFOptions
+	ScreenshotOptions = live.ScreenshotOptions
 
 	Options     = options.Options
 	Emulation   = options.Emulation
@@ -45,14 +45,14 @@ const (
 	HAR             = live.HAR
 )
 
-// Kept returns the page's one value of type T, which starts as the zero value and ends with the page.
-func Kept[T any](p *Page) *T { return live.PageLocal[T](p) }
+// PageLocal returns the page's one value of type T, which starts as the zero value and ends with the page.
+func PageLocal[T any](p *Page) *T { return live.PageLocal[T](p) }
 
-// Refused reports whether the driver or the browser refused a call.
-func Refused(err error) bool { return live.IsDriverError(err) }
+// IsDriverError reports whether the driver or the browser refused a call.
+func IsDriverError(err error) bool { return live.IsDriverError(err) }
 
-// Reason returns the first line of a driver's error, without its prefixes or call log.
-func Reason(err error) string { return live.DriverMessage(err) }
+// DriverMessage returns the first line of a driver's error, without its prefixes or call log.
+func DriverMessage(err error) string { return live.DriverMessage(err) }
 
 // AsHome marks a call that a load balancer has routed here by its context. See [persist.AsHome].
 func AsHome(ctx context.Context) context.Context { return persist.AsHome(ctx) }

@@ -17,8 +17,8 @@ func (m *Manager) WithDevice(ctx context.Context, name string, o Options) (Optio
 	return o.WithDevice(name, browser.Devices)
 }
 
-// Identity returns the context's options with the defaults filled in, for requests made in its name.
-func (c *Context) Identity(ctx context.Context) (Options, error) {
+// EffectiveOptions returns the context's options with the defaults filled in.
+func (c *Context) EffectiveOptions(ctx context.Context) (Options, error) {
 	s, err := c.liveSession(ctx)
 	if err != nil {
 		return Options{}, err

@@ -193,8 +193,8 @@ func (t *Tab) Current() *Page {
 	return t.page
 }
 
-// Place returns the tab's URL and title as they were last known.
-func (t *Tab) Place() (url, title string) {
+// Location returns the tab's URL and title as they were last known.
+func (t *Tab) Location() (url, title string) {
 	t.context.mu.Lock()
 	page, location := t.page, t.location
 	t.context.mu.Unlock()

@@ -56,7 +56,7 @@ func (p *Page) History(ctx context.Context, action, waitUntil string) (status in
 }
 
 func (p *Page) navigate(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
-	p.update(func(state *State) { state.Travels++ })
+	p.update(func(state *State) { state.Navigations++ })
 	network := p.session.cfg.Network
 	network.AwaitCopies(ctx)
 	before, downloads, signs := network.Last(), p.session.cfg.Downloads.Last(), p.State().DownloadSigns

@@ -52,8 +52,8 @@ type State struct {
 	Title string
 	// Commits counts navigations, those within a document included.
 	Commits int
-	// Travels counts the navigations that callers asked for.
-	Travels int
+	// Navigations counts the navigations that callers asked for.
+	Navigations int
 	// Navigating is set from the request for a new document until it commits or is given up.
 	Navigating bool
 	// Parsed and Loaded say that the document has fired DOMContentLoaded and load.

@@ -35,7 +35,7 @@ type history struct {
 	background background
 }
 
-func historyOf(page *browsermgr.Page) *history { return browsermgr.Kept[history](page) }
+func historyOf(page *browsermgr.Page) *history { return browsermgr.PageLocal[history](page) }
 
 // LastBegan returns the moment when the tab's last action began.
 func LastBegan(page *browsermgr.Page) Mark {
@@ -65,7 +65,7 @@ func (l *history) restart(page *browsermgr.Page) Mark {
 
 // resetIfStale resets the history on a page's first action, and after a puppeteer method has navigated.
 func (l *history) resetIfStale(page *browsermgr.Page, now Mark) {
-	if !l.started || now.state.Travels != l.reported.state.Travels {
+	if !l.started || now.state.Navigations != l.reported.state.Navigations {
 		if l.started {
 			snapshot.Forget(page)
 		}
@@ -84,7 +84,7 @@ func (l *history) end(page *browsermgr.Page) {
 func (l *history) navigated(page *browsermgr.Page, began Mark) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.reported.Request, l.reported.Message, l.reported.state.Travels = began.Request, began.Message, page.State().Travels
+	l.reported.Request, l.reported.Message, l.reported.state.Navigations = began.Request, began.Message, page.State().Navigations
 	l.fresh, l.background = true, background{}
 }
 

@@ -18,14 +18,14 @@ type pointer struct {
 
 // Pointer returns where the mouse is.
 func (a *Action) Pointer() Point {
-	mouse := browsermgr.Kept[pointer](a.Page)
+	mouse := browsermgr.PageLocal[pointer](a.Page)
 	mouse.mu.Lock()
 	defer mouse.mu.Unlock()
 	return mouse.at
 }
 
 func (a *Action) notePointer(at Point) {
-	mouse := browsermgr.Kept[pointer](a.Page)
+	mouse := browsermgr.PageLocal[pointer](a.Page)
 	mouse.mu.Lock()
 	defer mouse.mu.Unlock()
 	mouse.at = at

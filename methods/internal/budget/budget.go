@@ -70,7 +70,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 	if cut.Truncated {
 		whole.id = newID()
 		cut.Cursor = whole.cursor(len(head))
-		browsermgr.Kept[textCache](s.Page).put(whole)
+		browsermgr.PageLocal[textCache](s.Page).put(whole)
 	}
 	return head, cut
 }
@@ -78,7 +78,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 // Next returns the part of an earlier text that a cursor points at.
 // A cursor can be used again and gives the same part.
 func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, err error) {
-	whole, offset := browsermgr.Kept[textCache](s.Page).at(p.Cursor)
+	whole, offset := browsermgr.PageLocal[textCache](s.Page).at(p.Cursor)
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
 		return "", Cut{}, errNotKept
 	}

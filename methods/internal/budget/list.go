@@ -32,7 +32,7 @@ func FirstItems[T any](s *scope.Scope, list *List[T], limit int) ([]T, Cut, erro
 		for _, item := range list.Items {
 			kept.listSize += list.Cost(item, false)
 		}
-		browsermgr.Kept[textCache](s.Page).put(kept)
+		browsermgr.PageLocal[textCache](s.Page).put(kept)
 	}
 	return items, cut, err
 }
@@ -53,7 +53,7 @@ func NextItems[T any](s *scope.Scope, p Params) ([]T, Cut, error) {
 }
 
 func listAt[T any](s *scope.Scope, cursor string) (*Text, *List[T], int) {
-	kept, offset := browsermgr.Kept[textCache](s.Page).at(cursor)
+	kept, offset := browsermgr.PageLocal[textCache](s.Page).at(cursor)
 	if kept == nil {
 		return nil, nil, 0
 	}

@@ -68,7 +68,7 @@ func cookieHeader(cookies []checkpoint.Cookie, address *url.URL) string {
 func keepCookies(ctx context.Context, c *browsermgr.Context, response *http.Response, address *url.URL) error {
 	for _, line := range response.Header.Values("Set-Cookie") {
 		if cookie, ok := parseSetCookie(line, address); ok {
-			if err := c.SetCookies(ctx, cookie); err != nil && !browsermgr.Refused(err) {
+			if err := c.SetCookies(ctx, cookie); err != nil && !browsermgr.IsDriverError(err) {
 				return err
 			}
 		}

@@ -39,7 +39,7 @@ type Request struct {
 
 // Send follows redirects and returns the last response, whose body the caller must close.
 func Send(ctx context.Context, c *browsermgr.Context, r Request) (*http.Response, error) {
-	identity, err := c.Identity(ctx)
+	identity, err := c.EffectiveOptions(ctx)
 	if err != nil {
 		return nil, err
 	}

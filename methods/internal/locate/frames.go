@@ -34,7 +34,7 @@ type frameState struct {
 
 // UseFrame makes look-ups, snapshots and scripts start inside an iframe element, or at the page for nil.
 func UseFrame(page *browsermgr.Page, iframe *browsermgr.Node) {
-	state := browsermgr.Kept[frameState](page)
+	state := browsermgr.PageLocal[frameState](page)
 	state.mu.Lock()
 	defer state.mu.Unlock()
 	state.chosen = iframe
@@ -42,7 +42,7 @@ func UseFrame(page *browsermgr.Page, iframe *browsermgr.Node) {
 
 // Chosen returns the iframe element of frame.use, or nil.
 func Chosen(page *browsermgr.Page) *browsermgr.Node {
-	state := browsermgr.Kept[frameState](page)
+	state := browsermgr.PageLocal[frameState](page)
 	state.mu.Lock()
 	defer state.mu.Unlock()
 	return state.chosen
@@ -93,7 +93,7 @@ func InFrames(
 // ping sends a frame a trivial command, so that a large frame is not taken for a hung one.
 // The ping goes on after the wait ends, and a late answer clears the frame's mark as hung.
 func ping(ctx context.Context, frame *browsermgr.Frame) error {
-	state := browsermgr.Kept[frameState](frame.Page())
+	state := browsermgr.PageLocal[frameState](frame.Page())
 	timeout := time.NewTimer(state.pingTimeout(frame))
 	defer timeout.Stop()
 	answered := make(chan error, 1)

@@ -68,8 +68,8 @@ func pdf(env *scope.Env) *registry.Method {
 			return printed, err
 		}
 		content, err := s.Page.PDF(ctx, options)
-		if browsermgr.Refused(err) {
-			return printed, fault.Params("the page cannot be printed with these options: %s", browsermgr.Reason(err))
+		if browsermgr.IsDriverError(err) {
+			return printed, fault.Params("the page cannot be printed with these options: %s", browsermgr.DriverMessage(err))
 		}
 		if err != nil {
 			return printed, err

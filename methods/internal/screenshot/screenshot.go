@@ -74,7 +74,7 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 		capture.Type, capture.Quality = pngType, nil // It is encoded again, and should lose quality only once.
 	}
 	picture.Image, err = s.Page.Screenshot(ctx, capture)
-	if browsermgr.Refused(err) || err == nil && len(picture.Image) == 0 {
+	if browsermgr.IsDriverError(err) || err == nil && len(picture.Image) == 0 {
 		refusal := fault.New(fault.TooLarge, "the browser could not draw a screenshot of %.0f by %.0f px", region.Width, region.Height).
 			WithHint(smallerHint)
 		refusal.Cause = err
@@ -89,7 +89,7 @@ func Take(ctx context.Context, s *scope.Scope, o Options) (Picture, error) {
 const smallerHint = "Set full_page to false, or take a smaller part of the page."
 
 // plan returns the part of the document to take, and how.
-func (o Options) plan(at pagejs.Geometry, elementBox pagejs.Box) (pagejs.Box, browsermgr.Exposure, error) {
+func (o Options) plan(at pagejs.Geometry, elementBox pagejs.Box) (pagejs.Box, browsermgr.ScreenshotOptions, error) {
 	region, natural := at.Viewport, at.Display.PixelRatio
 	switch {
 	case o.Element != nil:
@@ -104,7 +104,7 @@ func (o Options) plan(at pagejs.Geometry, elementBox pagejs.Box) (pagejs.Box, br
 		Window: browsermgr.Size(at.Display.Window), Screen: browsermgr.Size(at.Display.Screen),
 		PixelRatio: at.Display.PixelRatio, Orientation: at.Display.Orientation,
 	}
-	e := browsermgr.Exposure{Display: display, Scale: natural, Type: o.Type, Transparent: o.Transparent && o.Type == pngType}
+	e := browsermgr.ScreenshotOptions{Display: display, Scale: natural, Type: o.Type, Transparent: o.Transparent && o.Type == pngType}
 	if region.Empty() {
 		return region, e, errNotVisible()
 	}

@@ -70,7 +70,7 @@ func Take(ctx context.Context, s *scope.Scope, options Options, limit int) (Snap
 	if err != nil {
 		return Snapshot{}, err
 	}
-	browsermgr.Kept[seenTrees](s.Page).store(found)
+	browsermgr.PageLocal[seenTrees](s.Page).store(found)
 	return toSnapshot(s, found, limit), nil
 }
 
@@ -88,7 +88,7 @@ func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
 			if err != nil {
 				return "", err
 			}
-			if kept := browsermgr.Kept[seenTrees](s.Page); kept.get(found.options) == found {
+			if kept := browsermgr.PageLocal[seenTrees](s.Page); kept.get(found.options) == found {
 				kept.store(completed(found, whole))
 			}
 			return strings.TrimSuffix("\n"+render(found.rest(whole)), "\n"), nil
@@ -102,7 +102,7 @@ func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
 // Baseline makes sure that a later Changes has the whole page to compare with.
 // What the caller was shown stays as it was shown, so that a late effect is still reported.
 func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
-	kept := browsermgr.Kept[seenTrees](s.Page)
+	kept := browsermgr.PageLocal[seenTrees](s.Page)
 	seen := kept.get(options)
 	if seen != nil && seen.unvisited == 0 {
 		return nil
@@ -116,7 +116,7 @@ func Baseline(ctx context.Context, s *scope.Scope, options Options) error {
 
 // Forget drops what the caller saw of the page.
 func Forget(page *browsermgr.Page) {
-	kept := browsermgr.Kept[seenTrees](page)
+	kept := browsermgr.PageLocal[seenTrees](page)
 	kept.mu.Lock()
 	defer kept.mu.Unlock()
 	kept.seen = nil
@@ -149,7 +149,7 @@ func completed(seen, whole *tree) *tree {
 // Changes returns how the page differs from when the caller last saw it in the same way.
 // The text is empty if nothing does, and a whole snapshot if the document is new to the caller.
 func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (Snapshot, error) {
-	kept := browsermgr.Kept[seenTrees](s.Page)
+	kept := browsermgr.PageLocal[seenTrees](s.Page)
 	seen := kept.get(options)
 	size := wholePage
 	if seen == nil || seen.document != options.Root.Frame.Document() {

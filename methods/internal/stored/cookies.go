@@ -156,16 +156,16 @@ func setCookies(env *scope.Env) *registry.Method {
 			if err != nil {
 				return result{}, err
 			}
-			home, _ := tab.Place()
+			home, _ := tab.Location()
 			wanted := make([]checkpoint.Cookie, len(p.Cookies))
 			for i, given := range p.Cookies {
 				if wanted[i], err = given.complete(home); err != nil {
 					return result{}, err
 				}
 			}
-			if err := s.Context.SetCookies(ctx, wanted...); browsermgr.Refused(err) {
+			if err := s.Context.SetCookies(ctx, wanted...); browsermgr.IsDriverError(err) {
 				return result{}, fault.New(fault.InvalidParams, `parameter "cookies" was refused by the browser, and none was set: %s`,
-					browsermgr.Reason(err)).WithHint(cookieRules)
+					browsermgr.DriverMessage(err)).WithHint(cookieRules)
 			} else if err != nil {
 				return result{}, err
 			}

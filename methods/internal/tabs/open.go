@@ -20,7 +20,7 @@ type arrival struct {
 func show(ctx context.Context, s *scope.Scope, tab *browsermgr.Tab, move func() (int, error)) (shown arrival, err error) {
 	tab.Activate()
 	if page := tab.Current(); page != nil && page.Dialog() != nil && !page.Ended() {
-		shown.URL, shown.Title = tab.Place()
+		shown.URL, shown.Title = tab.Location()
 		shown.Changes = &act.Changes{Dialog: page.Dialog()}
 	} else {
 		err = s.UseTab(ctx, tab, func() (err error) {
@@ -97,7 +97,7 @@ func duplicate(env *scope.Env) *registry.Method {
 		if err != nil {
 			return arrival{}, err
 		}
-		url, _ := tab.Place()
+		url, _ := tab.Location()
 		return openAt(ctx, s, url)
 	})
 }

@@ -74,7 +74,7 @@ func summarize(ctx context.Context, tab *browsermgr.Tab) summary {
 			state = "busy"
 		}
 	}
-	url, title := tab.Place()
+	url, title := tab.Location()
 	return summary{Tab: tab.ID, URL: text.Clip(url, 500), Title: text.Clip(text.Line(title), 200), State: state}
 }
 

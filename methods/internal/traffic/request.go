@@ -134,7 +134,7 @@ func onTabAddress[P any](
 			if err != nil {
 				return reply{}, err
 			}
-			address, _ := tab.Place()
+			address, _ := tab.Location()
 			address, _, _ = strings.Cut(address, "#")
 			home, err := url.Parse(address)
 			if err != nil { // Browsers allow a stray % in a path.

@@ -86,7 +86,7 @@ func (v *viewer) describe() *watched {
 	described := &watched{contextEntry: entryOf(c), TabList: []tabEntry{}, Calls: []callEntry{}, Loaded: v.page != nil, Control: "agent"}
 	tabs, active := c.Tabs()
 	for _, tab := range tabs {
-		url, title := tab.Place()
+		url, title := tab.Location()
 		described.TabList = append(described.TabList, tabEntry{tab.ID, text.Clip(url, maxShownChars), text.Clip(text.Line(title), maxShownChars), tab == active, tab == shown})
 	}
 	if v.page != nil {
