@@ -8,6 +8,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
+	"browserd/browsermgr/pagejs"
 )
 
 // blankOriginPath is the path of an empty page that we serve on any origin. Its request never
@@ -52,9 +53,13 @@ func (s *Session) isBlankOriginRequest(request playwright.Request) bool {
 // WriteStorage adds items to an origin's local and session storage, and reports whether the browser
 // took them all. It navigates the page, so the caller must go on with NavigateAsFirst.
 func (p *Page) WriteStorage(ctx context.Context, origin string, local []checkpoint.Item, session map[string]string) (bool, error) {
+	args := pagejs.RestoreStorageArgs{Session: session}
+	for _, item := range local {
+		args.Local = append(args.Local, pagejs.StorageItem(item))
+	}
 	var whole bool
 	err := p.onBlankOriginPage(ctx, origin, func() (err error) {
-		whole, err = restoreStorageCommand.Call(ctx, p.main, storageWrite{Local: local, Session: session})
+		whole, err = pagejs.RestoreStorage.Call(ctx, p.main, args)
 		return err
 	})
 	return whole, err

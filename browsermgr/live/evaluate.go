@@ -31,7 +31,7 @@ func (at Node) Evaluate(ctx context.Context, script Script) (json.RawMessage, er
 	engine := at.Frame.page.engine
 	var err error
 	if at.Document == "" && at.Frame.owner != nil {
-		if at, _, err = pagejs.Query(ctx, at.Frame, infoCommand, nil); err != nil {
+		if at, _, err = pagejs.Query(ctx, at.Frame, pagejs.Info, nil); err != nil {
 			return nil, err
 		}
 	}

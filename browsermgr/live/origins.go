@@ -14,6 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
+	"browserd/browsermgr/pagejs"
 )
 
 const maxOrigins = 100
@@ -90,10 +91,10 @@ func (s *Session) ReadLeftOrigins(ctx context.Context) {
 		err = page.AwaitReady(ctx)
 	}
 	for _, origin := range origins {
-		var read storageRead
+		var read pagejs.StorageAreas
 		asOf := time.Now()
 		call := func() (err error) {
-			read, err = webStorageCommand.Call(ctx, page.main, nil)
+			read, err = pagejs.WebStorage.Call(ctx, page.main, nil)
 			return err
 		}
 		if err == nil && page.onBlankOriginPage(ctx, origin, call) == nil && read.Local != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/options"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 )
 
@@ -217,11 +218,11 @@ type Info struct {
 
 // Info asks the page about itself.
 func (p *Page) Info(ctx context.Context) (Info, error) {
-	info, err := infoCommand.Call(ctx, p.main, nil)
+	info, err := pagejs.Info.Call(ctx, p.main, nil)
 	if err == nil {
 		p.update(func(state *State) { state.Title = info.Title })
 	}
-	return info, err
+	return Info{URL: info.URL, Title: info.Title, UserAgent: info.UserAgent, Viewport: options.Size(info.Viewport)}, err
 }
 
 // LastInfo returns as much of Info as is known without asking the page.

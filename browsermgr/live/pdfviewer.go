@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/pagejs"
 )
 
 // notePDF records that a page's next document is a PDF. A browser with a viewer would show it
@@ -41,7 +43,7 @@ func (p *Page) saveIfPDF(url string) {
 		ctx, cancel := context.WithTimeout(context.Background(), p.session.cfg.BackgroundTimeout)
 		defer cancel()
 		if p.AwaitReady(ctx) == nil {
-			_ = saveDocumentCommand.Run(ctx, p.main, nil) // A tab that has moved on has nothing to save.
+			_ = pagejs.SaveDocument.Run(ctx, p.main, nil) // A tab that has moved on has nothing to save.
 		}
 	}()
 }

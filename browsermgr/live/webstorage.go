@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"browserd/browsermgr/pagejs"
 )
 
 const (
@@ -103,7 +105,7 @@ func (p *Page) readStorage(ctx context.Context) {
 		return
 	}
 	missed := p.storage.missed.Swap(false)
-	read, err := webStorageCommand.Call(ctx, p.main, nil)
+	read, err := pagejs.WebStorage.Call(ctx, p.main, nil)
 	if err != nil {
 		p.storage.missed.CompareAndSwap(false, missed)
 		return
