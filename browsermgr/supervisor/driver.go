@@ -29,6 +29,8 @@ type driver struct {
 	// exited is closed when the driver has died and its children have been killed.
 	exited  chan struct{}
 	started bool
+	// compiled is closed when the driver has saved its compiled code, or has none to save.
+	compiled chan struct{}
 
 	mu      sync.Mutex
 	killed  bool
@@ -37,7 +39,7 @@ type driver struct {
 }
 
 func newDriver(log *zap.Logger, onExit func()) *driver {
-	return &driver{log: log, onExit: onExit, exited: make(chan struct{})}
+	return &driver{log: log, onExit: onExit, exited: make(chan struct{}), compiled: make(chan struct{})}
 }
 
 func (d *driver) start(dir, node string, settings scriptSettings) (*playwright.Playwright, error) {
@@ -90,6 +92,8 @@ func (d *driver) follow(reports *os.File) {
 		switch event {
 		case "driver":
 			d.adopt(pid)
+		case "compiled":
+			close(d.compiled)
 		case "spawned":
 			children[pid] = true
 		case "exited":

@@ -2,19 +2,28 @@ package supervisor
 
 import (
 	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 	"time"
 
+	"github.com/coder/websocket"
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/cdp"
 	"browserd/config"
 )
 
 const (
-	// attachPatience is how long calls wait for a browser that is not there before they are told so.
-	attachPatience = 5 * time.Second
+	// attachWait is how long calls wait for a browser that is not there before they are told so.
+	attachWait     = 5 * time.Second
 	attachInterval = 200 * time.Millisecond
 	// attachTimeout bounds one attempt, for which a Playwright server may have to launch a browser.
 	attachTimeout = 20 * time.Second
@@ -32,35 +41,79 @@ func publicEndpoint(endpoint string) string {
 	return parsed.Scheme + "://" + parsed.Host
 }
 
-// attach connects to the browser at browser_endpoint. Closing that connection
-// ends the contexts that were made over it, and leaves the browser running.
-func (l *launcher) attach(ctx context.Context, engine playwright.BrowserType) (playwright.Browser, error) {
+// attach keeps trying to connect to the browser at browser_endpoint. Closing that
+// connection ends the contexts that were made over it, and leaves the browser running.
+func attach[T any](ctx context.Context, cfg config.Config, connect func() (T, error)) (T, error) {
 	for began := time.Now(); ; pause(ctx, attachInterval) {
-		browser, err := connectTo(engine, l.cfg)
+		connection, err := connect()
 		if err == nil {
-			return browser, nil
+			return connection, nil
 		}
-		if ctx.Err() != nil || time.Since(began) > attachPatience {
-			// The cause is not kept: the driver's call log spells the whole address.
-			return nil, unavailable(nil, "Start that browser, or correct browser_endpoint. The service keeps trying, and needs no restart.",
-				"the browser at browser_endpoint %s cannot be reached (%s)", publicEndpoint(l.cfg.BrowserEndpoint), anyAddress.ReplaceAllStringFunc(reason(err), publicEndpoint))
+		if ctx.Err() != nil || time.Since(began) > attachWait {
+			// The cause is not kept, since it spells the whole address.
+			return connection, unavailable(nil, "Start that browser, or correct browser_endpoint. The service keeps trying, and needs no restart.",
+				"the browser at browser_endpoint %s cannot be reached (%s)",
+				publicEndpoint(cfg.BrowserEndpoint), anyAddress.ReplaceAllStringFunc(reason(err), publicEndpoint))
 		}
 	}
 }
 
-func connectTo(engine playwright.BrowserType, cfg config.Config) (playwright.Browser, error) {
-	slowMo, timeout := float64(cfg.SlowMo), float64(attachTimeout.Milliseconds())
-	if !cfg.EndpointIsCDP() {
-		return engine.Connect(cfg.BrowserEndpoint, playwright.BrowserTypeConnectOptions{SlowMo: &slowMo, Timeout: &timeout})
-	}
-	browser, err := engine.ConnectOverCDP(strings.TrimPrefix(cfg.BrowserEndpoint, "cdp+"),
-		playwright.BrowserTypeConnectOverCDPOptions{SlowMo: &slowMo, Timeout: &timeout, NoDefaults: new(true)})
+func connectToServer(engine playwright.BrowserType, cfg config.Config) (playwright.Browser, error) {
+	return engine.Connect(cfg.BrowserEndpoint, playwright.BrowserTypeConnectOptions{
+		SlowMo: new(float64(cfg.SlowMo)), Timeout: new(float64(attachTimeout.Milliseconds())),
+	})
+}
+
+// dialDevTools connects to a browser's WebSocket, or to the one that its HTTP address names.
+func dialDevTools(ctx context.Context, endpoint string) (*cdp.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, attachTimeout)
+	defer cancel()
+	client, err := endpointClient()
 	if err != nil {
 		return nil, err
 	}
-	for _, theirs := range browser.Contexts() {
-		// Without a listener, Playwright would dismiss the dialogs in the tabs of the browser's own user.
-		theirs.OnDialog(func(playwright.Dialog) {})
+	defer client.CloseIdleConnections()
+	if endpoint = strings.TrimPrefix(endpoint, "cdp+"); !strings.HasPrefix(endpoint, "ws") {
+		if endpoint, err = socketAddress(ctx, client, endpoint); err != nil {
+			return nil, err
+		}
 	}
-	return browser, nil
+	socket, _, err := websocket.Dial(ctx, endpoint, &websocket.DialOptions{HTTPClient: client}) //nolint:bodyclose // Dial closes it.
+	if err != nil {
+		return nil, err
+	}
+	return cdp.NewConn(cdp.NewSocket(socket)), nil
+}
+
+// endpointClient trusts the certificates of NODE_EXTRA_CA_CERTS too, as the driver does for a Playwright server.
+func endpointClient() (*http.Client, error) {
+	roots, err := x509.SystemCertPool()
+	if err != nil {
+		return nil, err
+	}
+	if extra, err := os.ReadFile(os.Getenv("NODE_EXTRA_CA_CERTS")); err == nil {
+		roots.AppendCertsFromPEM(extra)
+	}
+	return &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}, nil
+}
+
+func socketAddress(ctx context.Context, client *http.Client, endpoint string) (string, error) {
+	address, err := url.JoinPath(endpoint, "json/version/")
+	if err != nil {
+		return "", err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = response.Body.Close() }()
+	var version struct{ WebSocketDebuggerURL string }
+	if json.NewDecoder(io.LimitReader(response.Body, 1<<20)).Decode(&version) != nil || version.WebSocketDebuggerURL == "" {
+		return "", fmt.Errorf("its answer, with status %d, is not that of a DevTools server", response.StatusCode)
+	}
+	return version.WebSocketDebuggerURL, nil
 }

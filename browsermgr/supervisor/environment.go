@@ -32,6 +32,12 @@ func scrubEnvironment() {
 func withInterpreter(program string, call func() error) error {
 	interpreterLock.Lock()
 	defer interpreterLock.Unlock()
+	// A program that embeds the service gets its environment back as it was.
+	if before, set := os.LookupEnv(nodeVariable); set {
+		defer func() { _ = os.Setenv(nodeVariable, before) }()
+	} else {
+		defer func() { _ = os.Unsetenv(nodeVariable) }()
+	}
 	if err := os.Setenv(nodeVariable, program); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ var (
 	sandboxRefused = regexp.MustCompile(`sandboxing failed|No usable sandbox|Failed to move to new namespace|SUID sandbox|sandbox/linux/`)
 	channelMissing = regexp.MustCompile(`(?:distribution|installation for channel) '([a-z-]+)'`)
 	displayMissing = regexp.MustCompile(`Missing X server|without having a XServer|no DISPLAY environment|cannot open display`)
-	// browserOutput matches what the browser printed, as the driver quotes it.
+	// browserOutput matches what the browser printed, as the driver and chromium.failure quote it.
 	browserOutput = regexp.MustCompile(`\[pid=\d+\]\[err\] (?:\[[^\]]*\] )?(.+)`)
 )
 
@@ -48,14 +48,18 @@ func noBrowser(cfg config.Config, cause error) *fault.Error {
 		"no %s was found and none could be downloaded; run %s", cfg.BrowserType, command)
 }
 
+func noChannel(channel string, cause error) *fault.Error {
+	return unavailable(cause, "Install that browser, or set browser_path to its executable. The service keeps looking, and needs no restart.",
+		"browser_channel %s is not installed in its usual place", channel)
+}
+
 // explain turns any failure of a launch into what callers are told.
 func explain(err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
 	if channel := channelMissing.FindStringSubmatch(err.Error()); channel != nil {
-		return unavailable(err, "Install that browser, or set browser_path to its executable. The service keeps looking, and needs no restart.",
-			"browser_channel %s is not installed in its usual place", channel[1])
+		return noChannel(channel[1], err)
 	}
 	if displayMissing.MatchString(err.Error()) {
 		return unavailable(err, "Set DISPLAY, run the service under xvfb-run, or set headless to true.", "headless is false, but there is no display to show the browser on")

@@ -59,6 +59,10 @@ func Install(ctx context.Context, cfg config.Config, progress io.Writer) error {
 	if _, err := trial.browser.NewPage(); err != nil {
 		return explain(err)
 	}
+	select {
+	case <-trial.driver.compiled:
+	case <-trial.gone:
+	}
 	say(progress, "Ready: %s %s, with the Playwright driver %s", cfg.BrowserType, trial.browser.Version(), driverVersion)
 	return nil
 }

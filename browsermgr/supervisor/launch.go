@@ -3,10 +3,10 @@ package supervisor
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -14,6 +14,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"go.uber.org/zap"
 
+	"browserd/browsermgr/cdp"
 	"browserd/config"
 )
 
@@ -25,7 +26,7 @@ const (
 	downloadInterval = 10 * time.Minute
 )
 
-var chromeVersion = regexp.MustCompile(`(?:Headless)?Chrome/(\d+)[.\d]*`)
+var errNotDownloaded = errors.New("the build of Chromium that Playwright uses is not installed")
 
 // launcher makes launches, one at a time, and remembers what they taught it.
 type launcher struct {
@@ -43,9 +44,12 @@ func newLauncher(cfg config.Config, log *zap.Logger, progress io.Writer) *launch
 
 // launch is one driver, its browser and their folder.
 type launch struct {
-	log      *zap.Logger
-	folder   *runFolder
-	driver   *driver
+	log    *zap.Logger
+	folder *runFolder
+	driver *driver
+	// chromium is set if the service started the browser, and conn if it holds the DevTools connection.
+	chromium *chromium
+	conn     *cdp.Conn
 	browser  *Browser
 	gone     chan struct{}
 	markGone func()
@@ -69,7 +73,7 @@ func (l *launcher) launch(ctx context.Context) (*launch, error) {
 		l.sandbox = false
 		running, err = l.start(ctx, installed, executable)
 	}
-	if err != nil && executable == "" && strings.Contains(err.Error(), "Executable doesn't exist") {
+	if err != nil && executable == "" && (errors.Is(err, errNotDownloaded) || strings.Contains(err.Error(), "Executable doesn't exist")) {
 		if time.Since(l.lastDownload) < downloadInterval {
 			return nil, noBrowser(l.cfg, err)
 		}
@@ -114,9 +118,79 @@ func (l *launcher) start(ctx context.Context, installed installation, executable
 	return running, nil
 }
 
-func (l *launcher) options(executable, temp string) playwright.BrowserTypeLaunchOptions {
+// connect starts the driver and the browser, and joins them.
+func (l *launcher) connect(ctx context.Context, running *launch, installed installation, executable string) (err error) {
+	attaching, chromium := l.cfg.BrowserEndpoint != "", l.cfg.BrowserType == "chromium"
+	served := attaching && !l.cfg.EndpointIsCDP()
+	if chromium && executable != "" { // The browser starts while the driver loads.
+		if err := l.startChromium(running, executable); err != nil {
+			return err
+		}
+	}
+	client, err := running.driver.start(running.folder.path, installed.node, scriptSettings{
+		Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), BrowserPIDFile: running.folder.browserPIDFile(), connects: served,
+	})
+	if err != nil {
+		return err
+	}
+	browser := &Browser{
+		Chromium: chromium, Served: served, Devices: client.Devices,
+		TempDir: running.folder.temp(), Gone: running.gone, downloads: running.folder.downloads(),
+	}
+	engine := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}[l.cfg.BrowserType]
+	switch {
+	case served:
+		browser.Browser, err = attach(ctx, l.cfg, func() (playwright.Browser, error) { return connectToServer(engine, l.cfg) })
+	case attaching:
+		running.conn, err = attach(ctx, l.cfg, func() (*cdp.Conn, error) { return dialDevTools(ctx, l.cfg.BrowserEndpoint) })
+	case !chromium:
+		options := l.launchOptions(executable, running.folder)
+		browser.BiDi = l.cfg.BrowserType == "firefox" && options.Channel != nil
+		browser.Browser, err = engine.Launch(options)
+	case executable == "":
+		if executable = playwrightBuild(l.cfg, engine.ExecutablePath()); executable == "" {
+			return errNotDownloaded
+		}
+		err = l.startChromium(running, executable)
+	}
+	if err == nil && running.conn != nil {
+		err = running.chromium.failure(browser.connectDriver(engine, running.conn, l.cfg))
+	}
+	if err != nil {
+		return err
+	}
+	running.browser = browser
+	browser.OnDisconnected(func(playwright.Browser) { running.markGone() })
+	if !browser.IsConnected() {
+		running.markGone()
+	}
+	if chromium {
+		return browser.openRoot(ctx)
+	}
+	return nil
+}
+
+func (l *launcher) startChromium(running *launch, executable string) (err error) {
+	args, err := chromiumArgs(l.cfg, l.sandbox)
+	if err == nil {
+		running.chromium, err = startChromium(executable, args, running.folder)
+	}
+	if err != nil {
+		return err
+	}
+	conn := running.chromium.conn
+	running.conn = conn
+	go func() {
+		<-conn.Done()
+		running.markGone()
+	}()
+	return nil
+}
+
+// launchOptions are for Firefox and WebKit, which the driver starts.
+func (l *launcher) launchOptions(executable string, folder *runFolder) playwright.BrowserTypeLaunchOptions {
 	options := playwright.BrowserTypeLaunchOptions{
-		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: browserArgs(l.cfg), ChromiumSandbox: new(l.sandbox),
+		Headless: &l.cfg.Headless, SlowMo: new(float64(l.cfg.SlowMo)), Args: l.cfg.BrowserArgs, DownloadsPath: new(folder.downloads()),
 		// The service decides when the browser ends, after it has saved state.
 		HandleSIGINT: new(false), HandleSIGTERM: new(false), HandleSIGHUP: new(false),
 	}
@@ -127,7 +201,7 @@ func (l *launcher) options(executable, temp string) playwright.BrowserTypeLaunch
 		options.Channel = &l.cfg.BrowserChannel
 	}
 	if l.cfg.BrowserType == "firefox" {
-		options.FirefoxUserPrefs, options.Env = firefoxPrefs(l.cfg), firefoxEnvironment(temp)
+		options.FirefoxUserPrefs, options.Env = firefoxPrefs(l.cfg), firefoxEnvironment(folder.temp())
 		if executable != "" {
 			options.Channel = cmp.Or(options.Channel, new(stockFirefox))
 		}
@@ -135,68 +209,26 @@ func (l *launcher) options(executable, temp string) playwright.BrowserTypeLaunch
 	return options
 }
 
-func (l *launcher) connect(ctx context.Context, running *launch, installed installation, executable string) error {
-	options, attaching := l.options(executable, running.folder.temp()), l.cfg.BrowserEndpoint != ""
-	settings := scriptSettings{Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), Executable: executable, connects: attaching}
-	if l.cfg.BrowserType == "chromium" {
-		settings.Recipe = recipe(options)
-	}
-	client, err := running.driver.start(running.folder.path, installed.node, settings)
-	if err != nil {
-		return err
-	}
-	engines := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}
-	var launched playwright.Browser
-	if attaching {
-		launched, err = l.attach(ctx, engines[l.cfg.BrowserType])
-	} else {
-		launched, err = engines[l.cfg.BrowserType].Launch(options)
-	}
-	if err != nil {
-		return err
-	}
-	launched.OnDisconnected(func(playwright.Browser) { running.markGone() })
-	if !launched.IsConnected() {
-		running.markGone()
-	}
-	running.browser = &Browser{
-		Browser: launched, Chromium: l.cfg.BrowserType == "chromium",
-		BiDi: l.cfg.BrowserType == "firefox" && options.Channel != nil, Served: attaching && !l.cfg.EndpointIsCDP(),
-		Devices: client.Devices, TempDir: running.folder.temp(), Gone: running.gone,
-	}
-	if running.browser.Chromium {
-		running.browser.UserAgent, err = ordinaryUserAgent(launched)
-	}
-	return err
-}
-
-// ordinaryUserAgent drops the headless mark and, as Chrome does, the minor versions.
-func ordinaryUserAgent(browser playwright.Browser) (string, error) {
-	session, err := browser.NewBrowserCDPSession()
-	if err != nil {
-		return "", err
-	}
-	reply, err := session.Send("Browser.getVersion", nil)
-	if err != nil {
-		return "", err
-	}
-	fields, _ := reply.(map[string]any)
-	agent, _ := fields["userAgent"].(string)
-	return chromeVersion.ReplaceAllString(agent, "Chrome/$1.0.0.0"), session.Detach()
-}
-
-// end returns once the processes and the folder are gone.
+// end returns once the processes and the folder are gone. The browser is first asked to
+// leave, since it then reaps its children, which a container without an init process
+// would keep as zombies.
 func (l *launch) end() {
 	alive := l.browser != nil && !isClosed(l.gone)
 	l.markGone()
-	if alive {
-		// A browser that leaves by itself reaps its children, which a container
-		// without an init process would keep as zombies.
+	if l.conn != nil {
+		l.conn.Close() // Chromium leaves when its pipe closes, and an attached one drops our contexts.
+	} else if alive {
 		force := time.AfterFunc(closeTimeout, l.driver.kill)
 		if err := l.browser.Close(); err != nil {
 			l.log.Debug("the browser did not close by itself", zap.Error(err))
 		}
 		force.Stop()
+	}
+	if l.chromium != nil {
+		if alive {
+			l.chromium.awaitExit(closeTimeout)
+		}
+		l.chromium.kill()
 	}
 	l.driver.kill()
 	l.driver.wait()

@@ -4,6 +4,8 @@ package supervisor
 
 import (
 	"fmt"
+	"os"
+	"os/exec"
 	"strings"
 	"syscall"
 )
@@ -26,7 +28,14 @@ func shellQuote(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// killTree relies on the driver making each browser the leader of a process group.
+// passPipes gives Chromium the descriptors 3 and 4, on which it expects its pipes,
+// and makes it the leader of a process group.
+func passPipes(command *exec.Cmd, commands, replies *os.File) error {
+	command.ExtraFiles, command.SysProcAttr = []*os.File{commands, replies}, &syscall.SysProcAttr{Setsid: true}
+	return nil
+}
+
+// killTree relies on each browser being the leader of a process group.
 func killTree(pid int) {
 	_ = syscall.Kill(-pid, syscall.SIGKILL)
 }

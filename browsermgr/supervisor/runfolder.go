@@ -41,7 +41,7 @@ func newRunFolder(ctx context.Context, stateDir string) (*runFolder, error) {
 		return nil, err
 	}
 	folder := runFolderAt(path)
-	if err := errors.Join(folder.lock.Lock(), os.Mkdir(folder.temp(), 0o700)); err != nil {
+	if err := errors.Join(folder.lock.Lock(), os.MkdirAll(folder.downloads(), 0o700)); err != nil {
 		return nil, errors.Join(err, folder.remove())
 	}
 	return folder, nil
@@ -66,6 +66,10 @@ func sweep(parent string) {
 }
 
 func (f *runFolder) temp() string { return filepath.Join(f.path, "tmp") }
+
+func (f *runFolder) downloads() string { return filepath.Join(f.temp(), "downloads") }
+
+func (f *runFolder) browserPIDFile() string { return filepath.Join(f.path, "browser.pid") }
 
 func (f *runFolder) remove() error {
 	// Windows cannot remove a file that is open.

@@ -1,16 +1,12 @@
 package supervisor
 
 import (
-	"crypto/sha256"
 	"embed"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/mxschmitt/playwright-go"
 )
 
 //go:embed node/*.js
@@ -18,24 +14,12 @@ var scripts embed.FS
 
 // scriptSettings is the Settings type of node/settings.js.
 type scriptSettings struct {
-	Version    string `json:"version"`
-	Driver     string `json:"driver"`
-	Temp       string `json:"temp"`
-	Executable string `json:"executable"`
-	Recipe     string `json:"recipe"`
-	// connects is set if the driver itself opens a connection, which it does only to browser_endpoint.
+	Version        string `json:"version"`
+	Driver         string `json:"driver"`
+	Temp           string `json:"temp"`
+	BrowserPIDFile string `json:"browserPidFile"`
+	// connects is set if the driver itself opens a connection, which it does only to a Playwright server.
 	connects bool
-}
-
-// recipe names a set of Chromium launch options, under which node/headstart.js
-// keeps the command line on disk. Options that may hold a secret get no name.
-func recipe(options playwright.BrowserTypeLaunchOptions) string {
-	encoded, err := json.Marshal(options)
-	if err != nil || options.ExecutablePath == nil || len(options.Args) > len(chromiumArgs) || options.Proxy != nil || options.Env != nil {
-		return ""
-	}
-	sum := sha256.Sum256(encoded)
-	return hex.EncodeToString(sum[:8])
 }
 
 // writeScripts lays dir out as playwright-go expects a driver's folder, and

@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
 	"go.uber.org/zap"
 
 	"browserd/config"
@@ -33,24 +32,6 @@ const (
 
 func (s Status) String() string {
 	return [...]string{"launching", "connected", "failed", "idle"}[s]
-}
-
-// Browser is one launch of the browser. It is of no use once Gone is closed.
-type Browser struct {
-	playwright.Browser
-	Chromium bool
-	// BiDi is set for an ordinary Firefox, which is driven over WebDriver BiDi and can emulate less.
-	BiDi bool
-	// Served is set for the browser of a Playwright server, whose driver is not ours.
-	Served bool
-	// UserAgent is the running Chromium's, as ordinary Chrome sends it. It is
-	// empty for other browsers.
-	UserAgent string
-	Devices   map[string]*playwright.DeviceDescriptor
-	// TempDir is private, and is removed with this launch.
-	TempDir string
-	// Gone is closed when the browser or the driver has died or was stopped.
-	Gone <-chan struct{}
 }
 
 const (
@@ -215,7 +196,7 @@ func (s *Supervisor) update(run context.Context, change func()) {
 func (s *Supervisor) keepRunning(ctx context.Context) {
 	var backOff time.Duration
 	for {
-		running := s.launchPatiently(ctx)
+		running := s.launchUntilUp(ctx)
 		if running == nil {
 			return
 		}
@@ -242,8 +223,8 @@ func (s *Supervisor) keepRunning(ctx context.Context) {
 	}
 }
 
-// launchPatiently tries until it succeeds, and returns nil if ctx ends first.
-func (s *Supervisor) launchPatiently(ctx context.Context) *launch {
+// launchUntilUp tries until it succeeds, and returns nil if ctx ends first.
+func (s *Supervisor) launchUntilUp(ctx context.Context) *launch {
 	retry, logged := firstRetry, ""
 	for attempt := 1; ctx.Err() == nil; attempt++ {
 		running, err := s.launcher.launch(ctx)

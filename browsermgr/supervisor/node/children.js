@@ -1,17 +1,13 @@
-// Starts processes for the driver, so that none can outlive the service.
+// Sees to it that no browser outlives the service, whether the driver or the service started it.
 'use strict';
 
 const { spawn } = require('node:child_process');
 const fs = require('node:fs');
 const { settings } = require('./settings.js');
 
-// Chromium binds a socket some 45 bytes below its temp folder, and the path of
-// a socket may have about 104.
-const MAX_TEMP_BYTES = 56;
-
 /**
- * Tells the service of a process, so that it can end it by its id.
- * @param {'driver' | 'spawned' | 'exited'} event
+ * Tells the service of a process, so that it can end it by its id or wait for it.
+ * @param {'driver' | 'compiled' | 'spawned' | 'exited'} event
  * @param {number} pid
  */
 function report(event, pid) {
@@ -38,9 +34,6 @@ function killGroup(leader) {
  * @param {import('node:child_process').SpawnOptions} options
  */
 function spawnWatched(command, args, options = {}) {
-  if (options.detached && Buffer.byteLength(settings.temp) > MAX_TEMP_BYTES) {
-    options = { ...options, cwd: settings.temp, env: { ...(options.env ?? process.env), TMPDIR: '.' } };
-  }
   const child = spawn(command, args, options);
   const pid = child.pid;
   if (pid === undefined) return child;
@@ -55,4 +48,12 @@ function spawnWatched(command, args, options = {}) {
   return child;
 }
 
-module.exports = { report, spawnWatched };
+/** A killed service cannot end the Chromium that it started, and a frozen one does not notice its pipe close. */
+function killServiceBrowserOnExit() {
+  process.once('exit', () => {
+    const pid = fs.existsSync(settings.browserPidFile) ? Number(fs.readFileSync(settings.browserPidFile, 'utf8')) : 0;
+    if (pid > 1) killGroup(pid);
+  });
+}
+
+module.exports = { killServiceBrowserOnExit, report, spawnWatched };

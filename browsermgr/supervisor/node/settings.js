@@ -9,8 +9,7 @@ const path = require('node:path');
  * @property {string} version the driver's
  * @property {string} driver the folder of the installed driver
  * @property {string} temp
- * @property {string} executable the browser's, or empty for Playwright's own
- * @property {string} recipe stands for the launch options; empty rules out a head start
+ * @property {string} browserPidFile holds the process id of a browser that the service started
  */
 
 /** @type {Settings} */

@@ -11,8 +11,15 @@
  * @property {(userAgent: string | undefined) => Promise<void>} setUserAgent
  */
 
-/** @param {DriverContext} prototype */
+/**
+ * This is the only patch to the driver's insides. It stops the launch if they have changed.
+ * @param {DriverContext | undefined} prototype
+ */
 function takeUserAgentFromHeaders(prototype) {
+  // Each engine's subclass defines setUserAgent, so all that can be checked here is that the base class calls it.
+  if (prototype?.setExtraHTTPHeaders?.length !== 2 || !String(prototype.constructor).includes('this.setUserAgent(')) {
+    throw new Error('useragent.js does not fit this driver: BrowserContext has changed');
+  }
   const { setExtraHTTPHeaders } = prototype;
   prototype.setExtraHTTPHeaders = async function (progress, headers) {
     const agent = headers.find((header) => header.name === 'User-Agent');

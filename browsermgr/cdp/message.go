@@ -1,0 +1,122 @@
+package cdp
+
+import (
+	"context"
+	"errors"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/target"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+var (
+	// ErrClosed is the error of a command whose target or browser has gone.
+	ErrClosed = errors.New("the DevTools session has closed")
+	// ErrBacklog is the error of a command that was not sent, because the browser is not reading.
+	ErrBacklog = errors.New("the browser is not reading its commands")
+)
+
+// Error is the browser's refusal of a command.
+type Error struct {
+	Message string `json:"message"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// jsonOptions let the lone surrogates through that a page's strings may hold.
+var jsonOptions = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// Marshal encodes a value of one of cdproto's types.
+func Marshal(value any) ([]byte, error) { return json.Marshal(value, jsonOptions) }
+
+// Unmarshal decodes a value of one of cdproto's types.
+func Unmarshal(encoded []byte, value any) error { return json.Unmarshal(encoded, value, jsonOptions) }
+
+// message is a command, a reply or an event.
+type message struct {
+	ID        int32            `json:"id,omitzero"`
+	Method    string           `json:"method,omitzero"`
+	Params    jsontext.Value   `json:"params,omitzero"`
+	Result    jsontext.Value   `json:"result,omitzero"`
+	Error     *Error           `json:"error,omitzero"`
+	SessionID target.SessionID `json:"sessionId,omitzero"`
+}
+
+func (m message) encode() []byte {
+	encoded, _ := Marshal(m) // Its raw members are valid, since they were decoded or encoded here.
+	return encoded
+}
+
+// Event is a notification from the browser.
+type Event struct {
+	Method string
+	Params jsontext.Value
+	// Page is the page that the event is about, directly or through a frame or worker of it.
+	// It is empty for a service worker or the browser itself.
+	Page target.ID
+}
+
+// As decodes the event if it is of that kind.
+func As[E any](event Event, kind protocol.Event[E]) (params E, ok bool) {
+	ok = event.Method == kind.Method && Unmarshal(event.Params, &params) == nil
+	return params, ok
+}
+
+// Reply is the answer to a command.
+type Reply struct {
+	Result jsontext.Value
+	Err    error
+}
+
+// Target is what a session is attached to.
+type Target struct {
+	// ID is, for a page or a frame, also the id of that frame.
+	ID      target.ID
+	Context protocol.BrowserContextID
+	// World names the isolated world that the driver makes in each document of a page, if that is known.
+	World string
+}
+
+// Session sends commands to one target. It is safe for concurrent use.
+type Session interface {
+	// Send queues a command without blocking. The channel gets the reply, unless forget is called first.
+	Send(method string, params any) (reply <-chan Reply, forget func())
+	// Listen sets the handler of the session's events, which must not block.
+	Listen(handle func(Event))
+	Target() Target
+	// Closed reports whether the session has been detached, or its target has gone.
+	Closed() bool
+	// Detach ends the session without blocking.
+	Detach()
+}
+
+// Call runs a command and waits for its result until ctx ends.
+func Call[P, R any](ctx context.Context, s Session, command protocol.Command[P, R], params P) (result R, err error) {
+	if ctx.Err() != nil {
+		return result, ctx.Err()
+	}
+	replied, forget := s.Send(command.Method, params)
+	defer forget()
+	select {
+	case reply := <-replied:
+		return Decode[R](reply)
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
+}
+
+// Post sends a command whose outcome is of no interest.
+func Post[P, R any](s Session, command protocol.Command[P, R], params P) {
+	_, forget := s.Send(command.Method, params)
+	forget()
+}
+
+// Decode returns a reply's result or its error.
+func Decode[R any](reply Reply) (result R, err error) {
+	if reply.Err != nil {
+		return result, reply.Err
+	}
+	err = Unmarshal(reply.Result, &result)
+	return result, err
+}
