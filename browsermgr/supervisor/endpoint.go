@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -51,6 +52,9 @@ func attach[T any](ctx context.Context, cfg config.Config, connect func() (T, er
 		}
 		if ctx.Err() != nil || time.Since(began) > attachWait {
 			// The cause is not kept, since it spells the whole address.
+			if request, ok := errors.AsType[*url.Error](err); ok {
+				err = request.Err
+			}
 			return connection, unavailable(nil, "Start that browser, or correct browser_endpoint. The service keeps trying, and needs no restart.",
 				"the browser at browser_endpoint %s cannot be reached (%s)",
 				publicEndpoint(cfg.BrowserEndpoint), anyAddress.ReplaceAllStringFunc(reason(err), publicEndpoint))

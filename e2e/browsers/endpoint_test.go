@@ -55,7 +55,7 @@ func TestAttachOverCDP(t *testing.T) {
 	stop()
 	health(t, service, "error")
 	failure := client.Fail("page.info", nil, "configuration")
-	testkit.Contains(t, failure.Message, "browser_endpoint "+endpoint, "ECONNREFUSED")
+	testkit.Contains(t, failure.Message, "browser_endpoint "+endpoint, "connection refused")
 	debuggable(t, port, theirs)
 	health(t, service, "ok")
 	checkLogin(t, client)
