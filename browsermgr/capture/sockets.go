@@ -2,12 +2,11 @@ package capture
 
 import (
 	"bytes"
-	"encoding/json"
-	"strings"
+	"maps"
 	"sync"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
+	"github.com/chromedp/cdproto/network"
 
 	"browserd/internal/ring"
 	"browserd/internal/text"
@@ -19,9 +18,6 @@ const (
 	maxFrameBytes    = 64 << 10
 	maxAllFrameBytes = 4 << 20
 	maxSocketErrors  = 5
-	// handshakeMark begins the socket errors in which the driver's handshake.js reports a handshake.
-	handshakeMark     = "browserd-handshake:"
-	maxHandshakeBytes = 64 << 10
 )
 
 // Socket is a WebSocket that a page opened.
@@ -34,6 +30,9 @@ type Socket struct {
 	Errors         []string
 	// Closed is zero while the socket is open.
 	Opened, Closed time.Time
+
+	// findTab is asked for Tab until it knows.
+	findTab func() string
 }
 
 // Handshake has header names in lower case. Status is 0 until the server has answered.
@@ -59,61 +58,83 @@ type Sockets struct {
 	mu     sync.Mutex
 	log    *ring.Ring[*Socket]
 	frames *ring.Ring[Frame]
+	// byRequest finds the sockets of the log by the ids that DevTools gives them.
+	byRequest map[network.RequestID]*Socket
 }
 
 func newSockets() *Sockets {
-	return &Sockets{log: ring.New[*Socket](maxSockets, maxNetworkBytes), frames: ring.New[Frame](maxFrames, maxAllFrameBytes)}
+	return &Sockets{
+		log: ring.New[*Socket](maxSockets, maxNetworkBytes), frames: ring.New[Frame](maxFrames, maxAllFrameBytes),
+		byRequest: map[network.RequestID]*Socket{},
+	}
 }
 
-// Follow records a new socket and all that happens on it.
-func (s *Sockets) Follow(tab string, raw playwright.WebSocket) {
-	socket := &Socket{Tab: tab, URL: text.Clip(raw.URL(), maxURLChars), Opened: time.Now()}
+func (s *Sockets) open(id network.RequestID, url string, findTab func() string) *Socket {
+	socket := withTab(&Socket{URL: text.Clip(url, maxURLChars), Opened: time.Now(), findTab: findTab})
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	socket.Seq = s.log.Add(socket, len(socket.URL))
-	s.mu.Unlock()
-	raw.OnFrameSent(func(data []byte) { s.addFrame(socket, true, data) })
-	raw.OnFrameReceived(func(data []byte) { s.addFrame(socket, false, data) })
-	raw.OnSocketError(func(message string) { s.addError(socket, message) })
-	raw.OnClose(func(playwright.WebSocket) {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		socket.Closed = time.Now()
-	})
+	s.byRequest[id] = socket
+	maps.DeleteFunc(s.byRequest, func(_ network.RequestID, old *Socket) bool { return old.Seq <= socket.Seq-maxSockets })
+	return socket
+}
+
+// find returns nil for a socket that the log no longer holds.
+func (s *Sockets) find(id network.RequestID) *Socket {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.byRequest[id]
+}
+
+// update changes a socket under the lock, unless it is nil.
+func (s *Sockets) update(socket *Socket, change func(*Socket)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if socket != nil {
+		change(socket)
+	}
 }
 
 func (s *Sockets) addFrame(socket *Socket, sent bool, data []byte) {
 	kept := bytes.Clone(data[:min(len(data), maxFrameBytes)])
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if sent {
-		socket.Sent++
-	} else {
-		socket.Received++
-	}
-	s.frames.Add(Frame{Socket: socket.Seq, Sent: sent, Number: socket.Sent + socket.Received, Data: kept, Size: len(data), At: time.Now()}, len(kept))
+	s.update(socket, func(socket *Socket) {
+		if sent {
+			socket.Sent++
+		} else {
+			socket.Received++
+		}
+		number := socket.Sent + socket.Received
+		s.frames.Add(Frame{Socket: socket.Seq, Sent: sent, Number: number, Data: kept, Size: len(data), At: time.Now()}, len(kept))
+	})
 }
 
 func (s *Sockets) addError(socket *Socket, message string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	report, isHandshake := strings.CutPrefix(message, handshakeMark)
-	var handshake Handshake
-	switch {
-	case !isHandshake && len(socket.Errors) < maxSocketErrors:
-		socket.Errors = append(socket.Errors, text.Clip(message, 500))
-	case !isHandshake || len(report) > maxHandshakeBytes || json.Unmarshal([]byte(report), &handshake) != nil:
-	case handshake.Status == 0:
-		socket.RequestHeaders = handshake.RequestHeaders
-	default:
-		socket.Status, socket.ResponseHeaders = handshake.Status, handshake.ResponseHeaders
+	s.update(socket, func(socket *Socket) {
+		if len(socket.Errors) < maxSocketErrors {
+			socket.Errors = append(socket.Errors, text.Clip(message, 500))
+		}
+	})
+}
+
+func (s *Sockets) close(socket *Socket) {
+	s.update(socket, func(socket *Socket) { socket.Closed = time.Now() })
+}
+
+// withTab returns the socket, with its Tab filled in if that is known by now. It needs the lock.
+func withTab(socket *Socket) *Socket {
+	if socket.findTab != nil {
+		if socket.Tab = socket.findTab(); socket.Tab != "" || !socket.Closed.IsZero() {
+			socket.findTab = nil // It holds on to the browser's session.
+		}
 	}
+	return socket
 }
 
 func (s *Sockets) closeBefore(tab string, moment time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, entry := range s.log.Since(0) {
-		if socket := entry.Value; socket.Tab == tab && socket.Closed.IsZero() && !socket.Opened.After(moment) {
+		if socket := withTab(entry.Value); socket.Tab == tab && socket.Closed.IsZero() && !socket.Opened.After(moment) {
 			socket.Closed = time.Now()
 		}
 	}
@@ -127,7 +148,7 @@ func (s *Sockets) Since(seq int) []Socket {
 	defer s.mu.Unlock()
 	var sockets []Socket
 	for _, entry := range s.log.Since(seq) {
-		sockets = append(sockets, *entry.Value)
+		sockets = append(sockets, *withTab(entry.Value))
 	}
 	return sockets
 }
@@ -145,5 +166,5 @@ func (s *Sockets) Get(seq, after int) (socket Socket, frames []Frame, held bool)
 			frames = append(frames, entry.Value)
 		}
 	}
-	return *found, frames, true
+	return *withTab(found), frames, true
 }

@@ -199,6 +199,8 @@ func (c *Conn) onEvent(m message, raw []byte) {
 		case Take:
 			c.inOrder(about, len(raw), func() { tap.Handle(event) })
 			return
+		case Copy:
+			c.inOrder(about, len(raw), func() { tap.Handle(event) })
 		case Rewrite:
 			m.Params = event.Params
 			raw = m.encode()

@@ -36,6 +36,8 @@ const (
 	Forward Verdict = iota
 	// Rewrite forwards the event with the Params that the filter left in it.
 	Rewrite
+	// Copy forwards the event, and gives it to the tap's Handle too.
+	Copy
 	// Take gives the event to the tap's Handle in place of the driver.
 	Take
 	Drop
@@ -45,7 +47,7 @@ const (
 type Tap struct {
 	// Filter runs as each event is read, ahead of events that are still on their way through the driver.
 	Filter func(*Event) Verdict
-	// Handle gets the events that were taken, in their place among all the others.
+	// Handle gets the events that were taken or copied, in their place among all the others.
 	Handle func(Event)
 }
 

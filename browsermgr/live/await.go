@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/cdp"
 	"browserd/internal/fault"
 	"browserd/internal/syncx"
 )
@@ -48,7 +50,7 @@ func (l *lifetime) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, playwright.ErrTargetClosed) ||
+	if errors.Is(err, playwright.ErrTargetClosed) || errors.Is(err, cdp.ErrClosed) ||
 		mentions(err, "Target crashed", "Page crashed", "Connection closed", "could not send message") {
 		select {
 		case <-l.done:
@@ -101,13 +103,21 @@ func within[T any](ctx context.Context, life *lifetime, call func() (T, error), 
 // await runs a Playwright call on a page. It gives up when ctx ends, the page
 // goes away, or a dialog opens, since a page with a dialog answers nothing.
 func await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T, err error) {
-	if ctx.Err() != nil {
-		return value, ctx.Err()
-	}
-	if err := p.Blocked(); err != nil {
+	if err := p.usable(ctx); err != nil {
 		return value, err
 	}
-	answered := syncx.Go(call)
+	got, err := receive(ctx, p, syncx.Go(call))
+	if err != nil {
+		return value, err
+	}
+	return got.Value, p.life.explain(got.Err)
+}
+
+// usable returns why no call should be begun on the page, or nil.
+func (p *Page) usable(ctx context.Context) error { return cmp.Or(ctx.Err(), p.Blocked()) }
+
+// receive waits for a page's answer, and gives up as await does.
+func receive[T any](ctx context.Context, p *Page, answered <-chan T) (value T, err error) {
 	var blameRelative <-chan time.Time
 	for {
 		changed := p.session.cfg.Changed.Next()
@@ -118,8 +128,8 @@ func await[T any](ctx context.Context, p *Page, call func() (T, error)) (value T
 			blameRelative = time.After(sharedDialogTimeout)
 		}
 		select {
-		case got := <-answered:
-			return got.Value, p.life.explain(got.Err)
+		case value = <-answered:
+			return value, nil
 		case <-ctx.Done():
 			return value, ctx.Err()
 		case <-changed:
@@ -168,7 +178,10 @@ func DriverMessage(err error) string {
 
 // IsDriverError reports whether the driver or the browser refused a call. It is false for a call
 // that was cancelled or timed out.
-func IsDriverError(err error) bool { return errors.Is(err, playwright.ErrPlaywright) }
+func IsDriverError(err error) bool {
+	_, refused := errors.AsType[*cdp.Error](err)
+	return refused || errors.Is(err, cdp.ErrClosed) || errors.Is(err, playwright.ErrPlaywright)
+}
 
 // Unsupported is the error for a feature that only Chromium has.
 func Unsupported(what string) error {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
@@ -20,11 +22,11 @@ const blankOriginPath = "/.browserd-storage"
 func (p *Page) onBlankOriginPage(ctx context.Context, origin string, use func() error) error {
 	address := origin + blankOriginPath
 	if p.Chromium() && p.session.siteRequested.Load() { // A service worker would answer with a page of its own.
-		_ = p.Send(ctx, "Network.enable", nil, nil)
-		_ = p.Send(ctx, "Network.setBypassServiceWorker", map[string]any{"bypass": true}, nil)
+		_, _ = send(ctx, p, network.Enable, network.EnableParams{})
+		_, _ = send(ctx, p, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 		defer func() {
-			_ = p.Send(ctx, "Network.setBypassServiceWorker", map[string]any{"bypass": false}, nil)
-			_ = p.Send(ctx, "Network.disable", nil, nil)
+			_, _ = send(ctx, p, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: false})
+			_, _ = send(ctx, p, network.Disable, noParams)
 		}()
 	}
 	err := p.do(ctx, func(page playwright.Page) error {
@@ -70,7 +72,7 @@ func (p *Page) NavigateAsFirst(ctx context.Context, url string) error {
 	moved := p.State().Commits > 0
 	_, err := p.Navigate(ctx, url, "domcontentloaded")
 	if err == nil && moved {
-		p.command(ctx, "Page.resetNavigationHistory")
+		p.try(ctx, page.ResetNavigationHistory)
 	}
 	return err
 }

@@ -2,6 +2,7 @@ package live
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	"github.com/mxschmitt/playwright-go"
@@ -60,4 +61,13 @@ func (s *Session) SetAcceptedCookies(ctx context.Context, cookies []checkpoint.C
 // ClearCookies removes every cookie.
 func (s *Session) ClearCookies(ctx context.Context) error {
 	return s.life.run(ctx, func() error { return s.raw.ClearCookies() })
+}
+
+// recode converts between two types that have the same JSON form.
+func recode(value, out any) error {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, out)
 }

@@ -1,209 +1,116 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"reflect"
-	"strings"
+	"maps"
 	"sync"
 	"time"
 
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domstorage"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/cdp"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 )
 
-// devtools is the engine for Chromium. Our runtime lives in an isolated world,
-// where the page can neither see it nor replace its built-ins.
+// devtools is the engine for Chromium. Our runtime lives in an isolated world, where the page can
+// neither see it nor replace its built-ins.
 type devtools struct {
-	page      *Page
-	topID     string
-	contextID string
+	page *Page
+	// worldName is that of the world which the driver makes in every document, where that is
+	// known, since a second world costs a tenth of a navigation.
 	worldName string
 
 	mu sync.Mutex
 	// remote holds the sessions of frames that live in processes of their own.
-	remote map[playwright.Frame]remoteFrame
+	remote map[playwright.Frame]cdp.Session
 }
 
-// world is the address of a Frame.
+// world is the handle of a Frame.
 type world struct {
-	session   playwright.CDPSession
-	frameID   string
-	contextID int
+	session   cdp.Session
+	frameID   protocol.FrameID
+	contextID runtime.ExecutionContextID
 }
 
-// newDevtools shares the isolated world that Playwright makes in every document, since a second costs a tenth of a
-// navigation. Chromium knows worlds by name, so a name that is no longer Playwright's would only cost that time.
-func newDevtools(page *Page) *devtools {
-	return &devtools{page: page, worldName: "__playwright_utility_world_" + reflect.ValueOf(page.raw).Elem().FieldByName("guid").String()}
-}
+// storageEnableTimeout is how long a new page waits to have its storage events turned on.
+const storageEnableTimeout = time.Second
 
 func (d *devtools) attach() error {
-	session, err := d.page.session.raw.NewCDPSession(d.page.raw)
+	p := d.page
+	session, err := p.session.browser.Attach(p.session.raw, p.raw)
 	if err != nil {
 		return err
 	}
-	target, err := targetOf(session)
-	if err != nil {
-		return err
-	}
-	d.topID, d.contextID = target.TargetID, target.BrowserContextID
-	d.page.main.setHandle(world{session: session, frameID: d.topID})
-	session.On("event", guarded(d.page.session, d.onEvent))
-	// A page with a dialog or a busy script answers late, but commands keep their order.
-	go func() { _, _ = session.Send("Page.enable", nil) }()
-	go func() {
-		_, _ = session.Send("Page.addScriptToEvaluateOnNewDocument", map[string]any{"source": pagejs.Preload, "worldName": d.worldName})
-	}()
-	go func() {
-		_, _ = session.Send("Target.setDiscoverTargets", map[string]any{"discover": true, "filter": []any{map[string]any{"type": "shared_worker"}}})
-	}()
+	top := session.Target()
+	d.worldName = cmp.Or(top.World, "browserd")
+	p.main.setHandle(world{session: session, frameID: protocol.FrameID(top.ID)})
+	p.session.tapEvents(top.Context)
+	session.Listen(guarded(p.session, func(event cdp.Event) { p.onDevToolsEvent(top, event) }))
+
+	// A page with a dialog or a busy script answers late, so these are not waited for.
+	cdp.Post(session, page.Enable, page.EnableParams{})
+	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument,
+		page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Preload, WorldName: d.worldName})
+	cdp.Post(session, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 	enabled := make(chan struct{})
 	go func() {
 		defer close(enabled)
-		_, err := session.Send("DOMStorage.enable", nil)
-		d.page.storage.missed.Store(OriginOf(d.page.State().URL) != "")
-		d.page.storage.reporting.Store(err == nil)
+		_, err := cdp.Call(context.Background(), session, domstorage.Enable, noParams)
+		p.storage.missed.Store(OriginOf(p.State().URL) != "")
+		p.storage.reporting.Store(err == nil)
 	}()
-	if d.page.opener == nil && OriginOf(d.page.State().URL) == "" {
-		// Overtaken by the first navigation, it would miss that page's first writes.
+	if p.opener == nil && OriginOf(p.State().URL) == "" {
+		// If the first navigation overtook it, that page's first writes would be missed.
 		select {
 		case <-enabled:
-		case <-time.After(time.Second):
+		case <-time.After(storageEnableTimeout):
 		}
 	}
 	return nil
 }
 
-// topSession is opened with the page, since one opened later could not stop an endless script. It is nil for a page that ended first.
-func (d *devtools) topSession() playwright.CDPSession {
-	at, _ := d.page.main.handle().(world)
-	return at.session
-}
-
-// targetInfo names a page or a worker. The id of a page is also that of its top frame.
-type targetInfo struct{ TargetID, BrowserContextID, URL string }
-
-// targetOf is answered by the browser, however busy the page is.
-func targetOf(session playwright.CDPSession) (targetInfo, error) {
-	var reply struct{ TargetInfo targetInfo }
-	result, err := session.Send("Target.getTargetInfo", nil)
-	if err == nil {
-		err = recode(result, &reply)
-	}
-	return reply.TargetInfo, err
-}
-
-// onEvent takes the signals that come before Playwright's own, in time for an action to wait on them.
-func (d *devtools) onEvent(event map[string]any) {
-	params, _ := event["params"].(map[string]any)
-	if method, _ := event["method"].(string); strings.HasPrefix(method, "DOMStorage.") {
-		d.page.onStorageEvent(method, params)
-		return
-	}
-	if event["method"] == "Target.targetCreated" {
-		var worker targetInfo
-		if recode(params["targetInfo"], &worker) == nil && worker.BrowserContextID == d.contextID {
-			d.page.session.cfg.Network.SharedWorker(worker.URL)
-		}
-		return
-	}
-	top := params["frameId"] == d.topID
-	d.page.update(func(state *State) {
-		switch event["method"] {
-		case "Page.windowOpen":
-			state.WindowsOpened++
-		case "Page.frameRequestedNavigation":
-			if params["disposition"] == "newTab" || params["disposition"] == "newWindow" {
-				state.WindowsOpened++
-			}
-			state.Navigating = state.Navigating || top && params["disposition"] == "currentTab"
-		case "Page.frameStartedNavigating":
-			state.Navigating = state.Navigating || top
-		case "Page.downloadWillBegin":
-			state.DownloadSigns++
-			state.Navigating = state.Navigating && !top
-		case "Page.frameStoppedLoading", "Page.navigatedWithinDocument":
-			state.Navigating = state.Navigating && !top
-		case "Page.frameNavigated":
-			if frame, _ := params["frame"].(map[string]any); frame["id"] == d.topID {
-				state.Navigating, state.Parsed, state.Loaded = false, false, false
-				d.page.main.navigated.Store(true)
-			}
-		case "Page.domContentEventFired":
-			state.Parsed = true
-		case "Page.loadEventFired":
-			state.Parsed, state.Loaded = true, true
-		}
-		if top && event["method"] == "Page.frameStoppedLoading" {
-			state.Parsed, state.Loaded = true, true
-		}
-	})
-}
-
-func recode(value, out any) error {
-	encoded, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal(encoded, out)
-}
-
-func (d *devtools) send(ctx context.Context, session playwright.CDPSession, method string, params map[string]any, out any) error {
-	result, err := d.request(ctx, session, method, params)
-	if err != nil || out == nil {
-		return err
-	}
-	if members, asTheyAre := out.(*map[string]any); asTheyAre {
-		*members = result
-		return nil
-	}
-	return recode(result, out)
-}
-
-func (d *devtools) request(ctx context.Context, session playwright.CDPSession, method string, params map[string]any) (map[string]any, error) {
-	result, err := await(ctx, d.page, func() (any, error) {
-		result, err := session.Send(method, params)
-		if err != nil && session != d.topSession() && errors.Is(err, playwright.ErrTargetClosed) {
-			return nil, errNoWorld
-		}
-		return result, err
-	})
-	if IsDriverError(err) && mentions(err, "Cannot find context", "context was destroyed", "navigated or closed", "No frame for given id",
-		"Promise was collected", "Could not find object", "does not belong to the document", "default execution context", "Not attached to an active page") {
-		return nil, errNoWorld
-	}
-	members, _ := result.(map[string]any)
-	return members, err
-}
-
-// evaluate sends a command that runs a script, and returns the remote object that it gave.
-func (d *devtools) evaluate(ctx context.Context, session playwright.CDPSession, method string, params map[string]any) (map[string]any, error) {
-	reply, err := d.request(ctx, session, method, params)
-	if err != nil {
-		return nil, err
-	}
-	if details := reply["exceptionDetails"]; details != nil {
-		var thrown struct {
-			Text      string
-			Exception struct{ Description string }
-		}
-		_ = recode(details, &thrown)
-		return nil, &uncaughtError{thrown.Exception.Description + "\n" + thrown.Text}
-	}
-	object, _ := reply["result"].(map[string]any)
-	return object, nil
-}
-
 func (d *devtools) ping(ctx context.Context) error {
-	return d.page.Send(ctx, "Runtime.evaluate", map[string]any{"expression": "0"}, nil)
+	_, err := send(ctx, d.page, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"})
+	return err
 }
 
-func (d *devtools) stopLoading(ctx context.Context) { d.page.command(ctx, "Page.stopLoading") }
+func (d *devtools) stopLoading(ctx context.Context) { d.page.try(ctx, page.StopLoading) }
+
+// evaluate runs an expression in a frame's isolated world.
+func (d *devtools) evaluate(ctx context.Context, at world, expression string, byValue bool) (*runtime.RemoteObject, error) {
+	reply, err := sendOn(ctx, d.page, at.session, runtime.Evaluate, runtime.EvaluateParams{
+		Expression: expression, ContextID: at.contextID, ReturnByValue: &byValue, AwaitPromise: &byValue,
+	})
+	return reply.Result, cmp.Or(err, uncaught(reply.ExceptionDetails))
+}
+
+func uncaught(details *runtime.ExceptionDetails) error {
+	switch {
+	case details == nil:
+		return nil
+	case details.Exception == nil:
+		return &uncaughtError{"\n" + details.Text}
+	}
+	return &uncaughtError{details.Exception.Description + "\n" + details.Text}
+}
+
+// stringOf returns "" for any value but a string.
+func stringOf(object *runtime.RemoteObject) (value string) {
+	if object != nil {
+		_ = cdp.Unmarshal(object.Value, &value)
+	}
+	return value
+}
 
 func (d *devtools) run(ctx context.Context, frame *Frame, expression string, fresh bool) (string, error) {
 	if fresh {
@@ -212,11 +119,8 @@ func (d *devtools) run(ctx context.Context, frame *Frame, expression string, fre
 		}
 	}
 	at, _ := frame.handle().(world)
-	object, err := d.evaluate(ctx, at.session, "Runtime.evaluate", map[string]any{
-		"expression": expression, "contextId": at.contextID, "returnByValue": true, "awaitPromise": true,
-	})
-	value, _ := object["value"].(string)
-	return value, err
+	object, err := d.evaluate(ctx, at, expression, true)
+	return stringOf(object), err
 }
 
 func (d *devtools) createWorld(ctx context.Context, frame *Frame) error {
@@ -226,71 +130,115 @@ func (d *devtools) createWorld(ctx context.Context, frame *Frame) error {
 		}
 	}
 	at, _ := frame.handle().(world)
-	var created struct{ ExecutionContextID int }
-	if err := d.send(ctx, at.session, "Page.createIsolatedWorld", map[string]any{"frameId": at.frameID, "worldName": d.worldName}, &created); err != nil {
-		return err
+	created, err := sendOn(ctx, d.page, at.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: at.frameID, WorldName: d.worldName})
+	if err == nil {
+		at.contextID = created.ExecutionContextID
+		frame.setHandle(at)
 	}
-	at.contextID = created.ExecutionContextID
-	frame.setHandle(at)
-	return nil
-}
-
-type describedNode struct {
-	BackendNodeID   int
-	FrameID         string
-	ContentDocument *struct{}
+	return err
 }
 
 // describe returns the browser's own names for an element, or for the document if the node has no ID.
-func (d *devtools) describe(ctx context.Context, node Node) (world, describedNode, error) {
+func (d *devtools) describe(ctx context.Context, node Node) (world, *protocol.Node, error) {
 	at, _ := node.Frame.handle().(world)
-	var reply struct{ Node describedNode }
-	object, err := d.evaluate(ctx, at.session, "Runtime.evaluate", map[string]any{
-		"expression": pagejs.Element(node.Document, node.ID), "contextId": at.contextID,
-	})
-	if err == nil && object["objectId"] == nil {
+	var described dom.DescribeNodeResult
+	object, err := d.evaluate(ctx, at, pagejs.Element(node.Document, node.ID), false)
+	if err == nil && object.ObjectID == "" {
 		err = errNoWorld
 	}
 	if err == nil {
-		defer release(at.session, object["objectId"])
-		err = d.send(ctx, at.session, "DOM.describeNode", map[string]any{"objectId": object["objectId"]}, &reply)
+		defer release(at.session, object.ObjectID)
+		described, err = sendOn(ctx, d.page, at.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: object.ObjectID})
 	}
 	if errors.Is(err, errNoWorld) {
 		err = StaleDocumentError()
 	}
-	return at, reply.Node, err
+	return at, described.Node, err
 }
 
-func release(session playwright.CDPSession, objectID any) {
-	go func() { _, _ = session.Send("Runtime.releaseObject", map[string]any{"objectId": objectID}) }()
+func release(session cdp.Session, object runtime.RemoteObjectID) {
+	cdp.Post(session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: object})
 }
 
 func (d *devtools) runInPage(ctx context.Context, node Node, function string, readonly bool) (string, error) {
-	params := map[string]any{"returnByValue": true, "awaitPromise": !readonly, "throwOnSideEffect": readonly, "userGesture": !readonly}
-	session, method := d.topSession(), "Runtime.evaluate"
-	if node.ID == 0 && node.Frame.owner == nil {
-		params["expression"] = fmt.Sprintf("(%s)()", function)
-	} else {
-		at, described, err := d.describe(ctx, node)
-		if err != nil {
-			return "", err
-		}
-		var resolved struct{ Object struct{ ObjectID string } }
-		if err := d.send(ctx, at.session, "DOM.resolveNode", map[string]any{"backendNodeId": described.BackendNodeID}, &resolved); err != nil {
-			return "", err
-		}
-		defer release(at.session, resolved.Object.ObjectID)
-		session, method = at.session, "Runtime.callFunctionOn"
-		params["functionDeclaration"], params["objectId"] = function, resolved.Object.ObjectID
-		if node.ID != 0 {
-			params["arguments"] = []any{map[string]any{"objectId": resolved.Object.ObjectID}}
-		}
-	}
 	stops := d.page.stops.Load()
-	object, err := d.evaluate(ctx, session, method, params)
+	reply, err := d.callInPage(ctx, node, function, readonly)
 	if IsDriverError(err) && (mentions(err, "Execution was terminated") || d.page.stops.Load() != stops) {
 		return "", fault.New(fault.Cancelled, "the script was stopped").WithHint("Call again if the work is still wanted.")
 	}
-	value, _ := object["value"].(string)
-	return value, err
+	return stringOf(reply.Result), cmp.Or(err, uncaught(reply.ExceptionDetails))
+}
+
+func (d *devtools) callInPage(ctx context.Context, node Node, function string, readonly bool) (reply runtime.EvaluateResult, err error) {
+	if node.ID == 0 && node.Frame.owner == nil {
+		return send(ctx, d.page, runtime.Evaluate, runtime.EvaluateParams{
+			Expression:    fmt.Sprintf("(%s)()", function),
+			ReturnByValue: new(true), AwaitPromise: new(!readonly), ThrowOnSideEffect: &readonly, UserGesture: new(!readonly),
+		})
+	}
+	at, described, err := d.describe(ctx, node)
+	if err != nil {
+		return reply, err
+	}
+	resolved, err := sendOn(ctx, d.page, at.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: described.BackendNodeID})
+	if err != nil {
+		return reply, err
+	}
+	defer release(at.session, resolved.Object.ObjectID)
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: function, ObjectID: resolved.Object.ObjectID,
+		ReturnByValue: new(true), AwaitPromise: new(!readonly), ThrowOnSideEffect: &readonly, UserGesture: new(!readonly),
+	}
+	if node.ID != 0 {
+		params.Arguments = []*runtime.CallArgument{{ObjectID: resolved.Object.ObjectID}}
+	}
+	called, err := sendOn(ctx, d.page, at.session, runtime.CallFunctionOn, params)
+	return runtime.EvaluateResult(called), err
+}
+
+func (d *devtools) setFiles(ctx context.Context, node Node, paths []string) error {
+	at, described, err := d.describe(ctx, node)
+	if err == nil {
+		_, err = sendOn(ctx, d.page, at.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{BackendNodeID: described.BackendNodeID, Files: paths})
+	}
+	return err
+}
+
+func (d *devtools) locate(ctx context.Context, child *Frame) error {
+	parent, owner, err := d.describe(ctx, *child.owner)
+	if err != nil {
+		return err
+	}
+	session := parent.session
+	if owner.ContentDocument == nil {
+		if session, err = await(ctx, d.page, func() (cdp.Session, error) { return d.remoteSession(owner.FrameID) }); err != nil {
+			return err
+		}
+	}
+	child.setHandle(world{session: session, frameID: owner.FrameID})
+	return nil
+}
+
+// remoteSession finds the session of a frame in another process. Playwright hides frame ids, so
+// each of its frames is asked in turn.
+func (d *devtools) remoteSession(id protocol.FrameID) (cdp.Session, error) {
+	for _, frame := range d.page.childFrames() {
+		d.mu.Lock()
+		maps.DeleteFunc(d.remote, func(_ playwright.Frame, session cdp.Session) bool { return session.Closed() })
+		session := d.remote[frame]
+		d.mu.Unlock()
+		if session == nil {
+			var err error
+			if session, err = d.page.session.browser.Attach(d.page.session.raw, frame); err != nil {
+				continue // It shares its parent's process, or has gone.
+			}
+			d.mu.Lock()
+			d.remote[frame] = session
+			d.mu.Unlock()
+		}
+		if protocol.FrameID(session.Target().ID) == id {
+			return session, nil
+		}
+	}
+	return nil, errNoWorld
 }

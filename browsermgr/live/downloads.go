@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"reflect"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -33,10 +32,11 @@ func (s *Session) onDownload(raw playwright.Download) {
 	if dropped {
 		s.host.Notify("The page made more than %d downloads; file.list has those that changes leave out.", capture.MaxDownloads)
 	}
+	path := s.browser.DownloadPath(raw)
 	go func() {
 		file, err := filestore.File{}, error(downloadFailed("the context has too many downloads running"))
 		if admitted {
-			file, err = s.store(raw, name)
+			file, err = s.store(raw, name, path)
 		}
 		s.cfg.Downloads.End(download, file, err)
 		s.cfg.Changed.Broadcast()
@@ -66,9 +66,8 @@ func downloadFailed(reason string) *fault.Error {
 }
 
 // store waits for a download and moves it into the file store. It gives up on a download that
-// grows too large for the store.
-func (s *Session) store(raw playwright.Download, name string) (filestore.File, error) {
-	path := pathOf(raw)
+// grows too large for the store. partial is where the browser writes it, if that is known.
+func (s *Session) store(raw playwright.Download, name, partial string) (filestore.File, error) {
 	ticker := time.NewTicker(sizeCheckInterval)
 	defer ticker.Stop()
 	ended := syncx.Go(func() (struct{}, error) { return struct{}{}, raw.Failure() })
@@ -76,7 +75,7 @@ func (s *Session) store(raw playwright.Download, name string) (filestore.File, e
 		select {
 		case <-ticker.C:
 			s.host.NetworkActive()
-			if size := partialSize(path); size > checked {
+			if size := partialSize(partial); size > checked {
 				if err := s.cfg.Files.Fits(s.cfg.Owner, size); err != nil {
 					return filestore.File{}, err
 				}
@@ -93,6 +92,10 @@ func (s *Session) store(raw playwright.Download, name string) (filestore.File, e
 				return filestore.File{}, downloadFailed(DriverMessage(got.Err))
 			case s.cfg.Remote:
 				return s.fetchRemote(raw, name)
+			}
+			path, err := within(context.Background(), s.life, raw.Path, nil)
+			if err != nil {
+				return filestore.File{}, err
 			}
 			return s.cfg.Files.Move(s.cfg.Owner, name, path)
 		}
@@ -111,14 +114,10 @@ func (s *Session) fetchRemote(raw playwright.Download, name string) (file filest
 	return file, err
 }
 
-// pathOf returns where the browser writes a download. The library tells only once it has ended, which is too late
-// to stop a large one, and DevTools reports no progress to the opener of a tab that turns into a download.
-func pathOf(raw playwright.Download) string {
-	initializer := reflect.ValueOf(raw).Elem().FieldByName("artifact").Elem().FieldByName("initializer")
-	return initializer.MapIndex(reflect.ValueOf("absolutePath")).Elem().String()
-}
-
 func partialSize(path string) (size int64) {
+	if path == "" {
+		return 0
+	}
 	for _, ending := range []string{"", ".crdownload", ".part"} {
 		if info, err := os.Stat(path + ending); err == nil {
 			size = max(size, info.Size())

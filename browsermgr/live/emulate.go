@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/options"
@@ -136,5 +137,6 @@ func (p *Page) forgetDisplay(ctx context.Context) error {
 		return nil
 	}
 	mirrored.Display = Display{}
-	return p.Send(ctx, "Emulation.clearDeviceMetricsOverride", nil, nil)
+	_, err := send(ctx, p, emulation.ClearDeviceMetricsOverride, noParams)
+	return err
 }

@@ -48,7 +48,9 @@ func (s *Session) listen(raw playwright.BrowserContext) {
 
 func (s *Session) onPage(raw playwright.Page) {
 	page, network := newPage(s, raw), s.cfg.Network
-	raw.OnWebSocket(guarded(s, func(socket playwright.WebSocket) { network.Sockets.Follow(page.TabID(), socket) }))
+	if s.browser.Conn == nil {
+		raw.OnWebSocket(guarded(s, func(socket playwright.WebSocket) { network.Sockets.Follow(page.TabID(), socket) }))
+	}
 	raw.OnDOMContentLoaded(guarded(s, func(playwright.Page) { network.DocumentParsed(page.TabID()) }))
 	s.mu.Lock()
 	s.pages[raw] = page

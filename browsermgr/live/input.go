@@ -5,6 +5,7 @@ import (
 	"context"
 	"unicode/utf8"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/mxschmitt/playwright-go"
 )
 
@@ -66,17 +67,18 @@ func (p *Page) CanTypeCharacter(character string) bool {
 
 // TypeCharacter presses and releases a key for a character that the US layout lacks.
 func (p *Page) TypeCharacter(ctx context.Context, character string) error {
-	err := p.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyDown", "key": character, "text": character}, nil)
-	if err != nil {
-		return err
+	_, err := send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: character, Text: character})
+	if err == nil {
+		_, err = send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: character})
 	}
-	return p.Send(ctx, "Input.dispatchKeyEvent", map[string]any{"type": "keyUp", "key": character}, nil)
+	return err
 }
 
 // InsertText inserts text at the focus, without key events.
 func (p *Page) InsertText(ctx context.Context, text string) error {
 	if p.Chromium() && !p.session.cfg.SlowMo { // This is the driver's own command, without its bookkeeping.
-		return p.Send(ctx, "Input.insertText", map[string]any{"text": text}, nil)
+		_, err := send(ctx, p, input.InsertText, input.InsertTextParams{Text: text})
+		return err
 	}
 	return p.do(ctx, func(page playwright.Page) error { return page.Keyboard().InsertText(text) })
 }

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/storage"
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/checkpoint"
@@ -131,17 +132,15 @@ func (s *Session) IndexedDBSize(ctx context.Context) (size float64, known bool) 
 	s.origins.mu.Unlock()
 	pages := slices.DeleteFunc(s.allPages(), func(page *Page) bool { return page.Blocked() != nil })
 	for _, origin := range origins {
-		var usage struct {
-			UsageBreakdown []struct {
-				StorageType string
-				Usage       float64
-			}
+		if len(pages) == 0 {
+			return 0, false
 		}
-		if len(pages) == 0 || pages[0].Send(ctx, "Storage.getUsageAndQuota", map[string]any{"origin": origin}, &usage) != nil {
+		usage, err := send(ctx, pages[0], storage.GetUsageAndQuota, storage.GetUsageAndQuotaParams{Origin: origin})
+		if err != nil {
 			return 0, false
 		}
 		for _, kind := range usage.UsageBreakdown {
-			if kind.StorageType == "indexeddb" {
+			if kind.StorageType == storage.TypeIndexeddb {
 				size += kind.Usage
 			}
 		}

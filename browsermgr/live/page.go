@@ -8,6 +8,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/cdp"
 	"browserd/browsermgr/options"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
@@ -79,7 +80,7 @@ func newPage(s *Session, raw playwright.Page) *Page {
 	p.main = &Frame{page: p}
 	p.engine = &portable{page: p}
 	if s.browser.Chromium {
-		p.engine = newDevtools(p)
+		p.engine = &devtools{page: p, remote: map[playwright.Frame]cdp.Session{}}
 	}
 	p.listen()
 	s.AddOrigin(OriginOf(p.state.URL))
@@ -180,20 +181,8 @@ func (p *Page) TabID() string {
 // Main returns the page's top frame.
 func (p *Page) Main() *Frame { return p.main }
 
-// Chromium reports whether Send works.
+// Chromium reports whether the page takes DevTools commands.
 func (p *Page) Chromium() bool { return p.session.browser.Chromium }
-
-// Send runs a DevTools command on the page and decodes its result into out, which may be nil.
-func (p *Page) Send(ctx context.Context, method string, params map[string]any, out any) error {
-	engine, ok := p.engine.(*devtools)
-	if !ok {
-		return Unsupported("this")
-	}
-	if err := p.AwaitReady(ctx); err != nil {
-		return err
-	}
-	return engine.send(ctx, engine.topSession(), method, params, out)
-}
 
 // PageLocal returns the page's one value of type T, which starts as the zero value. Features use it
 // for state that should end with the page.

@@ -3,6 +3,8 @@ package live
 import (
 	"context"
 	"time"
+
+	"github.com/chromedp/cdproto/runtime"
 )
 
 const (
@@ -36,7 +38,7 @@ func (p *Page) Recover(ctx context.Context) Recovery {
 		return Responsive
 	}
 	p.stops.Add(1)
-	p.command(ctx, "Runtime.terminateExecution")
+	p.try(ctx, runtime.TerminateExecution)
 	if p.Responds(ctx, stoppedProbeTimeout) {
 		time.Sleep(relapseDelay)
 		if p.Responds(ctx, stoppedProbeTimeout) {
@@ -52,11 +54,4 @@ func (p *Page) Responds(ctx context.Context, timeout time.Duration) bool {
 	defer cancel()
 	_ = p.engine.ping(ctx)
 	return ctx.Err() == nil || p.relativeWithDialog() != nil
-}
-
-// command sends a DevTools command whose failure changes nothing for the caller.
-func (p *Page) command(ctx context.Context, method string) {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	_ = p.Send(ctx, method, nil, nil)
 }

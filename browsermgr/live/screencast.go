@@ -2,10 +2,12 @@ package live
 
 import (
 	"context"
-	"encoding/base64"
 	"time"
 
+	"github.com/chromedp/cdproto/page"
 	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/cdp"
 )
 
 const (
@@ -24,37 +26,33 @@ type Picture struct {
 	Width, Height int
 }
 
-type castFrame struct {
-	Data      string
-	SessionID int
-	Metadata  struct{ DeviceWidth, DeviceHeight float64 }
-}
-
 // Screencast calls show with the page's picture whenever that changes, until ctx or the page ends.
 // The browser makes no picture while show blocks, so a slow viewer gets fewer and costs less.
 func (p *Page) Screencast(ctx context.Context, show func(Picture) error) error {
 	if !p.Chromium() {
 		return p.pollPictures(ctx, show)
 	}
-	session, err := within(ctx, p.life, func() (playwright.CDPSession, error) { return p.session.raw.NewCDPSession(p.raw) }, func(late playwright.CDPSession) { _ = late.Detach() })
+	attach := func() (cdp.Session, error) { return p.session.browser.Attach(p.session.raw, p.raw) }
+	session, err := within(ctx, p.life, attach, cdp.Session.Detach)
 	if err != nil {
 		return err
 	}
-	defer func() { go func() { _ = session.Detach() }() }()
-	frames := make(chan map[string]any, 8) // The browser sends at most three without an acknowledgement.
-	session.On("Page.screencastFrame", func(frame map[string]any) {
-		select {
-		case frames <- frame:
-		default:
+	defer session.Detach()
+	frames := make(chan cdp.Event, 8) // The browser sends at most three without an acknowledgement.
+	session.Listen(func(event cdp.Event) {
+		if event.Method == page.ScreencastFrame.Method {
+			select {
+			case frames <- event:
+			default:
+			}
 		}
 	})
-	send := func(method string, params map[string]any) {
-		_, _ = within(ctx, p.life, func() (any, error) { return session.Send(method, params) }, nil)
-	}
 	begin := func() {
 		go func() {
-			send("Page.stopScreencast", nil)
-			send("Page.startScreencast", map[string]any{"format": "jpeg", "quality": castQuality, "maxWidth": castMaxSide, "maxHeight": castMaxSide})
+			_, _ = cdp.Call(ctx, session, page.StopScreencast, noParams)
+			cdp.Post(session, page.StartScreencast, page.StartScreencastParams{
+				Format: "jpeg", Quality: new(int64(castQuality)), MaxWidth: castMaxSide, MaxHeight: castMaxSide,
+			})
 		}()
 	}
 	begin()
@@ -85,22 +83,18 @@ func (p *Page) Screencast(ctx context.Context, show func(Picture) error) error {
 				refresh = time.After(castRefresh)
 			}
 			for range taken {
-				go send("Page.screencastFrameAck", map[string]any{"sessionId": id})
+				cdp.Post(session, page.ScreencastFrameAck, page.ScreencastFrameAckParams{SessionID: id})
 			}
 		}
 	}
 }
 
-func showFrame(event map[string]any, show func(Picture) error) (id int, err error) {
-	var frame castFrame
-	if err := recode(event, &frame); err != nil {
+func showFrame(event cdp.Event, show func(Picture) error) (id int64, err error) {
+	var frame page.EventScreencastFrame
+	if err := cdp.Unmarshal(event.Params, &frame); err != nil {
 		return 0, err
 	}
-	image, err := base64.StdEncoding.DecodeString(frame.Data)
-	if err != nil {
-		return 0, err
-	}
-	return frame.SessionID, show(Picture{image, int(frame.Metadata.DeviceWidth), int(frame.Metadata.DeviceHeight)})
+	return frame.SessionID, show(Picture{frame.Data, int(frame.Metadata.DeviceWidth), int(frame.Metadata.DeviceHeight)})
 }
 
 // pollPictures serves the browsers that have no screencast.

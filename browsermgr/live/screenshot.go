@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
-	"encoding/base64"
 	"time"
 
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/options"
@@ -55,36 +57,36 @@ func (p *Page) Screenshot(ctx context.Context, e ScreenshotOptions) ([]byte, err
 	if err := p.mirrorDisplay(ctx, e); err != nil {
 		return nil, err
 	}
-	params := map[string]any{"format": e.Type, "optimizeForSpeed": true, "captureBeyondViewport": e.BeyondViewport}
-	if e.Quality != nil {
-		params["quality"] = *e.Quality
+	params := page.CaptureScreenshotParams{
+		Format: page.CaptureScreenshotFormat(e.Type), OptimizeForSpeed: new(true), CaptureBeyondViewport: &e.BeyondViewport,
 	}
-	if e.Clip != nil {
-		params["clip"] = map[string]any{"x": e.Clip.X, "y": e.Clip.Y, "width": e.Clip.Width, "height": e.Clip.Height, "scale": e.Scale / e.Display.PixelRatio}
+	if e.Quality != nil {
+		params.Quality = new(int64(*e.Quality))
+	}
+	if clip := e.Clip; clip != nil {
+		params.Clip = &page.Viewport{X: clip.X, Y: clip.Y, Width: clip.Width, Height: clip.Height, Scale: e.Scale / e.Display.PixelRatio}
 	}
 	if e.Transparent {
-		const background = "Emulation.setDefaultBackgroundColorOverride"
-		defer p.restore(ctx, background, nil)
-		if err := p.Send(ctx, background, map[string]any{"color": map[string]any{"r": 0, "g": 0, "b": 0, "a": 0}}, nil); err != nil {
+		background := emulation.SetDefaultBackgroundColorOverride
+		defer restore(ctx, p, background, emulation.SetDefaultBackgroundColorOverrideParams{})
+		// cdproto leaves an alpha of 0 out, which would mean opaque. This one is rounded to 0.
+		if _, err := send(ctx, p, background, emulation.SetDefaultBackgroundColorOverrideParams{Color: &protocol.RGBA{A: 1e-6}}); err != nil {
 			return nil, err
 		}
 	}
 	if touch := p.session.initial.HasTouch; e.BeyondViewport && touch != nil && *touch {
 		// Drawing beyond the viewport resets the page's preferences, its touch screen among them.
-		defer p.restore(ctx, "Emulation.setTouchEmulationEnabled", map[string]any{"enabled": true})
+		defer restore(ctx, p, emulation.SetTouchEmulationEnabled, emulation.SetTouchEmulationEnabledParams{Enabled: true})
 	}
-	var reply map[string]any
-	if err := p.Send(ctx, "Page.captureScreenshot", params, &reply); err != nil {
-		return nil, err
-	}
-	encoded, _ := reply["data"].(string)
-	return base64.StdEncoding.DecodeString(encoded)
+	image, err := send(ctx, p, page.CaptureScreenshot, params)
+	return image.Data, err
 }
 
-func (p *Page) restore(ctx context.Context, method string, params map[string]any) {
+// restore undoes a setting that was made for a screenshot, also after ctx has ended.
+func restore[P any](ctx context.Context, p *Page, command protocol.Command[P, protocol.Empty], params P) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), restoreTimeout)
 	defer cancel()
-	_ = p.Send(ctx, method, params, nil) // The screenshot stands, whatever has become of the page since.
+	_, _ = send(ctx, p, command, params) // The screenshot stands, whatever has become of the page since.
 }
 
 // mirroredDisplay is the display that our DevTools session was last told of.
@@ -106,11 +108,13 @@ func (p *Page) mirrorDisplay(ctx context.Context, e ScreenshotOptions) error {
 	if needless || mirrored.Display == display {
 		return nil
 	}
-	err := p.Send(ctx, "Emulation.setDeviceMetricsOverride", map[string]any{
-		"mobile": mobile, "width": display.Window.Width, "height": display.Window.Height, "deviceScaleFactor": display.PixelRatio,
-		"screenWidth": display.Screen.Width, "screenHeight": display.Screen.Height, "dontSetVisibleSize": true,
-		"screenOrientation": map[string]any{"type": display.Orientation.Type, "angle": display.Orientation.Angle},
-	}, nil)
+	_, err := send(ctx, p, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{
+		Mobile: mobile, Width: int64(display.Window.Width), Height: int64(display.Window.Height), DeviceScaleFactor: display.PixelRatio,
+		ScreenWidth: int64(display.Screen.Width), ScreenHeight: int64(display.Screen.Height), DontSetVisibleSize: new(true),
+		ScreenOrientation: &emulation.ScreenOrientation{
+			Type: emulation.ScreenOrientationType(display.Orientation.Type), Angle: int64(display.Orientation.Angle),
+		},
+	})
 	if err == nil {
 		mirrored.Display = display
 	}

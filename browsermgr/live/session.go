@@ -28,6 +28,7 @@ type Session struct {
 	initial options.Options
 	life    *lifetime
 	origins originLog
+	tapOnce sync.Once
 	// siteRequested is set once a page has made a request of its own.
 	siteRequested atomic.Bool
 	// cookieReads counts the reads of cookies that the browser has not answered yet.

@@ -26,14 +26,6 @@ func (n Node) SetFiles(ctx context.Context, paths []string) error {
 	return n.Frame.page.engine.setFiles(ctx, n, paths)
 }
 
-func (d *devtools) setFiles(ctx context.Context, node Node, paths []string) error {
-	at, described, err := d.describe(ctx, node)
-	if err != nil {
-		return err
-	}
-	return d.send(ctx, at.session, "DOM.setFileInputFiles", map[string]any{"backendNodeId": described.BackendNodeID, "files": paths}, nil)
-}
-
 func (e *portable) setFiles(ctx context.Context, node Node, paths []string) error {
 	return e.withElement(ctx, node, func(input playwright.ElementHandle) error {
 		//nolint:staticcheck // A ref is a node, for which there is no locator.

@@ -6,6 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/domstorage"
+
+	"browserd/browsermgr/cdp"
 	"browserd/browsermgr/pagejs"
 )
 
@@ -31,15 +34,15 @@ type storageWatch struct {
 	bytes, writes atomic.Int64
 }
 
-// onStorageEvent runs on the event goroutine.
-func (p *Page) onStorageEvent(method string, params map[string]any) {
-	id, _ := params["storageId"].(map[string]any)
-	origin, _ := id["securityOrigin"].(string)
-	name, _ := params["key"].(string)
-	value, _ := params["newValue"].(string)
-	origin = OriginOf(origin)
+// onStorageEvent must not block.
+func (p *Page) onStorageEvent(event cdp.Event) {
+	var change domstorage.EventDomStorageItemAdded // The other events have these members too, or fewer.
+	if cdp.Unmarshal(event.Params, &change) != nil || change.StorageID == nil {
+		return
+	}
+	origin, name, value := OriginOf(change.StorageID.SecurityOrigin), change.Key, change.NewValue
 	storage, tab := p.session.cfg.LocalStorage, p.binding.Load()
-	if id["isLocalStorage"] != true {
+	if !change.StorageID.IsLocalStorage {
 		if tab == nil {
 			return
 		}
@@ -47,9 +50,9 @@ func (p *Page) onStorageEvent(method string, params map[string]any) {
 	}
 	switch {
 	case origin == "":
-	case method == "DOMStorage.domStorageItemRemoved":
+	case event.Method == domstorage.DomStorageItemRemoved.Method:
 		storage.Remove(origin, name)
-	case method == "DOMStorage.domStorageItemsCleared":
+	case event.Method == domstorage.DomStorageItemsCleared.Method:
 		storage.Replace(origin, nil, time.Now())
 	default:
 		storage.Set(origin, name, value)
@@ -59,7 +62,7 @@ func (p *Page) onStorageEvent(method string, params map[string]any) {
 	if flood && watch.reporting.CompareAndSwap(true, false) {
 		p.session.origins.unreported.Store(true)
 		go func() {
-			_ = p.Send(context.Background(), "DOMStorage.disable", nil, nil)
+			_, _ = send(context.Background(), p, domstorage.Disable, noParams)
 			watch.muted.Store(true)
 		}()
 	}
@@ -72,7 +75,7 @@ func (p *Page) resumeStorageEvents() {
 		return
 	}
 	go func() {
-		if p.Send(context.Background(), "DOMStorage.enable", nil, nil) != nil {
+		if _, err := send(context.Background(), p, domstorage.Enable, noParams); err != nil {
 			watch.muted.Store(true)
 			return
 		}
