@@ -89,7 +89,8 @@ func TestOtherWidgets(t *testing.T) {
 				t.Errorf("the application has %q, not %q, after %s", state, want, filled)
 			}
 			if !strings.HasSuffix(c.widget, "Radios") && c.state != "" {
-				testkit.Equal(t, client.Call("page.evaluate", P{"script": showsOldChoice}).Bool("value"), false)
+				// A list that is still fading out shows the old choice as one of its options.
+				client.Call("page.wait", P{"script": "!" + showsOldChoice, "timeout": 5000})
 			}
 			client.Call("element.click", P{"target": "#after"}) // No list is left over it.
 		})
