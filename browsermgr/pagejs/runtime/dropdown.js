@@ -15,10 +15,10 @@ import { OPTION_ROLES, noSuchOption, optionFor, optionLabel, throwIfDisabled } f
 import { usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL } from './refs.js';
 import { isControl, roleOf, selectBehind, visualOf } from './roles.js';
+import { scrollsWithin } from './scroll.js';
 import { nextFrame } from './settle.js';
 import { isField, isReadOnly, isToggle } from './states.js';
 import { clip, collapseSpace, comparable, hasWords, textOf } from './text.js';
-import { scrollsWithin } from './walk.js';
 
 /** @type {(element: Element) => Element[]} Like allElements, with what slots show in place of what their hosts hold. */
 export const renderedBelow = cached((element) => childrenOf(element).filter(isElement)

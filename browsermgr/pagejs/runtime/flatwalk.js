@@ -23,7 +23,9 @@ export function walkFlat(walk, root, at) {
     } else if (!isUnrendered(node)) {
       walk.visited++;
       if (isFrame(node) || CONTROL_ROLES.has(roleOf(node)) || (!node.firstElementChild && isControl(node))) {
-        if (visualOf(node) && walk.options.view !== 'outline') walk.add(at, headOf(node), detailsOf(node, false) + walk.guard(node), node);
+        if (visualOf(node) && walk.options.view !== 'outline') {
+          walk.add(at, headOf(node), detailsOf(node, false) + walk.humanOnlyMark(node), node);
+        }
         continue;
       }
       if (!isInline(styleOf(node).display)) {

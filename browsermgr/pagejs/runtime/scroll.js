@@ -149,3 +149,13 @@ export function scrollToPlace(visual, position) {
     });
   }
 }
+
+/**
+ * @param {Element} element
+ * @returns {boolean} Whether the element is a pane with more content than it shows.
+ */
+export function scrollsWithin(element) {
+  const slack = 20;
+  return /auto|scroll/.test(styleOf(element).overflow) && element !== document.body && element !== document.documentElement
+    && element.scrollHeight > element.clientHeight + slack;
+}

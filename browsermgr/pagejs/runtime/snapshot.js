@@ -1,11 +1,12 @@
 // The snapshot command: a walk, made ready for Go to add refs and the content of frames.
 
-import { isFrame } from './dom.js';
+import { isElement, isFrame, parentOf } from './dom.js';
 import { humanOnlyKinds } from './humanonly.js';
-import { surface, topModal } from './modal.js';
+import { isDialog, surface, topModal } from './modal.js';
 import { contextsOf, recordRef } from './refs.js';
-import { collectListeners, isControl } from './roles.js';
+import { collectListeners, isControl, roleOf } from './roles.js';
 import { activity } from './settle.js';
+import { headingLevel } from './states.js';
 import { quoted } from './text.js';
 import { Walk } from './walk.js';
 /** @import { Line, WalkOptions } from './walk.js' */
@@ -29,16 +30,58 @@ function labelDuplicates(lines, withText) {
 }
 
 /**
+ * @param {Walk} walk
+ * @param {Element} modal
+ */
+function walkModal(walk, modal) {
+  const top = { depth: 0, concealed: false };
+  if (isDialog(modal)) walk.element(modal, top);
+  else walk.nest(modal, top, 'dialog', ' modal', true);
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} root
+ */
+function walkPage(walk, root) {
+  const top = { depth: 0, concealed: false };
+  const modal = topModal();
+  if (!modal) {
+    walk.element(root, top);
+    return;
+  }
+  walkModal(walk, modal);
+  if (walk.stopped) return;
+  walk.modal = modal;
+  walk.add(top, 'behind the modal (inert until it closes)');
+  walk.element(root, { depth: 1, concealed: false });
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} target A heading stands for its section.
+ */
+function walkPart(walk, target) {
+  walk.target = target;
+  const parts = [target];
+  for (let next = target.nextSibling; next && roleOf(target) === 'heading'; next = next.nextSibling) {
+    if (isElement(next) && roleOf(next) === 'heading' && headingLevel(next) <= headingLevel(target)) break;
+    parts.push(/** @type {Element} */ (next));
+  }
+  walk.children(parentOf(target) ?? target, { depth: 0, concealed: false }, parts);
+}
+
+/**
  * @param {WalkOptions} options
  * @param {Element} [target]
  */
 export const snapshot = (options, target) => {
   collectListeners();
   const walk = new Walk(options);
-  if (target) walk.part(target);
-  else if (options.view === 'surface' && document.documentElement && !topModal()) walk.part(surface());
-  else if (options.view === 'surface' && topModal()) walk.modalAlone(/** @type {Element} */ (topModal()));
-  else if (document.documentElement) walk.page(document.documentElement);
+  if (target) walkPart(walk, target);
+  else if (options.view === 'surface' && document.documentElement && !topModal()) walkPart(walk, surface());
+  else if (options.view === 'surface' && topModal()) walkModal(walk, /** @type {Element} */ (topModal()));
+  else if (document.documentElement) walkPage(walk, document.documentElement);
   walk.flush();
   labelDuplicates(walk.lines, walk.withText);
   return {

@@ -1,9 +1,6 @@
 // The walk that turns a document into the lines of a snapshot.
 
-import {
-  ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isElement, isVisible, layoutOf, nodeTypeOf, parentOf,
-  styleOf,
-} from './dom.js';
+import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf } from './dom.js';
 import { walkFlat } from './flatwalk.js';
 import { humanOnlyKind } from './humanonly.js';
 import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
@@ -13,6 +10,7 @@ import {
   LANDMARK_ROLES, NATIVE_CONTROLS, TABLE_ROLES, USABLE_ROLES, hasOwnLabel, isControl, isEditor, isHiddenKeyInput, roleOf, shownRole,
   visualOf,
 } from './roles.js';
+import { scrollsWithin } from './scroll.js';
 import { headingLevel, isField, statesOf } from './states.js';
 import { quoted } from './text.js';
 import { setOf } from './words.js';
@@ -202,7 +200,7 @@ export class Walk {
     const stated = roleOf(element);
     const shown = shownRole(element);
     const role = at.inControl || stated === 'row' ? stated : shown;
-    if (role === 'iframe') this.add(at, headOf(element), this.guard(element), element);
+    if (role === 'iframe') this.add(at, headOf(element), this.humanOnlyMark(element), element);
     else if (role === 'row') this.row(element, at);
     else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
     else if (USABLE_ROLES.has(role)) this.control(element, at);
@@ -218,7 +216,7 @@ export class Walk {
    * @param {Element} element
    * @returns {string} The mark of a human-only control.
    */
-  guard(element) {
+  humanOnlyMark(element) {
     const kind = humanOnlyKind(element);
     if (!this.options.humanOnly.includes(kind)) return '';
     this.humanOnly.add(kind);
@@ -234,7 +232,7 @@ export class Walk {
     this.flush();
     if (this.countedAsAlike(element, at)) return;
     if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
-    this.add(at, headOf(element), detailsOf(element, element === this.target) + this.guard(element), element);
+    this.add(at, headOf(element), detailsOf(element, element === this.target) + this.humanOnlyMark(element), element);
     this.alike.last = this.lines.at(-1);
     if (element.matches('input, select, textarea') || isEditor(element)) return;
     const long = nameOf(element).length > LONG_NAME;
@@ -385,39 +383,6 @@ export class Walk {
       this.chars -= head.length + tail.length + 1;
     }
   }
-
-  /** @param {Element} modal */
-  modalAlone(modal) {
-    const top = { depth: 0, concealed: false };
-    if (isDialog(modal)) this.element(modal, top);
-    else this.nest(modal, top, 'dialog', ' modal', true);
-  }
-
-  /** @param {Element} root */
-  page(root) {
-    const top = { depth: 0, concealed: false };
-    const modal = topModal();
-    if (!modal) {
-      this.element(root, top);
-      return;
-    }
-    this.modalAlone(modal);
-    if (this.stopped) return;
-    this.modal = modal;
-    this.add(top, 'behind the modal (inert until it closes)');
-    this.element(root, { depth: 1, concealed: false });
-  }
-
-  /** @param {Element} target A heading stands for its section. */
-  part(target) {
-    this.target = target;
-    const parts = [target];
-    for (let next = target.nextSibling; next && roleOf(target) === 'heading'; next = next.nextSibling) {
-      if (isElement(next) && roleOf(next) === 'heading' && headingLevel(next) <= headingLevel(target)) break;
-      parts.push(/** @type {Element} */ (next));
-    }
-    this.children(parentOf(target) ?? target, { depth: 0, concealed: false }, parts);
-  }
 }
 
 /**
@@ -432,14 +397,4 @@ function namesAnother(element) {
   const holder = element.parentElement;
   return holder !== null && element.matches('legend, caption') && captionOf(holder) === element && !hasOwnLabel(holder)
     && roleOf(holder) !== '' && nameOf(holder).length <= LONG_NAME;
-}
-
-/**
- * @param {Element} element
- * @returns {boolean}
- */
-export function scrollsWithin(element) {
-  const slack = 20;
-  return /auto|scroll/.test(styleOf(element).overflow) && element !== document.body && element !== document.documentElement
-    && element.scrollHeight > element.clientHeight + slack;
 }
