@@ -54,7 +54,8 @@ func reader(ctx context.Context) (pdfium.Pdfium, error) {
 	select {
 	case <-compiled:
 	case <-ctx.Done():
-		return nil, fault.New(fault.From(ctx.Err()).Kind, "the PDF reader was still starting when the call ended").WithHint("Call again; it starts only once.")
+		return nil, fault.New(fault.From(ctx.Err()).Kind, "the PDF reader was still starting when the call ended").
+			WithHint("Call again; it starts only once.")
 	}
 	readers, err := pool()
 	if err != nil {
@@ -87,7 +88,9 @@ func Write(ctx context.Context, out io.Writer, pdf io.ReadSeeker, size int64) er
 		return unreadable(ctx, err)
 	}
 	for index := range pages.PageCount {
-		page, err := instance.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{Document: opened.Document, Index: index}}})
+		page, err := instance.GetPageText(&requests.GetPageText{Page: requests.Page{ByIndex: &requests.PageByIndex{
+			Document: opened.Document, Index: index,
+		}}})
 		if err != nil {
 			return unreadable(ctx, err)
 		}
@@ -110,7 +113,8 @@ func unreadable(ctx context.Context, err error) error {
 	if errors.Is(err, pdferrors.ErrPassword) {
 		reason = "needs a password"
 	}
-	return explain(ctx, err, fault.New(fault.Unsupported, "the PDF %s", reason).WithHint("Its bytes can be had with base64 set, or from /files."))
+	return explain(ctx, err, fault.New(fault.Unsupported, "the PDF %s", reason).
+		WithHint("Its bytes can be had with base64 set, or from /files."))
 }
 
 // explain prefers the end of the call as the cause.
