@@ -132,11 +132,11 @@ func TestUserWaitsForASuspensionUnderWay(t *testing.T) {
 	onFakeClock(t, 1, func(f *fixture) {
 		e := f.open("a/1", 0)
 		e.EndUse()
-		time.Sleep(time.Minute - 1)
+		time.Sleep(time.Minute - time.Nanosecond)
 		if e.ClaimIfIdle(time.Minute) {
 			f.t.Fatal("claimed before it was idle for a minute")
 		}
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		if !e.ClaimIfIdle(time.Minute) || e.ClaimIfIdle(time.Minute) {
 			f.t.Fatal("an idle entry must be claimed exactly once")
 		}

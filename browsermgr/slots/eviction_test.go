@@ -136,7 +136,9 @@ func TestEvictionKeepsItsPromisesInAnyOrderOfEvents(t *testing.T) {
 			"request":       m.request,
 			"request again": m.request, // Listed twice, so that the table is usually full.
 			"finish":        m.finishSuspension,
-			"wait":          func(t *rapid.T) { m.now = m.now.Add(time.Duration(rapid.IntRange(1, 6).Draw(t, "seconds")) * time.Second) },
+			"wait": func(t *rapid.T) {
+				m.now = m.now.Add(time.Duration(rapid.IntRange(1, 6).Draw(t, "seconds")) * time.Second)
+			},
 			"begin use": func(t *rapid.T) {
 				e := m.pick(t, func(e *modelled) bool { return e.holds && !e.suspended })
 				e.users++
