@@ -29,12 +29,138 @@ linters:
     - wastedassign
   settings:
     depguard:
+      # A package is denied unless a longer prefix of it is allowed. A final $ means that very package.
       rules:
-        front-ends-never-see-the-browser:
-          files: ["**/server/**", "**/methods/registry/**"]
+        playwright-stays-below-browsermgr:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/*.go"
+            - "${base-path}/browsermgr/persist/**"
+            - "${base-path}/browsermgr/slots/**"
+            - "${base-path}/methods/**"
+            - "${base-path}/server/**"
+            - "${base-path}/browser/**"
+            - "${base-path}/config/**"
+            - "${base-path}/internal/**"
+            - "!${base-path}/internal/testkit/**"
           deny:
-            - pkg: github.com/mxschmitt/playwright-go
-              desc: only method families and browsermgr drive the browser
+            - {pkg: github.com/mxschmitt/playwright-go, desc: drive the browser through package live}
+        browsermgr-knows-no-caller:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/**"
+          allow:
+            - browserd/browsermgr
+            - browserd/config
+            - browserd/internal/
+          deny:
+            - {pkg: browserd/, desc: a call goes from server to methods to browsermgr and never back}
+        only-the-manager-and-the-supervisor-read-config:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/*/**"
+            - "!${base-path}/browsermgr/supervisor/**"
+          deny:
+            - {pkg: browserd/config, desc: take your own options}
+        slots:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/slots/**"
+          allow:
+            - browserd/internal/fault
+            - browserd/internal/syncx
+          deny:
+            - {pkg: browserd/, desc: slots is a state machine on keys and a clock}
+        persist:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/persist/*.go"
+          allow:
+            - browserd/browsermgr/checkpoint
+            - browserd/browsermgr/live
+            - browserd/browsermgr/options
+            - browserd/browsermgr/persist
+            - browserd/browsermgr/rules
+            - browserd/browsermgr/turn
+          deny:
+            - {pkg: browserd/browsermgr, desc: persist reaches its context through persist.Host}
+        live:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/live/**"
+          allow:
+            - browserd/browsermgr/capture
+            - browserd/browsermgr/cdp
+            - browserd/browsermgr/checkpoint
+            - browserd/browsermgr/live
+            - browserd/browsermgr/options
+            - browserd/browsermgr/pagejs
+            - browserd/browsermgr/rules
+            - browserd/browsermgr/supervisor
+            - browserd/browsermgr/turn
+          deny:
+            - {pkg: browserd/browsermgr, desc: live reports upward through live.Host}
+        supervisor:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/supervisor/**"
+          allow:
+            - browserd/browsermgr/cdp
+            - browserd/browsermgr/supervisor
+          deny:
+            - {pkg: browserd/browsermgr, desc: the supervisor knows only one browser and its pipe}
+        every-other-folder-of-browsermgr-is-a-leaf:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/*/**"
+            - "!${base-path}/browsermgr/live/**"
+            - "!${base-path}/browsermgr/persist/*.go"
+            - "!${base-path}/browsermgr/supervisor/**"
+            - "!$test"
+          deny:
+            - {pkg: browserd/browsermgr, desc: a leaf imports no sibling}
+        methods:
+          list-mode: lax
+          files:
+            - "${base-path}/methods/**"
+          allow:
+            - browserd/browsermgr/capture
+            - browserd/browsermgr/checkpoint
+            - browserd/browsermgr/pagejs
+          deny:
+            - {pkg: browserd/browsermgr/, desc: reach it through package browsermgr}
+            - {pkg: browserd/server, desc: methods know no front end}
+        registry:
+          list-mode: lax
+          files:
+            - "${base-path}/methods/registry/**"
+          deny:
+            - {pkg: browserd/browsermgr, desc: the registry knows no browser}
+        internal-imports-nothing-above-it:
+          list-mode: lax
+          files:
+            - "${base-path}/internal/**"
+            - "!${base-path}/internal/cli/**"
+            - "!${base-path}/internal/service/**"
+            - "!${base-path}/internal/testkit/**"
+          allow:
+            - browserd/internal/
+          deny:
+            - {pkg: browserd/, desc: take your own options; only service and cli wire packages together}
+        only-entry-points-import-the-wiring:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/**"
+            - "${base-path}/config/**"
+            - "${base-path}/methods/**"
+            - "${base-path}/server/**"
+            - "${base-path}/internal/**"
+            - "!${base-path}/internal/cli/**"
+            - "!${base-path}/internal/service/**"
+            - "!$test"
+          deny:
+            - {pkg: browserd/internal/cli, desc: the wiring imports you}
+            - {pkg: browserd/internal/service, desc: the wiring imports you}
     errcheck:
       exclude-functions:
         - (*go.uber.org/zap.Logger).Sync
