@@ -98,7 +98,7 @@ func playwrightBuild(cfg config.Config, full string) string {
 	for folder := full; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if revision, found := strings.CutPrefix(filepath.Base(folder), "chromium-"); found {
 			shell := filepath.Join(filepath.Dir(folder), "chromium_headless_shell-"+revision)
-			programs, _ := fs.Glob(os.DirFS(shell), "*/*headless[-_]shell*")
+			programs, _ := fs.Glob(os.DirFS(shell), "*/*headless?shell*")
 			for i, program := range programs {
 				programs[i] = filepath.Join(shell, program)
 			}

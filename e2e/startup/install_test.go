@@ -3,6 +3,8 @@
 package startup
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -147,4 +149,39 @@ func TestBrowserThatCannotStartIsQuoted(t *testing.T) {
 	awaitHealth(t, service, "error")
 	failure := service.Client(t).Fail("puppeteer.get_page_title", nil, "configuration")
 	testkit.Contains(t, failure.Message, "libnss3.so: cannot open", "`browserd install`")
+}
+
+func TestPlaywrightsOwnBuildIsFound(t *testing.T) {
+	t.Parallel()
+	var pinned struct {
+		Browsers []struct{ Name, Revision string }
+	}
+	check(json.Unmarshal(must(os.ReadFile(filepath.Join(installedDriver(), "browsers.json"))), &pinned))
+	builds := t.TempDir()
+	for _, browser := range pinned.Browsers {
+		if browser.Name == "chromium-headless-shell" {
+			folder := filepath.Join(builds, "chromium_headless_shell-"+browser.Revision, "chrome-headless-shell-linux64")
+			check(os.MkdirAll(folder, 0o750))
+			check(os.Symlink(must(exec.LookPath(browser.Name)), filepath.Join(folder, "chrome-headless-shell")))
+		}
+	}
+	noDownloads := testkit.Site(t, map[string]string{}).URL
+	browse(t, testkit.Start(t, testkit.Env("PATH", pathWith(t, "node")), testkit.Env("PLAYWRIGHT_BROWSERS_PATH", builds),
+		testkit.Env("PLAYWRIGHT_DOWNLOAD_HOST", noDownloads), testkit.Env("PLAYWRIGHT_CHROMIUM_DOWNLOAD_HOST", noDownloads)))
+}
+
+func installedDriver() string {
+	return filepath.Join(must(os.UserCacheDir()), "browserd", "driver-1.64.1", "package")
+}
+
+func TestADriverThatThePatchDoesNotFitStopsTheLaunch(t *testing.T) {
+	t.Parallel()
+	cache := t.TempDir()
+	changed := filepath.Join(cache, "browserd", "driver-1.64.1", "package")
+	check(os.CopyFS(changed, os.DirFS(installedDriver())))
+	core := filepath.Join(changed, "lib", "coreBundle.js")
+	check(os.WriteFile(core, bytes.ReplaceAll(must(os.ReadFile(core)), []byte("setUserAgent("), []byte("setAgent(")), 0o600))
+	output, err := testkit.Command(t, testkit.Args("install"), testkit.Env("XDG_CACHE_HOME", cache)).CombinedOutput()
+	testkit.Equal(t, err != nil, true)
+	testkit.Contains(t, string(output), "useragent.js does not fit this driver")
 }

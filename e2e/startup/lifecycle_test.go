@@ -3,8 +3,10 @@
 package startup
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -99,4 +101,33 @@ func TestKilledServiceLeavesNoProcessAndItsFolderIsSwept(t *testing.T) {
 	testkit.Equal(t, next.Stop(), 0)
 	awaitEnd(t, family)
 	testkit.Equal(t, len(runFolders(stateDir)), 0)
+}
+
+// listeningPorts returns the TCP ports on which any of the processes listens.
+func listeningPorts(family []procs.Process) (ports []int) {
+	owned := map[string]bool{}
+	for _, p := range family {
+		for _, fd := range must(filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", p.PID))) {
+			target, _ := os.Readlink(fd)
+			owned[target] = true
+		}
+	}
+	for line := range strings.Lines(procFile(family[0].PID, "net/tcp") + procFile(family[0].PID, "net/tcp6")) {
+		const listening = "0A"
+		if fields := strings.Fields(line); fields[3] == listening && owned["socket:["+fields[9]+"]"] {
+			_, port, _ := strings.Cut(fields[1], ":")
+			ports = append(ports, int(must(strconv.ParseInt(port, 16, 32))))
+		}
+	}
+	return ports
+}
+
+func TestNoDebuggingPortIsOpen(t *testing.T) {
+	t.Parallel()
+	service := testkit.Start(t)
+	self, _ := procs.Find(service.PID)
+	ports := listeningPorts(append(procs.Below(service.PID), self))
+	if len(ports) != 1 || !strings.HasSuffix(service.URL, fmt.Sprint(":", ports[0])) {
+		t.Errorf("the service and its children listen on %v, want only the port of %s", ports, service.URL)
+	}
 }
