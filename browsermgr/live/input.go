@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"context"
-	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/mxschmitt/playwright-go"
@@ -58,20 +57,6 @@ func mouseButton(name string) *playwright.MouseButton {
 // KeyPress presses and releases a key of the US layout, or a chord such as Control+a.
 func (p *Page) KeyPress(ctx context.Context, chord string) error {
 	return p.do(ctx, func(page playwright.Page) error { return page.Keyboard().Press(chord) })
-}
-
-// CanTypeCharacter reports whether TypeCharacter works for that text in this browser.
-func (p *Page) CanTypeCharacter(character string) bool {
-	return p.Chromium() && utf8.RuneCountInString(character) <= 1
-}
-
-// TypeCharacter presses and releases a key for a character that the US layout lacks.
-func (p *Page) TypeCharacter(ctx context.Context, character string) error {
-	_, err := send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: character, Text: character})
-	if err == nil {
-		_, err = send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: character})
-	}
-	return err
 }
 
 // InsertText inserts text at the focus, without key events.
