@@ -2,33 +2,10 @@ package browsermgr
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"go.uber.org/zap"
-
-	"browserd/browsermgr/persist"
 	"browserd/browsermgr/supervisor"
-	"browserd/internal/fault"
 )
-
-var errAsleep = fault.New(fault.Busy, "the context was put to sleep during the call, to make room for another owner").
-	WithHint("Look at the page before you repeat an action; the next call wakes it.").With("retry_after", 1000)
-
-// suspend puts the context to sleep: it takes a checkpoint and closes the session. Only the table
-// of slots calls it.
-func (c *Context) suspend() {
-	if s := c.currentSession(); s != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*persist.FlushTimeout)
-		defer cancel()
-		if err := errors.Join(s.checkpointer.Flush(ctx), c.link.Save()); err != nil {
-			c.manager.log.Warn("a context sleeps with its last checkpoint", zap.String("context", c.Name), zap.Error(err))
-		}
-		c.recordings.finishAll(ctx, "the context went to sleep")
-		s.Close(ctx, errAsleep)
-	}
-	c.Network.Shed()
-}
 
 // evictIdleLoop suspends idle contexts, drops expired ones and stops an unused browser, until the
 // manager closes.

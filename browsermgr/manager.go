@@ -100,22 +100,6 @@ func (m *Manager) sweepFiles() {
 // Supervisor returns the supervisor, which knows the browser's status.
 func (m *Manager) Supervisor() *supervisor.Supervisor { return m.supervisor }
 
-// exitSaveTimeout is how long the profiles may take to save before the browser is ended.
-const exitSaveTimeout = 2 * time.Second
-
-// Close saves every profile, and then ends the browser. It must be called once.
-func (m *Manager) Close(ctx context.Context) error {
-	close(m.closing)
-	saving, cancel := context.WithTimeout(ctx, exitSaveTimeout)
-	defer cancel()
-	var saves sync.WaitGroup
-	for _, c := range m.all() {
-		saves.Go(func() { c.saveAndRelease(saving) })
-	}
-	saves.Wait()
-	return m.supervisor.Close(ctx)
-}
-
 // Acquire returns the owner's context, live, and creates it on first use.
 // The caller must call its Release.
 func (m *Manager) Acquire(ctx context.Context, owner, name string) (*Context, error) {
@@ -129,41 +113,6 @@ func (m *Manager) Acquire(ctx context.Context, owner, name string) (*Context, er
 			return c, err
 		}
 	}
-}
-
-// Create makes a context that must not exist yet, from a profile if one is named.
-func (m *Manager) Create(ctx context.Context, owner, name string, options Options, profile string) error {
-	if err := options.Check(); err != nil {
-		return err
-	}
-	if profile != "" {
-		if options.StorageState != nil {
-			return fault.Params(`give either a profile or the option "storage_state"; profile.save keeps a context that was made from one`)
-		}
-		if err := m.checkProfile(owner, profile); err != nil {
-			return err
-		}
-	}
-	c, added, err := m.findOrAdd(owner, name, options, profile)
-	if err != nil {
-		return err
-	}
-	if !added {
-		return fault.New(fault.InvalidParams, `parameter "context": %q exists already`, name).
-			WithHint("Use it as it is, close it first, or choose another name.")
-	}
-	if err = c.acquire(ctx); err != nil {
-		return err
-	}
-	defer c.Release()
-	// The browser checks some options, such as the time zone, only when it opens a page.
-	if _, err = c.Tab(ctx, ""); err == nil {
-		err = c.link.Save()
-	}
-	if err != nil {
-		c.discard()
-	}
-	return err
 }
 
 func (m *Manager) findOrAdd(owner, name string, options Options, profile string) (c *Context, added bool, err error) {
@@ -253,37 +202,6 @@ func (m *Manager) Usage() Usage {
 		}
 	}
 	return usage
-}
-
-// CloseContext ends a context. Its profile keeps its logins but not its tabs. Calls that are
-// running on it fail with no_context.
-func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
-	c, err := m.Find(owner, name)
-	if err != nil {
-		if CheckName("context", name) != nil || m.profiles.Bound(owner, name) == "" {
-			return err
-		}
-		if err := m.profiles.Reclaim(ctx, owner, name, m.profiles.Bound(owner, name)); err != nil {
-			return err
-		}
-		m.profiles.Unbind(owner, name) // It has not been used since the service started.
-		return nil
-	}
-	if c.link.OnDisk() {
-		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
-		c.mu.Lock()
-		c.tabs, c.active = nil, nil
-		c.mu.Unlock()
-		c.link.Rules.Remove(func(Rule) bool { return true })
-		err = c.link.Save()
-		m.profiles.Unbind(owner, name)
-	}
-	c.link.Release()
-	if !m.remove(c) {
-		return noContext(name)
-	}
-	c.close(ctx)
-	return err
 }
 
 // Switch makes an existing context the one that the owner's puppeteer calls use.
