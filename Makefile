@@ -14,9 +14,6 @@ GO_TEST := go test -count=1 -vet=off
 RACE_BINARY := $(CURDIR)/.cache/browserd-race
 # End-to-end tests are only clients, so the race detector goes in the service and not in them.
 E2E_TEST := TESTKIT_BINARY="$(RACE_BINARY)" $(GO_TEST)
-# The race detector skips the WebAssembly runtime, which is a library that only computes. Under the
-# detector, its first compilation of the PDF reader takes most of a minute.
-race-binary test-unit test-e2e: export GOFLAGS := $(shell go env GOFLAGS) -gcflags=github.com/tetratelabs/wazero/...=-race=false
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin

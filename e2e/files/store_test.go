@@ -52,7 +52,17 @@ func TestPrintedPageIsReadAsText(t *testing.T) {
 	c := as(t, "ada")
 	c.Call("page.goto", P{"url": site.URL})
 	id := c.Call("page.pdf", P{"format": "a4", "margin": "1cm 2cm"}).Str("file_id")
-	testkit.Equal(t, c.Call("file.read", P{"file_id": id, "timeout": 240_000}).Str("content"), "[page 1 of 2]\nInvoice 42\n[page 2 of 2]\nCafé total 17.50\n")
+	// On a new machine the PDF reader is compiled first, which under the race detector can outlast a call.
+	for range 10 {
+		_, failure := c.Try("file.read", P{"file_id": id})
+		if failure == nil {
+			break
+		}
+		if !strings.Contains(failure.Message, "still starting") {
+			t.Fatal(failure)
+		}
+	}
+	testkit.Equal(t, c.Call("file.read", P{"file_id": id}).Str("content"), "[page 1 of 2]\nInvoice 42\n[page 2 of 2]\nCafé total 17.50\n")
 	c.Fail("file.read", P{"file_id": put(c, "broken.pdf", "%PDF-1.7\nnothing")}, "unsupported")
 	c.Fail("page.pdf", P{"page_ranges": "9"}, "invalid_params")
 	c.Call("page.pdf", P{"path": "invoice.pdf"})
