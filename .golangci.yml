@@ -36,6 +36,7 @@ linters:
           files:
             - "${base-path}/browsermgr/*.go"
             - "${base-path}/browsermgr/persist/**"
+            - "${base-path}/browsermgr/pool/**"
             - "${base-path}/browsermgr/slots/**"
             - "${base-path}/methods/**"
             - "${base-path}/server/**"
@@ -109,12 +110,21 @@ linters:
             - browserd/browsermgr/supervisor
           deny:
             - {pkg: browserd/browsermgr, desc: the supervisor knows only one browser and its pipe}
+        pool:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/pool/**"
+          allow:
+            - browserd/browsermgr/supervisor
+          deny:
+            - {pkg: browserd/browsermgr, desc: the pool knows only supervisors}
         every-other-folder-of-browsermgr-is-a-leaf:
           list-mode: lax
           files:
             - "${base-path}/browsermgr/*/**"
             - "!${base-path}/browsermgr/live/**"
             - "!${base-path}/browsermgr/persist/*.go"
+            - "!${base-path}/browsermgr/pool/**"
             - "!${base-path}/browsermgr/supervisor/**"
             - "!$test"
           deny:

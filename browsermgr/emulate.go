@@ -10,11 +10,12 @@ import (
 
 // WithDevice fills in the options that were not given from one of Playwright's device presets.
 func (m *Manager) WithDevice(ctx context.Context, name string, o Options) (Options, error) {
-	browser, err := m.supervisor.Browser(ctx)
+	lease, err := m.browsers.Acquire(ctx)
 	if err != nil {
 		return o, err
 	}
-	return o.WithDevice(name, browser.Devices)
+	defer lease.Release()
+	return o.WithDevice(name, lease.Browser.Devices)
 }
 
 // EffectiveOptions returns the context's options with the defaults filled in.

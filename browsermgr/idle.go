@@ -3,11 +3,13 @@ package browsermgr
 import (
 	"context"
 	"time"
-
-	"browserd/browsermgr/supervisor"
 )
 
-// evictIdleLoop suspends idle contexts, drops expired ones and stops an unused browser, until the
+// spareBrowserIdle is how long stop_idle_browser lets a browser be empty while others are in use.
+// Without it, short jobs would stop and start a browser between them.
+const spareBrowserIdle = 2 * time.Second
+
+// evictIdleLoop suspends idle contexts, drops expired ones and stops unused browsers, until the
 // manager closes.
 func (m *Manager) evictIdleLoop() {
 	idle, ttl := m.cfg.ContextIdle.Duration(), m.cfg.ContextTTL.Duration()
@@ -38,26 +40,9 @@ func (m *Manager) evictIdleLoop() {
 				c.slot.Suspend() // Its browser died, and it has not been used since.
 			}
 		}
-		m.slots.IfEmpty(func() {
-			if m.cfg.StopIdleBrowser && m.supervisor.Status() == supervisor.Connected {
-				m.supervisor.Rest()
-			}
-		})
-	}
-}
-
-// replaceFrozen restarts a browser that has stopped answering without dying.
-func (m *Manager) replaceFrozen(browser *supervisor.Browser) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	select {
-	case <-browser.Gone:
-	default:
-		if m.frozen != browser {
-			m.frozen = browser
-			m.log.Warn("the browser has stopped answering; replacing it")
-			m.supervisor.Rest()
-			go func() { _, _ = m.supervisor.Browser(context.Background()) }()
+		if m.cfg.StopIdleBrowser {
+			m.browsers.StopUnused(spareBrowserIdle)
+			m.slots.IfEmpty(func() { m.browsers.StopUnused(0) })
 		}
 	}
 }

@@ -109,5 +109,5 @@ func (m *Manager) Close(ctx context.Context) error {
 		saves.Go(func() { c.saveAndRelease(saving) })
 	}
 	saves.Wait()
-	return m.supervisor.Close(ctx)
+	return m.browsers.Close(ctx)
 }

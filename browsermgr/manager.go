@@ -1,4 +1,4 @@
-// Package browsermgr keeps named contexts and their tabs on the supervised browser.
+// Package browsermgr keeps named contexts and their tabs on a pool of supervised browsers.
 //
 // A Context and a Tab are lasting identities. Their present form in the browser, a session and a
 // Page of package live, can end at any time and is made again on the next use. Package slots
@@ -21,6 +21,7 @@ import (
 
 	"browserd/browsermgr/persist"
 	"browserd/browsermgr/persist/profiles"
+	"browserd/browsermgr/pool"
 	"browserd/browsermgr/slots"
 	"browserd/browsermgr/supervisor"
 	"browserd/config"
@@ -44,30 +45,28 @@ func CheckName(parameter, name string) error {
 
 type contextKey struct{ owner, name string }
 
-// Manager owns the browser and every context. It is safe for concurrent use.
+// Manager owns the browsers and every context. It is safe for concurrent use.
 type Manager struct {
-	cfg        config.Config
-	log        *zap.Logger
-	route      egress.Route
-	supervisor *supervisor.Supervisor
-	slots      *slots.Table[*Context]
-	profiles   *persist.Store
-	files      *filestore.Store
-	boundary   *hostfs.Boundary
-	closing    chan struct{}
+	cfg      config.Config
+	log      *zap.Logger
+	route    egress.Route
+	browsers *pool.Pool
+	slots    *slots.Table[*Context]
+	profiles *persist.Store
+	files    *filestore.Store
+	boundary *hostfs.Boundary
+	closing  chan struct{}
 
 	mu       sync.Mutex
 	contexts map[contextKey]*Context
 	// switched holds the context that each owner chose with puppeteer.switch_context.
 	switched map[string]string
-	// frozen is the browser that was last replaced because it had stopped answering.
-	frozen *supervisor.Browser
 }
 
-// New starts the browser in the background and returns at once.
+// New starts the first browser in the background and returns at once.
 func New(cfg config.Config, files *filestore.Store, boundary *hostfs.Boundary, log *zap.Logger) *Manager {
 	m := &Manager{
-		cfg: cfg, log: log, route: sharedRoute(cfg), supervisor: supervisor.New(cfg, log),
+		cfg: cfg, log: log, route: sharedRoute(cfg), browsers: newPool(cfg, log),
 		slots: slots.New(cfg.MaxLiveContexts, cfg.EvictAfter.Duration(), (*Context).suspend),
 		profiles: &persist.Store{
 			Store: profiles.New(cfg.StateDir, cfg.StateKey), Log: log, Limit: cfg.MaxContexts,
@@ -79,6 +78,15 @@ func New(cfg config.Config, files *filestore.Store, boundary *hostfs.Boundary, l
 	go m.evictIdleLoop()
 	go m.sweepFiles()
 	return m
+}
+
+func newPool(cfg config.Config, log *zap.Logger) *pool.Pool {
+	return pool.New(cfg.Browsers, func(number int) *supervisor.Supervisor {
+		if cfg.Browsers == 1 {
+			return supervisor.New(cfg, log)
+		}
+		return supervisor.New(cfg, log.With(zap.Int("browser_number", number)))
+	})
 }
 
 // sweepFiles removes expired files until the manager closes.
@@ -97,8 +105,8 @@ func (m *Manager) sweepFiles() {
 	}
 }
 
-// Supervisor returns the supervisor, which knows the browser's status.
-func (m *Manager) Supervisor() *supervisor.Supervisor { return m.supervisor }
+// Browsers returns the pool, which knows each browser's state.
+func (m *Manager) Browsers() *pool.Pool { return m.browsers }
 
 // Acquire returns the owner's context, live, and creates it on first use.
 // The caller must call its Release.

@@ -68,31 +68,36 @@ func (c *Context) liveSession(ctx context.Context) (*session, error) {
 		c.slot.ReleaseSlot()
 		return nil, c.closedError()
 	}
-	go s.checkpointer.Loop(func() { c.manager.replaceFrozen(s.Browser()) })
+	go s.checkpointer.Loop(func() {})
 	return s, nil
 }
 
 func (c *Context) openSession(ctx context.Context) (*session, error) {
 	m := c.manager
-	browser, err := m.supervisor.Browser(ctx)
+	route, err := c.Route()
 	if err != nil {
 		return nil, err
 	}
-	route, err := c.Route()
+	lease, err := m.browsers.Acquire(ctx)
 	if err != nil {
 		return nil, err
 	}
 	viewport := Size{Width: m.cfg.Viewport.Width, Height: m.cfg.Viewport.Height}
 	opened, err := live.NewSession(host{c}, live.Config{
-		Browser: browser, Log: m.log, Defaults: options.Defaults{UserAgent: m.cfg.UserAgent, Viewport: viewport},
+		Browser: lease.Browser, Log: m.log, Defaults: options.Defaults{UserAgent: m.cfg.UserAgent, Viewport: viewport},
 		Route: route, SharedProxyBypass: m.cfg.Proxy.Bypass, Remote: m.cfg.BrowserEndpoint != "",
 		AllowFileURLs: m.cfg.AllowFileURLs, SlowMo: m.cfg.SlowMo != 0, BackgroundTimeout: m.cfg.DefaultTimeout.Duration(),
 		Files: m.files, Owner: c.Owner, Rules: &c.link.Rules,
 		Console: c.Console, Network: c.Network, Downloads: &c.Downloads, LocalStorage: &c.link.Jar.Local, Changed: &c.Changed,
 	})
 	if err != nil {
+		lease.Release()
 		return nil, err
 	}
+	go func() {
+		<-opened.Done()
+		lease.Release()
+	}()
 	restorer, err := persist.Restore(ctx, opened, c.link, c.Options().StorageState)
 	if err != nil {
 		return nil, err

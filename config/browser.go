@@ -37,6 +37,8 @@ func (c *Config) checkBrowser() error {
 		return errors.New("browser_endpoint must be an http, https, ws, wss, cdp+ws or cdp+wss address, such as http://127.0.0.1:9222")
 	case c.BrowserChannel != "":
 		return errors.New("browser_endpoint names a running browser and browser_channel one to launch; set only one of them")
+	case c.Browsers > 1:
+		return errors.New("browser_endpoint names one running browser, so browsers must be 1; run a service for each endpoint")
 	case c.EndpointIsCDP() && c.BrowserType != "chromium":
 		return errors.New("browser_endpoint is a CDP address, which needs browser_type chromium")
 	}

@@ -24,6 +24,8 @@ type Config struct {
 	BrowserPath     string   `koanf:"browser_path"`
 	BrowserChannel  string   `koanf:"browser_channel" optional:"true" enum:"chromium,chrome,chrome-beta,chrome-dev,chrome-canary,msedge,msedge-beta,msedge-dev,msedge-canary,moz-firefox,moz-firefox-beta,moz-firefox-nightly"`
 	BrowserEndpoint string   `koanf:"browser_endpoint"`
+	Browsers        int      `koanf:"browsers" min:"1" max:"64"`
+	FreezeTimeout   Millis   `koanf:"freeze_timeout"`
 	FirefoxPrefs    []string `koanf:"firefox_prefs"`
 	DefaultTimeout  Millis   `koanf:"default_timeout" min:"1"`
 	UserAgent       string   `koanf:"user_agent"`
@@ -111,7 +113,7 @@ type Auth struct {
 // Default returns the settings in force when nothing is configured.
 func Default() Config {
 	return Config{
-		BrowserType: "chromium", Headless: true, DefaultTimeout: 30_000,
+		BrowserType: "chromium", Headless: true, DefaultTimeout: 30_000, Browsers: 1, FreezeTimeout: 20_000,
 		Viewport:    Viewport{Width: 1280, Height: 720},
 		ServiceHost: "127.0.0.1", ServicePort: 8080, LogLevel: "INFO",
 		MCPPath: "/mcp", ToolProfile: "agent", MaxRequestBytes: 16 << 20,

@@ -136,6 +136,8 @@ func TestBadFile(t *testing.T) {
 		{`{"headless": "no"}`, "headless must be true or false"},
 		{`{"browser_type": "edge"}`, "chromium, firefox, webkit"},
 		{`{"playwright_browser_args": "--a"}`, "playwright_browser_args must be a JSON list"},
+		{`{"browsers": 0}`, "browsers must be at least 1"},
+		{`{"browsers": 2, "browser_endpoint": "http://127.0.0.1:9222"}`, "browsers must be 1"},
 		{`{"mcp_path": "/health"}`, "mcp_path must be"},
 		{`{"mcp_path": ""}`, "mcp_path must be"},
 		{`{"service_host": ""}`, "service_host is empty"},

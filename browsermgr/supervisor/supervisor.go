@@ -1,6 +1,6 @@
 // Package supervisor keeps one browser running. It installs what is missing,
-// launches the Playwright driver and the browser, notices when either dies,
-// clears up after them and launches again.
+// launches the Playwright driver and the browser, notices when either dies or
+// freezes, clears up after them and launches again.
 package supervisor
 
 import (
@@ -26,12 +26,25 @@ const (
 	Connected
 	// Failed means that no browser can be had. Launches are still tried, slowly.
 	Failed
-	// Idle means that the browser was stopped on purpose.
+	// Idle means that the browser was stopped on purpose, or has not been needed yet.
 	Idle
+	// Unresponsive means that the browser is connected, but calls are not getting through.
+	Unresponsive
 )
 
 func (s Status) String() string {
-	return [...]string{"launching", "connected", "failed", "idle"}[s]
+	return [...]string{"launching", "connected", "failed", "idle", "unresponsive"}[s]
+}
+
+// State is what a supervisor knows of its browser at one moment.
+type State struct {
+	Status Status
+	// Relaunching is set while the status is Launching because the last browser died or froze.
+	Relaunching bool
+	// Version is that of the browser last launched, and empty before the first.
+	Version string
+	// Relaunches counts the times that the browser or the driver has died or frozen.
+	Relaunches int
 }
 
 const (
@@ -56,6 +69,8 @@ type Supervisor struct {
 	version    string
 	relaunches int
 	closed     bool
+	// prober watches the browser, and is nil until this run of keepRunning has had one.
+	prober *prober
 	// changed is closed and replaced whenever the status is set.
 	changed chan struct{}
 	// stop ends the current run of keepRunning, and stopped is closed once it has cleared up.
@@ -63,18 +78,20 @@ type Supervisor struct {
 	stopped chan struct{}
 }
 
-// New returns at once, and installs and launches in the background. It removes
-// the BROWSERD_ variables from this process's environment, so that no child
-// inherits a token or key: read the configuration first.
+// New returns a supervisor whose status is Idle. It removes the BROWSERD_ variables from this
+// process's environment, so that no child inherits a token or key: read the configuration first.
 func New(cfg config.Config, log *zap.Logger) *Supervisor {
 	scrubEnvironment()
-	s := &Supervisor{log: log, launcher: newLauncher(cfg, log, os.Stderr), changed: make(chan struct{}), stopped: make(chan struct{})}
+	s := &Supervisor{
+		log: log, launcher: newLauncher(cfg, log, os.Stderr), status: Idle,
+		changed: make(chan struct{}), stop: func() {}, stopped: make(chan struct{}),
+	}
 	close(s.stopped)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.wake()
 	return s
 }
+
+// Start returns at once. If the status is Idle, it installs and launches in the background.
+func (s *Supervisor) Start() { _, _, _ = s.current() }
 
 // Browser returns the running browser. It waits for a launch that is under
 // way, and starts one when the status is Idle. If no browser can be had, the
@@ -114,28 +131,17 @@ func (s *Supervisor) current() (*Browser, <-chan struct{}, error) {
 	return nil, s.changed, nil
 }
 
-// Status never waits for the browser.
-func (s *Supervisor) Status() Status {
+// State never waits for the browser.
+func (s *Supervisor) State() State {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.status == Connected && isClosed(s.browser.Gone) {
-		return Launching
+	status := s.status
+	if status == Connected && isClosed(s.browser.Gone) {
+		status = Launching
+	} else if status == Connected && s.prober.unresponsive() {
+		status = Unresponsive
 	}
-	return s.status
-}
-
-// Version is that of the browser last launched, and empty before the first.
-func (s *Supervisor) Version() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.version
-}
-
-// Relaunches counts the times that the browser or the driver has died.
-func (s *Supervisor) Relaunches() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.relaunches
+	return State{Status: status, Relaunching: status == Launching && s.prober != nil, Version: s.version, Relaunches: s.relaunches}
 }
 
 // Rest stops the browser and the driver until the next call of Browser. It
@@ -175,7 +181,7 @@ func (s *Supervisor) set(status Status, browser *Browser, failure error) {
 func (s *Supervisor) wake() {
 	ctx, stop := context.WithCancel(context.Background())
 	previous, stopped := s.stopped, make(chan struct{})
-	s.stop, s.stopped = stop, stopped
+	s.stop, s.stopped, s.prober = stop, stopped, nil
 	s.set(Launching, nil, nil)
 	go func() {
 		defer close(stopped)
@@ -200,17 +206,20 @@ func (s *Supervisor) keepRunning(ctx context.Context) {
 		if running == nil {
 			return
 		}
-		born := time.Now()
+		born, prober := time.Now(), newProber(running, s.launcher.cfg.FreezeTimeout.Duration())
 		s.update(ctx, func() {
-			s.version = running.browser.Version()
+			s.version, s.prober = running.browser.Version(), prober
 			s.set(Connected, running.browser, nil)
 		})
-		select {
-		case <-ctx.Done():
-		case <-running.gone:
+		event := "the browser or its driver died; relaunching"
+		if frozen := prober.watch(ctx, running.gone); frozen {
+			event = "the browser or its driver has stopped answering; relaunching"
+			// Neither is asked to leave, since neither would hear it.
+			running.markGone()
+			running.driver.kill()
 		}
 		s.update(ctx, func() {
-			s.log.Warn("the browser or its driver died; relaunching")
+			s.log.Warn(event)
 			s.relaunches++
 			s.set(Launching, nil, nil)
 		})

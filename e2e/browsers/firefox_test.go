@@ -43,7 +43,7 @@ func fillForm(t *testing.T, client *testkit.Client) {
 }
 
 // startFirefox sends Firefox's own traffic to a proxy that notes and refuses it, and resolves no name elsewhere.
-func startFirefox(t *testing.T) (*testkit.Service, *testkit.Buffer) {
+func startFirefox(t *testing.T, options ...testkit.Option) (*testkit.Service, *testkit.Buffer) {
 	var outbound testkit.Buffer
 	sink := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintln(&outbound, r.Host)
@@ -51,10 +51,11 @@ func startFirefox(t *testing.T) (*testkit.Service, *testkit.Buffer) {
 	}))
 	t.Cleanup(sink.Close)
 	at, _ := url.Parse(sink.URL)
-	return testkit.Start(t, testkit.Args("--browser", "firefox"), testkit.Config("network.deny_hosts", []string{"denied.localhost"}), testkit.Config("firefox_prefs", []string{
+	options = append(options, testkit.Args("--browser", "firefox"), testkit.Config("network.deny_hosts", []string{"denied.localhost"}), testkit.Config("firefox_prefs", []string{
 		"network.dns.forceResolve=127.0.0.1", "network.proxy.type=1", "network.proxy.allow_bypass=false",
 		"network.proxy.http=127.0.0.1", "network.proxy.http_port=" + at.Port(), "network.proxy.ssl=127.0.0.1", "network.proxy.ssl_port=" + at.Port(),
-	})), &outbound
+	}))
+	return testkit.Start(t, options...), &outbound
 }
 
 func TestFirefox(t *testing.T) {

@@ -61,6 +61,13 @@ func (m *Metrics) Call(method, outcome string, took time.Duration) {
 // Refusal counts a refusal.
 func (m *Metrics) Refusal(reason string) { m.refusals.WithLabelValues(reason).Inc() }
 
+// With returns a view of m whose Gauge and Counter add series that carry a label.
+func (m *Metrics) With(label, value string) *Metrics {
+	view := *m
+	view.registerer = prometheus.WrapRegistererWith(prometheus.Labels{label: value}, m.registerer)
+	return &view
+}
+
 // Gauge adds a value that is read at each scrape.
 func (m *Metrics) Gauge(name, help string, read func() int) {
 	m.registerer.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))

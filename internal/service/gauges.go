@@ -1,7 +1,11 @@
 package service
 
 import (
+	"slices"
+	"strconv"
+
 	"browserd/browsermgr"
+	"browserd/browsermgr/pool"
 	"browserd/browsermgr/supervisor"
 	"browserd/internal/metrics"
 )
@@ -11,13 +15,32 @@ func newMetrics(manager *browsermgr.Manager) *metrics.Metrics {
 	m.Gauge("live_contexts", "Contexts that are open in the browser.", func() int { return manager.Usage().Live })
 	m.Gauge("sleeping_contexts", "Contexts that are kept as a checkpoint.", func() int { return manager.Usage().Asleep })
 	m.Gauge("queue_depth", "Calls that wait for a live place or for their turn on a tab.", func() int { return manager.Usage().Waiting })
-	m.Gauge("browser_up", "1 while the browser is connected.", func() int {
-		if manager.Supervisor().Status() == supervisor.Connected {
-			return 1
-		}
-		return 0
-	})
-	m.Counter("relaunches_total", "Times that the browser or its driver died.", manager.Supervisor().Relaunches)
+	browsers := manager.Browsers()
+	m.Gauge("browser_up", "1 while a browser is connected.", func() int { return oneIf(slices.ContainsFunc(browsers.States(), connected)) })
+	m.Counter("relaunches_total", "Times that a browser or its driver died or froze.", func() int { return browsers.State().Relaunches })
+	for number := range browsers.States() {
+		addBrowserMetrics(m.With("browser", strconv.Itoa(number)), func() pool.State { return browsers.States()[number] })
+	}
 	m.Counter("network_refusals_total", "Connections and navigations that the network policy refused.", func() int { return int(manager.Policy().Refusals()) })
 	return m
+}
+
+func addBrowserMetrics(m *metrics.Metrics, state func() pool.State) {
+	m.Gauge("pool_browser_up", "1 while this browser is connected.", func() int { return oneIf(connected(state())) })
+	m.Gauge("pool_browser_unresponsive", "1 while this browser's health probe is overdue.", func() int {
+		return oneIf(state().Status == supervisor.Unresponsive)
+	})
+	m.Gauge("pool_browser_contexts", "Contexts that are live or opening in this browser.", func() int { return state().Contexts })
+	m.Counter("pool_browser_relaunches_total", "Times that this browser or its driver died or froze.", func() int { return state().Relaunches })
+}
+
+func connected(browser pool.State) bool {
+	return browser.Status == supervisor.Connected || browser.Status == supervisor.Unresponsive
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }

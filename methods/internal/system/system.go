@@ -46,9 +46,15 @@ func status(env *scope.Env) *registry.Method {
 		Headless   bool   `json:"headless"`
 		Relaunches int    `json:"relaunches"`
 	}
+	type poolBrowser struct {
+		Status     string `json:"status"`
+		Contexts   int    `json:"contexts"`
+		Relaunches int    `json:"relaunches"`
+	}
 	type result struct {
 		Version     string         `json:"version"`
 		Browser     browser        `json:"browser"`
+		Browsers    []poolBrowser  `json:"browsers"`
 		ToolProfile string         `json:"tool_profile"`
 		ToolCount   int            `json:"tool_count"`
 		ToolNames   []string       `json:"tool_names,omitempty"`
@@ -59,12 +65,12 @@ func status(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "server.status", Reach: registry.OnService, Effect: registry.ReadOnly,
 		Summary: "Report the version, the browser, the tool profile, and the limits with their use."}
 	return registry.Define(spec, func(_ context.Context, call *registry.Call, p params) (result, error) {
-		cfg, supervisor, usage := env.Config, env.Manager.Supervisor(), env.Manager.Usage()
+		cfg, all, usage := env.Config, env.Manager.Browsers().State(), env.Manager.Usage()
 		scope.NoteOneReplica(call)
 		tools := call.Registry.Methods(cfg.ToolProfile)
 		report := result{
 			Version: version.Number, ToolProfile: cfg.ToolProfile, ToolCount: len(tools), Secrets: env.Secrets.Names(call.Caller.Owner),
-			Browser: browser{cfg.BrowserType, supervisor.Version(), supervisor.Status().String(), cfg.Headless, supervisor.Relaunches()},
+			Browser: browser{cfg.BrowserType, all.Version, all.Status.String(), cfg.Headless, all.Relaunches},
 			Limits: map[string]int{
 				"default_timeout":   int(cfg.DefaultTimeout),
 				"max_live_contexts": cfg.MaxLiveContexts,
@@ -82,6 +88,9 @@ func status(env *scope.Env) *registry.Method {
 				"heap_bytes":        liveHeap(),
 				"own_contexts":      len(env.Manager.Contexts(call.Caller.Owner)),
 			},
+		}
+		for _, one := range env.Manager.Browsers().States() {
+			report.Browsers = append(report.Browsers, poolBrowser{one.Status.String(), one.Contexts, one.Relaunches})
 		}
 		if p.IncludeToolNames {
 			for _, tool := range tools {

@@ -64,7 +64,7 @@ func entryOf(c *browsermgr.Context) contextEntry {
 
 // sendState sends the state if it differs from the last one sent.
 func (v *viewer) sendState(ctx context.Context) error {
-	now := state{Type: "state", Linked: v.link != "", NeedsToken: v.needsToken(), Browser: v.Manager.Supervisor().Status().String(), Contexts: []contextEntry{}}
+	now := state{Type: "state", Linked: v.link != "", NeedsToken: v.needsToken(), Browser: v.Manager.Browsers().State().Status.String(), Contexts: []contextEntry{}}
 	if v.link == "" {
 		for _, c := range v.Manager.Contexts(v.owner) {
 			now.Contexts = append(now.Contexts, entryOf(c))

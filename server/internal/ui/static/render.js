@@ -44,7 +44,9 @@ export function toast(message) {
 /** @param {State} state */
 export function render(state) {
   const { watched } = state;
-  const trouble = /** @type {Record<string, [string, string]>} */ ({ launching: ['Browser starting…', 'warn'], failed: ['No browser', 'bad'] })[state.browser];
+  const trouble = /** @type {Record<string, [string, string]>} */ ({
+    launching: ['Browser starting…', 'warn'], unresponsive: ['Browser not answering', 'warn'], failed: ['No browser', 'bad'],
+  })[state.browser];
   renderConnection(...trouble ?? ['Connected', 'good']);
   show('gate', false);
   show('workspace', true);
