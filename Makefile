@@ -19,7 +19,7 @@ SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
 .PHONY: build run test test-unit test-e2e test-apps test-slow test-browsers test-scaleout soak soak-short
-.PHONY: bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway
+.PHONY: bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway bench-pool
 .PHONY: lint lint-go lint-js cross docs race-binary browser apps browsers balancer compiler
 
 build:
@@ -56,7 +56,7 @@ bench: build browser bench/peers/node_modules/.package-lock.json
 	bin/browserd install
 	node bench/peers/main.js $(ARGS)
 
-bench-go: bench-sight bench-files bench-capture bench-gateway bench-liveview
+bench-go: bench-sight bench-files bench-capture bench-gateway bench-liveview bench-pool
 
 bench-liveview: build browser
 	bin/browserd install
@@ -69,6 +69,10 @@ bench-sight: build browser apps
 bench-gateway: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 21x $(TESTFLAGS) ./bench/gateway
+
+bench-pool: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test ./bench/pool -run '^$$' -bench . -benchtime 1x $(TESTFLAGS)
 
 bench-files: build browser
 	bin/browserd install
