@@ -93,6 +93,7 @@ linters:
             - browserd/browsermgr/capture
             - browserd/browsermgr/cdp
             - browserd/browsermgr/checkpoint
+            - browserd/browsermgr/flood
             - browserd/browsermgr/live
             - browserd/browsermgr/options
             - browserd/browsermgr/pagejs
@@ -118,10 +119,22 @@ linters:
             - browserd/browsermgr/supervisor
           deny:
             - {pkg: browserd/browsermgr, desc: the pool knows only supervisors}
+        readers-of-devtools-events:
+          list-mode: lax
+          files:
+            - "${base-path}/browsermgr/capture/**"
+            - "${base-path}/browsermgr/flood/**"
+          allow:
+            - browserd/browsermgr/capture
+            - browserd/browsermgr/cdp
+          deny:
+            - {pkg: browserd/browsermgr, desc: the logs and the flood filter know only events}
         every-other-folder-of-browsermgr-is-a-leaf:
           list-mode: lax
           files:
             - "${base-path}/browsermgr/*/**"
+            - "!${base-path}/browsermgr/capture/**"
+            - "!${base-path}/browsermgr/flood/**"
             - "!${base-path}/browsermgr/live/**"
             - "!${base-path}/browsermgr/persist/*.go"
             - "!${base-path}/browsermgr/pool/**"

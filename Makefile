@@ -19,7 +19,7 @@ SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
 .PHONY: build run test test-unit test-e2e test-apps test-slow test-browsers test-scaleout soak soak-short
-.PHONY: bench bench-go bench-liveview bench-sight bench-files bench-capture bench-gateway bench-pool
+.PHONY: bench bench-go bench-liveview bench-sight bench-files bench-capture bench-flood bench-gateway bench-pool
 .PHONY: lint lint-go lint-js cross docs race-binary browser apps browsers balancer compiler
 
 build:
@@ -56,7 +56,7 @@ bench: build browser bench/peers/node_modules/.package-lock.json
 	bin/browserd install
 	node bench/peers/main.js $(ARGS)
 
-bench-go: bench-sight bench-files bench-capture bench-gateway bench-liveview bench-pool
+bench-go: bench-sight bench-files bench-capture bench-flood bench-gateway bench-liveview bench-pool
 
 bench-liveview: build browser
 	bin/browserd install
@@ -77,6 +77,10 @@ bench-pool: build browser
 bench-files: build browser
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/files
+
+bench-flood: build browser
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x ./bench/flood $(TESTFLAGS)
 
 bench-capture: build browser
 	bin/browserd install

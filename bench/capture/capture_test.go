@@ -1,4 +1,4 @@
-// Package capture measures what the capture of traffic costs, and what a flooding page does to a neighbour.
+// Package capture measures what the capture of traffic costs.
 package capture
 
 import (
@@ -101,32 +101,5 @@ func loadBare(b *testing.B, page playwright.Page, url string) {
 	}
 	if _, err := page.Evaluate(awaitCalls); err != nil {
 		b.Fatal(err)
-	}
-}
-
-// BenchmarkNeighbour times one context's page.evaluate for 3 s while another's page floods. A call that fails ends the benchmark.
-func BenchmarkNeighbour(b *testing.B) {
-	origin, service := site(b), testkit.Shared(b)
-	neighbour := service.Client(b)
-	neighbour.Call("puppeteer.navigate", P{"url": origin})
-	for b.Loop() {
-		fmt.Printf("\n%-24s %8s %7s %10s %8s %8s\n", "flood", "events", "calls", "median ms", "p99 ms", "max ms")
-		for _, flood := range []struct{ name, log, script string }{
-			{"none", "console.list", `0`},
-			{"console, 5,000 at once", "console.list", `for (let i = 0; i < 5000; i++) console.log('line', i)`},
-			{"console, 10,000 a second", "console.list", `setInterval(() => { for (let i = 0; i < 100; i++) console.log('line', i) }, 10)`},
-			{"fetch, 6 at a time", "network.list", `for (let i = 0; i < 6; i++) (async () => { for (;;) await (await fetch('/api')).text() })()`},
-		} {
-			flooder := service.Client(b).In("flooder")
-			flooder.Call("puppeteer.navigate", P{"url": origin})
-			flooder.Call("puppeteer.execute_javascript", P{"script": "void setTimeout(() => {" + flood.script + "}, 50)"})
-			var calls timings
-			for end := time.Now().Add(3 * time.Second); time.Now().Before(end); {
-				calls.measure(func() { neighbour.Call("page.evaluate", P{"script": "1"}) })
-			}
-			events := flooder.Call(flood.log, P{"since": 1 << 30}).Int("last")
-			flooder.Call("context.close", nil)
-			fmt.Printf("%-24s %8d %7d %10.1f %8.1f %8.1f\n", flood.name, events, len(calls), calls.quantile(0.5), calls.quantile(0.99), calls.quantile(1))
-		}
 	}
 }

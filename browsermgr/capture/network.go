@@ -90,6 +90,9 @@ func (n *Network) Started(tab string, navigation bool, request playwright.Reques
 	}
 }
 
+// Skip counts a request that is not recorded.
+func (n *Network) Skip() { n.log.Skip() }
+
 // SharedWorker records that one has started. The request for its script, which may be reported
 // before or after this, is ended, since the answer to it is reported to the worker and never to the page.
 func (n *Network) SharedWorker(url string) {
@@ -211,10 +214,9 @@ func (n *Network) Listed(seq int) (exchanges []Exchange, dropped int) {
 	n.mu.Lock()
 	seq = max(seq, n.cleared)
 	n.mu.Unlock()
-	if exchanges = n.Since(seq); len(exchanges) > 0 {
-		dropped = exchanges[0].Seq - seq - 1
-	}
-	return exchanges, dropped
+	last := n.Last()
+	exchanges = slices.DeleteFunc(n.Since(seq), func(e Exchange) bool { return e.Seq > last })
+	return exchanges, max(last-seq-len(exchanges), 0)
 }
 
 // Clear hides every request so far, frees their headers and bodies, and returns how many there were.

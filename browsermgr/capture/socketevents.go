@@ -26,16 +26,25 @@ func (s *Sockets) Follow(tab string, raw playwright.WebSocket) {
 func (s *Sockets) Record(event cdp.Event, tab func() string) {
 	if created, ok := cdp.As(event, network.WebSocketCreated); ok {
 		s.open(created.RequestID, created.URL, tab)
-	} else if sent, ok := cdp.As(event, network.WebSocketFrameSent); ok && len(sent.Response.PayloadData) > 0 {
-		s.addFrame(s.find(sent.RequestID), true, sent.Response.PayloadData)
-	} else if got, ok := cdp.As(event, network.WebSocketFrameReceived); ok && len(got.Response.PayloadData) > 0 {
-		s.addFrame(s.find(got.RequestID), false, got.Response.PayloadData)
+	} else if sent, ok := cdp.As(event, network.WebSocketFrameSent); ok {
+		s.recordFrame(sent.RequestID, true, sent.Response)
+	} else if received, ok := cdp.As(event, network.WebSocketFrameReceived); ok {
+		s.recordFrame(received.RequestID, false, received.Response)
 	} else if failure, ok := cdp.As(event, network.WebSocketFrameError); ok {
 		s.addError(s.find(failure.RequestID), failure.ErrorMessage)
 	} else if closed, ok := cdp.As(event, network.WebSocketClosed); ok {
 		s.close(s.find(closed.RequestID))
 	} else if len(event.Params) <= maxHandshakeBytes {
 		s.recordHandshake(event)
+	}
+}
+
+// recordFrame only counts a frame that was removed from its event.
+func (s *Sockets) recordFrame(id network.RequestID, sent bool, frame *network.WebSocketFrame) {
+	if frame == nil {
+		s.update(s.find(id), func(socket *Socket) { socket.count(sent) })
+	} else if len(frame.PayloadData) > 0 {
+		s.addFrame(s.find(id), sent, frame.PayloadData)
 	}
 }
 

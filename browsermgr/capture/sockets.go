@@ -35,6 +35,16 @@ type Socket struct {
 	findTab func() string
 }
 
+// count counts a frame, and returns its number.
+func (s *Socket) count(sent bool) int {
+	if sent {
+		s.Sent++
+	} else {
+		s.Received++
+	}
+	return s.Sent + s.Received
+}
+
 // Handshake has header names in lower case. Status is 0 until the server has answered.
 type Handshake struct {
 	Status                          int
@@ -98,13 +108,7 @@ func (s *Sockets) update(socket *Socket, change func(*Socket)) {
 func (s *Sockets) addFrame(socket *Socket, sent bool, data []byte) {
 	kept := bytes.Clone(data[:min(len(data), maxFrameBytes)])
 	s.update(socket, func(socket *Socket) {
-		if sent {
-			socket.Sent++
-		} else {
-			socket.Received++
-		}
-		number := socket.Sent + socket.Received
-		s.frames.Add(Frame{Socket: socket.Seq, Sent: sent, Number: number, Data: kept, Size: len(data), At: time.Now()}, len(kept))
+		s.frames.Add(Frame{Socket: socket.Seq, Sent: sent, Number: socket.count(sent), Data: kept, Size: len(data), At: time.Now()}, len(kept))
 	})
 }
 

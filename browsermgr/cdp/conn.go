@@ -140,9 +140,8 @@ func (c *Conn) readBrowser() {
 		if err != nil {
 			return
 		}
-		var m message
-		switch {
-		case Unmarshal(raw, &m) != nil: // It is nested too deeply, and nobody could tell whose it is.
+		switch m, err := decode(raw); {
+		case err != nil: // It is nested too deeply, and nobody could tell whose it is.
 		case m.ID <= firstID:
 			c.onReply(m)
 		case m.Method == "":
@@ -174,7 +173,7 @@ func (c *Conn) onEvent(m message, raw []byte) {
 		c.toDriver.put(raw)
 		return
 	}
-	event, about := Event{Method: m.Method, Params: m.Params, Page: s.page}, s.context
+	event, about := Event{Method: m.Method, Params: m.Params, Page: s.page, Session: s}, s.context
 	handle, claimed, tap := s.handle, s.claimed, s.context.tap
 	c.mu.Unlock()
 
@@ -197,7 +196,7 @@ func (c *Conn) onEvent(m message, raw []byte) {
 		case Drop:
 			return
 		case Take:
-			c.inOrder(about, len(raw), func() { tap.Handle(event) })
+			c.inOrder(about, len(event.Params), func() { tap.Handle(event) })
 			return
 		case Copy:
 			c.inOrder(about, len(raw), func() { tap.Handle(event) })

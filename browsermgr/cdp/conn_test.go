@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
 	"pgregory.net/rapid"
 )
 
@@ -214,6 +216,24 @@ func FuzzPipeFraming(f *testing.F) {
 		}
 		if got, err := transport.Read(); err == nil {
 			t.Fatalf("a message with no end was read as %q", got)
+		}
+	})
+}
+
+// Whatever a page writes into a message, taking it apart by its form gives what decoding it whole does.
+func FuzzDecode(f *testing.F) {
+	f.Add(`x","sessionId":"AB"}`, "S1", true)
+	f.Add(`,"sessionId":"AB"}`, "", false)
+	f.Fuzz(func(t *testing.T, text, session string, event bool) {
+		body, _ := Marshal(map[string]string{"sessionId": text})
+		sent := message{ID: -10_001, Result: body, SessionID: target.SessionID(session)}
+		if event {
+			sent = message{Method: "Runtime.consoleAPICalled", Params: body, SessionID: sent.SessionID}
+		}
+		var want message
+		_ = Unmarshal(sent.encode(), &want)
+		if got, err := decode(sent.encode()); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("got %+v, %v, want %+v", got, err, want)
 		}
 	})
 }

@@ -1,8 +1,11 @@
 package cdp
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"regexp"
+	"strconv"
 
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
@@ -48,6 +51,42 @@ func (m message) encode() []byte {
 	return encoded
 }
 
+// decode reads a message. Chromium's own always have one of two forms, which are taken apart
+// without a look at their params or result: those may be megabytes that nobody will read.
+func decode(raw []byte) (m message, err error) {
+	head := messageHead.FindSubmatch(raw[:min(len(raw), 2*keptEnd)])
+	tail := trailingSession.FindSubmatch(raw[max(len(raw)-keptEnd, 0):])
+	if head == nil || tail == nil || len(head[0])+len(tail[0]) >= len(raw) {
+		err = Unmarshal(raw, &m)
+		return m, err
+	}
+	body := raw[len(head[0]) : len(raw)-len(tail[0])]
+	m.SessionID = target.SessionID(tail[1])
+	if head[1] != nil {
+		m.Method, m.Params = string(head[1]), body
+		return m, nil
+	}
+	id, err := strconv.ParseInt(string(head[2]), 10, 32)
+	m.ID, m.Result = int32(id), body
+	return m, err
+}
+
+var messageHead = regexp.MustCompile(`^\{(?:"method":"([\w.]+)","params"|"id":(-?\d+),"result"):`)
+
+// Member returns one member of a JSON object, or the zero value. It reads no further than that member.
+func Member[T any](object jsontext.Value, name string) (value T) {
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(object), jsonOptions)
+	for _, err := decoder.ReadToken(); err == nil; err = decoder.SkipValue() {
+		if key, err := decoder.ReadToken(); err != nil || key.Kind() != '"' {
+			break
+		} else if key.String() == name {
+			_ = json.UnmarshalDecode(decoder, &value)
+			break
+		}
+	}
+	return value
+}
+
 // Event is a notification from the browser.
 type Event struct {
 	Method string
@@ -55,6 +94,8 @@ type Event struct {
 	// Page is the page that the event is about, directly or through a frame or worker of it.
 	// It is empty for a service worker or the browser itself.
 	Page target.ID
+	// Session is the one that the event came on. It is set only for a tap.
+	Session Session
 }
 
 // As decodes the event if it is of that kind.

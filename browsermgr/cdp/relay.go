@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"time"
 
+	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 	"github.com/coder/websocket"
@@ -74,6 +75,10 @@ func (c *Conn) ServeDriver(driver Transport) {
 			continue
 		case page.CommandAddScriptToEvaluateOnNewDocument:
 			c.noteWorld(command)
+		case target.CommandDisposeBrowserContext:
+			c.mu.Lock()
+			delete(c.contexts, Member[protocol.BrowserContextID](command.Params, "browserContextId")) // Its sessions keep its tap.
+			c.mu.Unlock()
 		}
 		c.toBrowser.put(raw)
 	}

@@ -22,8 +22,7 @@ type session struct {
 
 // browserContext is what the sessions of one browser context share. It needs the connection's lock.
 type browserContext struct {
-	sessions int
-	tap      *Tap
+	tap *Tap
 	// last is the number of the latest message about it that was queued for the driver.
 	last int64
 }
@@ -51,12 +50,13 @@ type Tap struct {
 	Handle func(Event)
 }
 
-// SetTap sets the tap of a browser context, or with nil removes it. It must be removed in the end.
+// SetTap sets the tap of a browser context that has a page. It lasts until the driver disposes of that context.
 func (c *Conn) SetTap(id protocol.BrowserContextID, tap *Tap) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.contextOf(id).tap = tap
-	c.dropIfUnused(id)
+	if context := c.contexts[id]; context != nil {
+		context.tap = tap
+	}
 }
 
 // contextOf needs the lock.
@@ -65,13 +65,6 @@ func (c *Conn) contextOf(id protocol.BrowserContextID) *browserContext {
 		c.contexts[id] = &browserContext{}
 	}
 	return c.contexts[id]
-}
-
-// dropIfUnused needs the lock.
-func (c *Conn) dropIfUnused(id protocol.BrowserContextID) {
-	if context := c.contexts[id]; context.sessions == 0 && context.tap == nil {
-		delete(c.contexts, id)
-	}
 }
 
 func (c *Conn) addSession(parent *session, attached target.EventAttachedToTarget) *session {
@@ -85,7 +78,6 @@ func (c *Conn) addSession(parent *session, attached target.EventAttachedToTarget
 	if info.Type == "page" {
 		s.page = info.TargetID
 	}
-	s.context.sessions++
 	c.sessions[s.id] = s
 	return s
 }
@@ -102,8 +94,6 @@ func (c *Conn) removeSession(id target.SessionID) *session {
 		if s.descendsFrom(gone) {
 			s.detached = true
 			delete(c.sessions, s.id)
-			s.context.sessions--
-			c.dropIfUnused(s.target.Context)
 		}
 	}
 	return gone

@@ -52,6 +52,7 @@ func (s *Session) NewRecording(kind string) (*Recording, error) {
 // Start begins to record. It ignores the end of ctx, since the browser would record all the same.
 func (r *Recording) Start(ctx context.Context, title string) error {
 	s := r.session
+	s.recordings.Add(1)
 	err := s.life.run(context.WithoutCancel(ctx), func() error {
 		if r.kind == HAR {
 			return s.raw.Tracing().StartHar(r.path)
@@ -59,6 +60,9 @@ func (r *Recording) Start(ctx context.Context, title string) error {
 		return s.raw.Tracing().Start(playwright.TracingStartOptions{Title: &title, Screenshots: new(true), Snapshots: new(true)})
 	})
 	close(r.started)
+	if err != nil {
+		s.recordings.Add(-1)
+	}
 	if IsDriverError(err) {
 		return fault.New(fault.Unsupported, "the browser would not record: %s", DriverMessage(err)).WithHint("Try the other kind.")
 	}
@@ -69,6 +73,7 @@ func (r *Recording) Start(ctx context.Context, title string) error {
 }
 
 func (r *Recording) finishAtLimit(lastRequest int) {
+	defer r.session.recordings.Add(-1)
 	ticker, end := time.NewTicker(time.Second), time.Now().Add(maxRecordingTime)
 	defer ticker.Stop()
 	for time.Now().Before(end) && r.session.cfg.Network.Last() < lastRequest {

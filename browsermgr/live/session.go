@@ -29,6 +29,8 @@ type Session struct {
 	life    *lifetime
 	origins originLog
 	tapOnce sync.Once
+	// recordings counts the traces and HARs that the driver is making.
+	recordings atomic.Int32
 	// siteRequested is set once a page has made a request of its own.
 	siteRequested atomic.Bool
 	// cookieReads counts the reads of cookies that the browser has not answered yet.

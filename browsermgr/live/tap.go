@@ -1,12 +1,11 @@
 package live
 
 import (
-	"strings"
-
 	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
 	"browserd/browsermgr/cdp"
+	"browserd/browsermgr/flood"
 )
 
 // tapEvents makes the session see its events before the driver does, if the service holds the
@@ -17,32 +16,22 @@ func (s *Session) tapEvents(id protocol.BrowserContextID) {
 		return
 	}
 	s.tapOnce.Do(func() {
-		conn.SetTap(id, &cdp.Tap{Filter: filterEvent, Handle: guarded(s, s.onTappedEvent)})
-		go func() {
-			<-s.life.done
-			conn.SetTap(id, nil)
-		}()
+		filter := flood.NewFilter(flood.Context{
+			Console: s.cfg.Console, Network: s.cfg.Network, TabOf: s.tabOfTarget, Notify: s.host.Notify,
+			Recording: func() bool { return s.recordings.Load() > 0 },
+		})
+		conn.SetTap(id, &cdp.Tap{Filter: filter.Judge, Handle: func(event cdp.Event) {
+			s.cfg.Network.Sockets.Record(event, func() string { return s.tabOfTarget(event.Page) })
+		}})
 	})
 }
 
-// filterEvent copies the events of WebSockets, since Playwright does not report their handshakes.
-func filterEvent(event *cdp.Event) cdp.Verdict {
-	if strings.HasPrefix(event.Method, "Network.webSocket") {
-		return cdp.Copy
-	}
-	return cdp.Forward
-}
-
-func (s *Session) onTappedEvent(event cdp.Event) {
-	s.cfg.Network.Sockets.Record(event, func() string { return s.pageOfTarget(event.Page).TabID() })
-}
-
-// pageOfTarget returns nil for a page that is not ready yet, or has closed.
-func (s *Session) pageOfTarget(id target.ID) *Page {
+// tabOfTarget returns "" for a page that is not ready yet, has no tab, or has closed.
+func (s *Session) tabOfTarget(id target.ID) string {
 	for _, page := range s.allPages() {
 		if session := page.topSession(); session != nil && session.Target().ID == id {
-			return page
+			return page.TabID()
 		}
 	}
-	return nil
+	return ""
 }

@@ -1,7 +1,10 @@
 // Package ring is a log bounded by count and by bytes that forgets its oldest entries.
 package ring
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // Entry is a value with its sequence number.
 type Entry[T any] struct {
@@ -38,6 +41,19 @@ func (r *Ring[T]) Add(value T, size int) int {
 	return r.last
 }
 
+// Skip counts a value as dropped without adding it. Its sequence number is used up.
+func (r *Ring[T]) Skip() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.last++
+	r.dropped++
+}
+
+// find returns the index of the first entry whose number is seq or more, and whether it is seq.
+func (r *Ring[T]) find(seq int) (int, bool) {
+	return slices.BinarySearchFunc(r.entries, seq, func(entry Entry[T], seq int) int { return entry.Seq - seq })
+}
+
 func (r *Ring[T]) forgetOldest() {
 	r.bytes -= r.entries[0].size
 	r.entries[0] = Entry[T]{}
@@ -48,18 +64,19 @@ func (r *Ring[T]) forgetOldest() {
 func (r *Ring[T]) Since(seq int) []Entry[T] {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	newer := min(max(r.last-seq, 0), len(r.entries))
-	return append([]Entry[T](nil), r.entries[len(r.entries)-newer:]...)
+	first, _ := r.find(min(seq, r.last) + 1)
+	return append([]Entry[T](nil), r.entries[first:]...)
 }
 
 // Get returns the value with that sequence number, if it is still held.
 func (r *Ring[T]) Get(seq int) (value T, held bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if seq < 1 || seq > r.last || r.last-seq >= len(r.entries) {
+	at, held := r.find(seq)
+	if !held {
 		return value, false
 	}
-	return r.entries[len(r.entries)-1-(r.last-seq)].Value, true
+	return r.entries[at].Value, true
 }
 
 // Last returns the newest sequence number given out.

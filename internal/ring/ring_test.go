@@ -73,3 +73,15 @@ func TestConcurrentAddsAreAllCounted(t *testing.T) {
 		t.Errorf("held %d and dropped %d", held, log.Dropped())
 	}
 }
+
+func TestSkippedValuesLeaveGaps(t *testing.T) {
+	log := ring.New[string](10, 1000)
+	log.Add("a", 1)
+	log.Skip()
+	log.Add("c", 1)
+	log.Skip()
+	_, skipped := log.Get(2)
+	if after := log.Since(1); skipped || len(after) != 1 || after[0].Seq != 3 || len(log.Since(3)) > 0 || log.Last() != 4 || log.Dropped() != 2 {
+		t.Errorf("after 1: %v, last %d, dropped %d", after, log.Last(), log.Dropped())
+	}
+}

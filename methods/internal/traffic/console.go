@@ -53,9 +53,8 @@ func listConsole(env *scope.Env) *registry.Method {
 		defer noticeMasks(s, mask)
 		type entry = ring.Entry[capture.Message]
 		listed, entries := result{Last: log.Last()}, log.Since(q.Since)
-		if len(entries) > 0 {
-			listed.Dropped, listed.Last = min(entries[0].Seq-q.Since-1, log.Dropped()), entries[len(entries)-1].Seq
-		}
+		entries = slices.DeleteFunc(entries, func(e entry) bool { return e.Seq > listed.Last })
+		listed.Dropped = max(min(listed.Last-q.Since-len(entries), log.Dropped()), 0)
 		entries = slices.DeleteFunc(entries, func(e entry) bool {
 			return severity[e.Value.Type] < severity[cmp.Or(q.Level, "debug")] || q.Tab != "" && e.Value.Tab != q.Tab
 		})

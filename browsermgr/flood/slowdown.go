@@ -1,0 +1,114 @@
+package flood
+
+import (
+	"math"
+	"time"
+
+	protocol "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/runtime"
+
+	"browserd/browsermgr/cdp"
+)
+
+// Every event passes through the browser's one main thread before it can be dropped here, and a
+// page can send them faster than that thread takes them. Its queue then grows without bound, and
+// every context's commands wait in it. So a page that keeps the browser behind is slowed down. A
+// script that never pauses cannot be slowed down, nor can a worker, and they are stopped.
+const (
+	sampleInterval = 20 * time.Millisecond
+	// The browser counts as behind while events arrive this much later than they did at best.
+	behindAfter = 100 * time.Millisecond
+	// Each step needs that many events while the browser is behind, so that a busy machine alone causes neither.
+	slowAfterEvents = 2000
+	stopAfterEvents = 10_000
+	stopAfterLag    = 500 * time.Millisecond
+	// bytesPerEvent converts size into count, by what each costs the browser.
+	bytesPerEvent = 32 << 10
+
+	slowdownFactor = 20
+	// slowdownTime is how long a page stays slow after its last event that was dropped or late.
+	slowdownTime = 2 * time.Second
+)
+
+// lagMeter measures how late the events of one kind arrive, by the time that each of them carries.
+type lagMeter struct {
+	// unit is that of the events' timestamps.
+	unit time.Duration
+	// offset is the least difference seen between our clock and theirs.
+	offset    time.Duration
+	sampledAt time.Time
+	lag       time.Duration
+	// late counts the events since the browser was last not behind.
+	late int
+}
+
+func newLagMeter(unit time.Duration) lagMeter { return lagMeter{unit: unit, offset: math.MaxInt64} }
+
+// note counts an event, and reports whether it has measured the lag anew.
+func (m *lagMeter) note(event *cdp.Event, now time.Time) bool {
+	m.late += 1 + len(event.Params)/bytesPerEvent
+	if now.Sub(m.sampledAt) < sampleInterval {
+		return false
+	}
+	stamp := cdp.Member[float64](event.Params, "timestamp")
+	if stamp == 0 {
+		return false
+	}
+	difference := time.Duration(now.UnixNano()) - time.Duration(stamp*float64(m.unit))
+	m.sampledAt, m.offset = now, min(m.offset, difference)
+	if m.lag = difference - m.offset; m.lag < behindAfter {
+		m.late = 0
+	}
+	return true
+}
+
+// slowdown is what has been done about one flooding page, frame or worker.
+type slowdown struct {
+	release          *time.Timer
+	until, stoppedAt time.Time
+}
+
+// maxSlowdowns bounds the sessions that are remembered.
+const maxSlowdowns = 100
+
+// watchLag slows down or stops the sender of an event if it keeps the browser behind.
+func (f *Filter) watchLag(meter *lagMeter, event *cdp.Event, dropped bool) {
+	now, session := time.Now(), event.Session
+	if !meter.note(event, now) {
+		return
+	}
+	slowed := f.slowed[session]
+	// Stop reports whether the slowdown was still in force.
+	active := slowed != nil && slowed.release.Stop()
+	if !active && meter.late < slowAfterEvents {
+		return
+	}
+	if !active {
+		slowed = f.slowDown(session)
+	}
+	if dropped || meter.late > 0 {
+		slowed.until = now.Add(slowdownTime)
+	}
+	slowed.release.Reset(slowed.until.Sub(now))
+
+	// Events that were sent before the last stop say nothing of what has run since.
+	if meter.late >= stopAfterEvents && meter.lag >= stopAfterLag && now.Add(-meter.lag).After(slowed.stoppedAt.Add(stopAfterLag)) {
+		slowed.stoppedAt = now
+		cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
+		f.context.Notify("A script was logging or sending faster than the browser could take it, and was stopped if it still ran.")
+	}
+}
+
+func (f *Filter) slowDown(session cdp.Session) *slowdown {
+	if len(f.slowed) >= maxSlowdowns {
+		clear(f.slowed) // Their timers still release them.
+	}
+	throttle := func(rate float64) {
+		cdp.Post(session, emulation.SetCPUThrottlingRate, emulation.SetCPUThrottlingRateParams{Rate: rate})
+	}
+	throttle(slowdownFactor)
+	f.slowed[session] = &slowdown{release: time.AfterFunc(slowdownTime, func() { throttle(1) })}
+	f.context.Notify("A page was logging or sending faster than the browser could take it, and runs slowly while it goes on.")
+	return f.slowed[session]
+}
