@@ -2,9 +2,13 @@ package live
 
 import (
 	"context"
+	"runtime"
 	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
+	"github.com/mxschmitt/playwright-go"
+
+	"browserd/browsermgr/cdp"
 )
 
 // CanTypeCharacter reports whether TypeCharacter works for that text in this browser.
@@ -12,11 +16,44 @@ func (p *Page) CanTypeCharacter(character string) bool {
 	return p.Chromium() && utf8.RuneCountInString(character) <= 1
 }
 
-// TypeCharacter presses and releases a key for a character that the US layout lacks.
-func (p *Page) TypeCharacter(ctx context.Context, character string) error {
-	_, err := send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: character, Text: character})
-	if err == nil {
-		_, err = send(ctx, p, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyUp, Key: character})
+// TypeCharacter presses and releases a key for a character that the US layout lacks, with the
+// modifier keys held. As with KeyPress, all keys are released even if it returns early.
+func (p *Page) TypeCharacter(ctx context.Context, character string, modifiers []string) error {
+	if err := p.AwaitReady(ctx); err != nil {
+		return err
 	}
-	return err
+	key := input.DispatchKeyEventParams{Type: input.DispatchKeyEventTypeKeyDown, Key: character, Text: character}
+	for _, modifier := range modifiers {
+		if key.Modifiers |= modifierBit(modifier); modifier != "Shift" {
+			key.Text = "" // A shortcut enters nothing.
+		}
+	}
+	return p.do(ctx, func(page playwright.Page) error {
+		for _, modifier := range modifiers {
+			if err := page.Keyboard().Down(modifier); err != nil {
+				return err
+			}
+			defer func() { _ = page.Keyboard().Up(modifier) }()
+		}
+		ctx := context.WithoutCancel(ctx)
+		if _, err := cdp.Call(ctx, p.topSession(), input.DispatchKeyEvent, key); err != nil {
+			return err
+		}
+		key.Type, key.Text = input.DispatchKeyEventTypeKeyUp, ""
+		_, err := cdp.Call(ctx, p.topSession(), input.DispatchKeyEvent, key)
+		return err
+	})
+}
+
+// modifierBit returns a modifier key's bit, as Input.dispatchKeyEvent defines it.
+func modifierBit(name string) int64 {
+	switch {
+	case name == "Alt":
+		return 1
+	case name == "Shift":
+		return 8
+	case name == "Meta" || name == "ControlOrMeta" && runtime.GOOS == "darwin":
+		return 4
+	}
+	return 2
 }

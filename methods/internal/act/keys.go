@@ -55,7 +55,7 @@ func ParseChord(spelled string) (Chord, error) {
 		}
 	}
 	// Ctrl+A is how people write the chord that has no Shift in it.
-	if len(chord.key) == 1 && chord.modifiers != nil {
+	if utf8.RuneCountInString(chord.key) == 1 && chord.modifiers != nil {
 		if chord.key = strings.ToLower(chord.key); slices.Contains(chord.modifiers, "Shift") {
 			chord.key = strings.ToUpper(chord.key)
 		}
@@ -90,7 +90,7 @@ func (c Chord) Leaves() bool { return c.key == "Tab" || c.key == "Escape" }
 // Press presses a chord where the focus is.
 func (a *Action) Press(ctx context.Context, chord Chord) error {
 	if !isASCII(chord.key) {
-		return a.pressCharacter(ctx, chord.key)
+		return a.pressCharacter(ctx, chord)
 	}
 	return a.Input(ctx, func() error {
 		return a.Page.KeyPress(ctx, strings.Join(append(slices.Clone(chord.modifiers), chord.key), "+"))
@@ -102,11 +102,15 @@ func isASCII(s string) bool {
 }
 
 // pressCharacter types a character that no key of Playwright's US layout has.
-func (a *Action) pressCharacter(ctx context.Context, character string) error {
-	if !a.Page.CanTypeCharacter(character) {
-		return a.insert(ctx, character)
+func (a *Action) pressCharacter(ctx context.Context, chord Chord) error {
+	switch {
+	case a.Page.CanTypeCharacter(chord.key):
+		return a.Input(ctx, func() error { return a.Page.TypeCharacter(ctx, chord.key, chord.modifiers) })
+	case chord.modifiers != nil:
+		return fault.New(fault.Unsupported, "this browser has no key for %q, so it cannot be pressed with a modifier", chord.key).
+			WithHint("Use a key of the US layout.")
 	}
-	return a.interrupted(a.Page.TypeCharacter(ctx, character))
+	return a.insert(ctx, chord.key)
 }
 
 func (a *Action) insert(ctx context.Context, text string) error {
