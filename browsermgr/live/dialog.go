@@ -14,7 +14,8 @@ import (
 // pop-up or opener is blamed. Such pages often share a process, and then a dialog stops both.
 const sharedDialogTimeout = 500 * time.Millisecond
 
-const maxDialogChars = 2000
+// maxDialogChars is above the bound of results, so that a result says when it has cut a message.
+const maxDialogChars = 4000
 
 // Dialog is an alert, confirm, prompt or beforeunload dialog that waits for an answer.
 type Dialog struct {

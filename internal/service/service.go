@@ -33,7 +33,7 @@ func New(cfg config.Config, log *zap.Logger) *Service {
 		return "", fault.New(fault.Unsupported, "there is no live view here").WithHint("Run browserd as a service.")
 	}
 	counters, limiter := newMetrics(env.Manager), newCallLimiter(cfg.RateLimit)
-	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), Log: log}
+	options := registry.Options{DefaultTimeout: cfg.DefaultTimeout.Duration(), MaxChars: cfg.MaxChars, Log: log}
 	options.Observe = func(r registry.Record) {
 		counters.Call(r.Method, r.Outcome, r.Duration)
 		env.Manager.LogCall(r.Caller.Owner, r.Context, browsermgr.LoggedCall{Method: r.Method, Outcome: r.Outcome, Started: r.Started, Duration: r.Duration})

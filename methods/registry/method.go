@@ -49,6 +49,8 @@ type Spec struct {
 	Effect Effect
 	// Unlimited exempts the method from the limits on calls, which it is the way out of.
 	Unlimited bool
+	// Whole marks a method that gives its content without a budget.
+	Whole bool
 	// Timeout replaces default_timeout for calls that give none.
 	Timeout time.Duration
 	// ExtraTime, if set, reads from the checked parameters how much longer such a call may take.

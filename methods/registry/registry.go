@@ -20,10 +20,15 @@ import (
 // was waiting for, which tells the caller more than a bare time-out.
 const reportGrace = 200 * time.Millisecond
 
+// maxLoggedChars bounds the cause of an internal error, which may quote a page. It has room for a stack.
+const maxLoggedChars = 16000
+
 // Options configures a Registry.
 type Options struct {
 	DefaultTimeout time.Duration
-	Log            *zap.Logger
+	// MaxChars is the budget of a call that gives none.
+	MaxChars int
+	Log      *zap.Logger
 	// Admit may refuse a call before any work is done. The function that it returns is called when
 	// the call ends.
 	Admit func(Caller) (release func(), err error)
@@ -80,21 +85,18 @@ func (r *Registry) run(ctx context.Context, call *Call, name string, params json
 	call.mu.Unlock()
 
 	if err == nil {
-		outcome.Result, err = encodeResult(value, notices)
+		outcome.Result, err = r.encodeResult(call, value, notices)
 	}
 	if err != nil {
-		outcome.Result, outcome.Err = nil, fault.From(err)
-		if len(notices) > 0 {
-			outcome.Err = outcome.Err.With("notices", notices)
-		}
+		outcome.Result, outcome.Err = nil, r.showError(call, fault.From(err), notices)
 		record.Outcome = string(outcome.Err.Kind)
 	}
 	if call.Method != nil {
 		record.Method = call.Method.Name
 	}
 	record.Duration = time.Since(started)
-	r.report(record, scripts, outcome.Err)
-	return r.redact(call.Caller.Owner, outcome)
+	r.report(record, scripts, err)
+	return outcome
 }
 
 func (r *Registry) dispatch(ctx context.Context, call *Call, name string, params json.RawMessage) (any, error) {
@@ -176,41 +178,66 @@ func (r *Registry) unknownMethod(name string) error {
 	return err.WithHint("That family has: %s.", strings.Join(siblings, ", "))
 }
 
+// show redacts JSON and then bounds its strings, since a secret that a cut has halved would not be
+// recognised. It adds to the notices if it cut any.
+func (r *Registry) show(call *Call, encoded []byte, notices []string) ([]byte, []string) {
+	if encoded = r.redact(call, encoded); len(encoded) <= maxLabelChars {
+		return encoded, notices
+	}
+	encoded, cut := boundStrings(encoded, call.contentBound(r.options.MaxChars))
+	if cut && !slices.Contains(notices, cutNotice) {
+		notices = append(notices, cutNotice)
+	}
+	return encoded, notices
+}
+
+func (r *Registry) redact(call *Call, encoded []byte) []byte {
+	if r.options.Redact == nil {
+		return encoded
+	}
+	return r.options.Redact(call.Caller.Owner, encoded)
+}
+
 // encodeResult encodes a handler's struct and adds the notices as its last member.
-func encodeResult(value any, notices []string) (json.RawMessage, error) {
+func (r *Registry) encodeResult(call *Call, value any, notices []string) (json.RawMessage, error) {
 	encoded, err := text.JSON(value)
-	if err != nil || len(notices) == 0 {
-		return encoded, err
+	if err != nil {
+		return nil, err
+	}
+	if encoded, notices = r.show(call, encoded, notices); len(notices) == 0 {
+		return encoded, nil
 	}
 	list, err := text.JSON(notices)
 	encoded = bytes.TrimSuffix(encoded, []byte("}"))
 	if len(encoded) > 1 {
 		encoded = append(encoded, ',')
 	}
-	return fmt.Appendf(encoded, `"notices":%s}`, list), err
+	return fmt.Appendf(encoded, `"notices":%s}`, r.redact(call, list)), err
 }
 
-func (r *Registry) redact(owner string, outcome Outcome) Outcome {
-	switch {
-	case r.options.Redact == nil:
-	case outcome.Err == nil:
-		outcome.Result = r.options.Redact(owner, outcome.Result)
-	default:
-		redacted := fault.Error{Kind: outcome.Err.Kind, Hint: outcome.Err.Hint}
-		quoted := struct {
-			Message  *string
-			Evidence *map[string]any
-		}{&outcome.Err.Message, &outcome.Err.Evidence}
-		encoded, _ := text.JSON(quoted)
-		quoted.Message, quoted.Evidence = &redacted.Message, &redacted.Evidence
-		_ = json.Unmarshal(r.options.Redact(owner, encoded), &quoted) // What cannot be read back is left out.
-		outcome.Err = &redacted
+// showError returns an error as the caller may see it, with the notices among its evidence.
+func (r *Registry) showError(call *Call, failure *fault.Error, notices []string) *fault.Error {
+	if len(notices) > 0 {
+		failure = failure.With("notices", notices)
 	}
-	return outcome
+	shown := &fault.Error{Kind: failure.Kind, Hint: failure.Hint}
+	quoted := struct {
+		Message  *string
+		Evidence *map[string]any
+	}{&failure.Message, &failure.Evidence}
+	encoded, _ := text.JSON(quoted)
+	encoded, added := r.show(call, encoded, nil)
+	quoted.Message, quoted.Evidence = &shown.Message, &shown.Evidence
+	_ = json.Unmarshal(encoded, &quoted) // What cannot be read back is left out.
+	if added != nil && !slices.Contains(notices, cutNotice) {
+		listed, _ := shown.Evidence["notices"].([]any)
+		shown = shown.With("notices", append(listed, cutNotice))
+	}
+	return shown
 }
 
 // report logs the call without its arguments or its message, which may hold what was typed or seen.
-func (r *Registry) report(record Record, scripts []string, failure *fault.Error) {
+func (r *Registry) report(record Record, scripts []string, err error) {
 	if r.options.Observe != nil {
 		r.options.Observe(record)
 	}
@@ -222,8 +249,8 @@ func (r *Registry) report(record Record, scripts []string, failure *fault.Error)
 	if scripts != nil {
 		fields = append(fields, zap.Strings("scripts", scripts))
 	}
-	if failure != nil && failure.Cause != nil {
-		r.options.Log.Error("call", append(fields, zap.Error(failure.Cause))...)
+	if err != nil && fault.From(err).Cause != nil {
+		r.options.Log.Error("call", append(fields, zap.String("error", text.Clip(fault.From(err).Cause.Error(), maxLoggedChars)))...)
 	} else {
 		r.options.Log.Info("call", fields...)
 	}

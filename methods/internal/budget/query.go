@@ -52,7 +52,7 @@ func Fit[T, Shown any](s *scope.Scope, p Params, noun string, items []T, show fu
 			if i > 0 {
 				return fitting, Rest(s.Call, after(items[i-1]), len(items)-i, noun)
 			}
-			s.Call.Notice("The first item is longer than max_chars, and is given whole.")
+			s.Call.Notice("The first item is longer than max_chars, and is given all the same.")
 		}
 		fitting = append(fitting, shown)
 	}

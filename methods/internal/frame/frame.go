@@ -37,7 +37,8 @@ func present(s *scope.Scope, frames []entry) listing {
 	shown := listing{Frames: []entry{}}
 	for _, frame := range frames {
 		frame.Active = chosen != nil && frame.node == *chosen
-		frame.URL = text.Clip(frame.URL, maxURLChars)
+		frame.URL = s.Call.Clip(frame.URL, maxListedChars)
+		frame.Name, frame.Title = s.Call.Clip(frame.Name, maxListedChars), s.Call.Clip(frame.Title, maxListedChars)
 		if left -= keyChars + text.Len(frame.Name+frame.Title+frame.URL); left >= 0 || frame.Active {
 			shown.Frames = append(shown.Frames, frame)
 		}

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxURLChars    = 500
+	maxListedChars = 500
 	maxWantedBytes = 4000
 )
 

@@ -67,7 +67,7 @@ func elementText(env *scope.Env) *registry.Method {
 		done
 		Text string `json:"text"`
 	}
-	spec := registry.Spec{Name: "puppeteer.get_element_text", Effect: registry.ReadOnly, Summary: "Get an element's text content."}
+	spec := registry.Spec{Name: "puppeteer.get_element_text", Whole: true, Effect: registry.ReadOnly, Summary: "Get an element's text content."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p selector) (result, error) {
 		text, err := readFirst(ctx, s, p, pagejs.TextContent, nil)
 		return result{success, text}, err
@@ -83,7 +83,7 @@ func elementAttribute(env *scope.Env) *registry.Method {
 		done
 		Value *string `json:"value"`
 	}
-	spec := registry.Spec{Name: "puppeteer.get_element_attribute", Effect: registry.ReadOnly,
+	spec := registry.Spec{Name: "puppeteer.get_element_attribute", Whole: true, Effect: registry.ReadOnly,
 		Summary: "Get an attribute of an element; null if it has none of that name."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		value, err := readFirst(ctx, s, p.selector, pagejs.ReadAttribute, pagejs.NameArgs{Name: p.Name})

@@ -65,7 +65,7 @@ func pageContent(env *scope.Env) *registry.Method {
 		done
 		Content string `json:"content"`
 	}
-	spec := registry.Spec{Name: "puppeteer.get_page_content", Effect: registry.ReadOnly, Summary: "Get the page's whole HTML."}
+	spec := registry.Spec{Name: "puppeteer.get_page_content", Whole: true, Effect: registry.ReadOnly, Summary: "Get the page's whole HTML."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, _ registry.None) (result, error) {
 		content, err := pagejs.PageSource.Call(ctx, s.Page.Main(), nil)
 		return result{success, content}, err
@@ -81,7 +81,7 @@ func execute(env *scope.Env) *registry.Method {
 		done
 		Result json.RawMessage `json:"result"`
 	}
-	spec := registry.Spec{Name: "puppeteer.execute_javascript", Summary: "Run JavaScript in the page and get its value as JSON."}
+	spec := registry.Spec{Name: "puppeteer.execute_javascript", Whole: true, Summary: "Run JavaScript in the page and get its value as JSON."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		value, err := s.RunScript(ctx, browsermgr.Node{Frame: s.Page.Main()}, browsermgr.Script{Source: p.Script, Args: p.Args})
 		return result{success, value}, err

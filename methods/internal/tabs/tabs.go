@@ -49,7 +49,7 @@ func listingOf(ctx context.Context, s *scope.Scope) listing {
 	var asked sync.WaitGroup
 	for i, tab := range tabs {
 		asked.Go(func() {
-			all.Tabs[i] = summarize(ctx, tab)
+			all.Tabs[i] = summarize(ctx, s.Call, tab)
 			all.Tabs[i].Active = tab == active
 		})
 	}
@@ -60,7 +60,7 @@ func listingOf(ctx context.Context, s *scope.Scope) listing {
 	return all
 }
 
-func summarize(ctx context.Context, tab *browsermgr.Tab) summary {
+func summarize(ctx context.Context, call *registry.Call, tab *browsermgr.Tab) summary {
 	page, state := tab.Current(), "ready"
 	switch {
 	case page == nil || page.Ended():
@@ -75,7 +75,7 @@ func summarize(ctx context.Context, tab *browsermgr.Tab) summary {
 		}
 	}
 	url, title := tab.Location()
-	return summary{Tab: tab.ID, URL: text.Clip(url, 500), Title: text.Clip(text.Line(title), 200), State: state}
+	return summary{Tab: tab.ID, URL: call.Clip(url, 500), Title: call.Clip(text.Line(title), 200), State: state}
 }
 
 func list(env *scope.Env) *registry.Method {
