@@ -61,7 +61,7 @@ func (h host) Navigated(tabID, url string, posted bool) {
 	defer h.mu.Unlock()
 	if tab := h.findTab(tabID); tab != nil {
 		if tab.location.Posted = posted; !posted {
-			tab.location.URL = url
+			tab.location = locationAt(url)
 		}
 	}
 }

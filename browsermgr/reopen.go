@@ -50,7 +50,7 @@ func (t *Tab) reopen(ctx context.Context, load bool) (*Page, error) {
 	page.SetRestoring(false)
 	c.mu.Lock()
 	open := slices.Contains(c.tabs, t)
-	t.page, t.location.Posted = page, false
+	t.page, t.location.Posted, t.location.TooLong = page, false, false
 	if givenUp { // Otherwise the old address is kept until the new page reports one, in case it crashes first.
 		t.location, t.failures = persist.Location{URL: live.BlankURL}, 0
 	}
@@ -121,6 +121,8 @@ func (t *Tab) notifyOfLoss(old *Page, location persist.Location, loaded, givenUp
 	switch {
 	case givenUp:
 		c.notify("Tab %s is blank now: its page crashed or hung each time it was loaded.", t.ID)
+	case location.TooLong:
+		c.notify("Tab %s starts blank because %s, and its address was over the %d KiB that are kept. %s", t.ID, why, maxSavedURLBytes>>10, lost)
 	case !loaded && old != nil && fault.Is(old.Err(), fault.Crashed):
 		c.notify("Tab %s starts anew because %s. %s", t.ID, why, lost)
 	case !loaded:

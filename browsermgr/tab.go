@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"browserd/browsermgr/checkpoint"
@@ -25,6 +26,9 @@ type Tab struct {
 	calls, reopening *turn.Queue
 	// storage is the copy of the tab's session storage.
 	storage checkpoint.Storage
+	// worked is set if the call that has the turn has begun something in the page.
+	worked atomic.Bool
+	watch  atomic.Pointer[hangWatch]
 
 	// The context's lock guards the fields below. page is nil until a tab from a profile is used.
 	page     *Page
@@ -38,6 +42,18 @@ type Tab struct {
 
 func (t *Tab) binding() *live.Binding { return &live.Binding{TabID: t.ID, SessionStorage: &t.storage} }
 
+// maxSavedURLBytes bounds the address that a tab is loaded from again.
+const maxSavedURLBytes = 256 << 10
+
+// locationAt returns what is kept of an address. One that is too long is left out whole, because a
+// part of it would lead elsewhere.
+func locationAt(url string) persist.Location {
+	if len(url) > maxSavedURLBytes {
+		return persist.Location{URL: live.BlankURL, TooLong: true}
+	}
+	return persist.Location{URL: url}
+}
+
 // addTab adds a tab for a page, which may be nil. The caller holds c.mu.
 func (c *Context) addTab(page *Page) *Tab {
 	c.lastTab++
@@ -47,7 +63,7 @@ func (c *Context) addTab(page *Page) *Tab {
 	}
 	if page != nil {
 		page.Bind(tab.binding())
-		tab.location.URL = page.State().URL
+		tab.location = locationAt(page.State().URL)
 	}
 	c.tabs = append(c.tabs, tab)
 	if c.active == nil {

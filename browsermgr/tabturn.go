@@ -14,20 +14,19 @@ const (
 	// a new page and not to a failed call. A call within recheckAfter of the last one skips the probe.
 	recheckAfter   = 5 * time.Millisecond
 	recheckTimeout = 300 * time.Millisecond
-	// crashReportTimeout is how long a busy machine may take to report a crash.
-	crashReportTimeout = 3 * time.Second
-	// closeHungTimeout bounds the wait for a hung page to close.
-	closeHungTimeout = 400 * time.Millisecond
+	// wholeCall is a time-out that leaves it to the call's own.
+	wholeCall = 24 * time.Hour
 )
 
 // Enter waits for the caller's turn on the tab. The caller passes the outcome of its work to leave.
-// After a time-out or a cancellation, which may have left the page busy, leave recovers the tab
-// before the next turn begins.
+// After a time-out or a cancellation, leave stops what the turn has begun before the next one
+// begins. What other calls or the page have begun goes on, unless it turns out to hang.
 func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) {
 	next, err := t.calls.Enter(ctx)
 	if err != nil {
 		return nil, err
 	}
+	t.worked.Store(false)
 	return func(outcome error) {
 		if outcome == nil {
 			t.context.mu.Lock()
@@ -38,12 +37,20 @@ func (t *Tab) Enter(ctx context.Context) (leave func(outcome error), err error) 
 			next()
 			return
 		}
+		if !t.worked.Load() {
+			t.watchForHang(context.WithoutCancel(ctx))
+			next()
+			return
+		}
 		go func() {
 			defer next()
 			t.recoverTab(context.WithoutCancel(ctx))
 		}()
 	}, nil
 }
+
+// NoteWork records that the caller, which has the turn, sends input, runs a script or navigates.
+func (t *Tab) NoteWork() { t.worked.Store(true) }
 
 // cutShort reports whether a call ended by a time-out or a cancellation.
 func cutShort(ctx context.Context, outcome error) bool {
@@ -54,10 +61,14 @@ func cutShort(ctx context.Context, outcome error) bool {
 // Page returns the tab's page, ready for use. If the page has ended, the tab is loaded again.
 func (t *Tab) Page(ctx context.Context) (*Page, error) { return t.livePage(ctx, recheckTimeout, true) }
 
-// PageInTurn is Page for a caller that has the tab's turn. It waits longer for the page to answer,
+// PageInTurn is Page for a caller that has the tab's turn. It waits until the page answers,
 // because that caller could do nothing with a page that does not.
 func (t *Tab) PageInTurn(ctx context.Context) (*Page, error) {
-	return t.livePage(ctx, crashReportTimeout, true)
+	t.awaitHangWatch(ctx, t.Current())
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return nil, live.BusyError(t.ID)
+	}
+	return t.livePage(ctx, wholeCall, true)
 }
 
 // PageToLeave is Page for a caller that is about to navigate. A page that has ended is replaced by
@@ -74,12 +85,15 @@ func (t *Tab) livePage(ctx context.Context, probeTimeout time.Duration, load boo
 		if err := page.AwaitReady(ctx); err != nil {
 			return nil, err
 		}
+		asked := time.Now()
 		if time.Since(servedAt) > recheckAfter && !page.State().Navigating && !page.Responds(ctx, probeTimeout) {
 			if errors.Is(ctx.Err(), context.DeadlineExceeded) {
-				return nil, fault.New(fault.Timeout, "the page of tab %s was still busy at the time-out; the call did nothing", t.ID).
-					WithHint("Call again: a script that keeps the page busy is being stopped.")
+				if time.Since(asked) >= HangTimeout && !page.State().Navigating {
+					t.NoteWork() // Only a call in its turn waits so long, and the script has had its time.
+				}
+				return nil, live.BusyError(t.ID)
 			}
-			if !load {
+			if !load && ctx.Err() == nil {
 				t.recoverTab(ctx)
 			}
 		}
@@ -100,38 +114,4 @@ func (t *Tab) livePage(ctx context.Context, probeTimeout time.Duration, load boo
 		return t.reopen(ctx, load)
 	}
 	return page, err
-}
-
-// Recover frees the tab without waiting for its turn. With replace set, or if nothing milder works,
-// it closes the page, which the next call loads again. It reports whether the page was closed.
-func (t *Tab) Recover(ctx context.Context, replace bool) (replaced bool) {
-	page := t.Current()
-	if page == nil {
-		return true
-	}
-	if replace {
-		page.Close(ctx, fault.New(fault.Cancelled, "the page of tab %s was replaced by tab.recover", t.ID).
-			WithHint("Call again if the work is still wanted."))
-	} else {
-		t.recoverTab(ctx)
-	}
-	return page.Ended()
-}
-
-// recoverTab makes the tab's page answer again, or else closes it so that it is replaced.
-func (t *Tab) recoverTab(ctx context.Context) {
-	page := t.Current()
-	if page == nil || page.Ended() {
-		return
-	}
-	switch page.Recover(ctx) {
-	case live.Responsive:
-	case live.ScriptStopped:
-		t.context.notify("A script that kept tab %s busy was stopped.", t.ID)
-	case live.Hung:
-		ctx, cancel := context.WithTimeout(ctx, closeHungTimeout)
-		defer cancel()
-		t.countFailure()
-		page.Close(ctx, fault.New(fault.Crashed, "tab %s hung and its page was replaced", t.ID).WithHint("Call again."))
-	}
 }

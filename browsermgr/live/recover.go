@@ -2,9 +2,12 @@ package live
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/chromedp/cdproto/runtime"
+
+	"browserd/internal/fault"
 )
 
 const (
@@ -46,6 +49,22 @@ func (p *Page) Recover(ctx context.Context) Recovery {
 		}
 	}
 	return Hung
+}
+
+// AwaitAnswer waits until the page answers, which it does not while a script runs or its next
+// document is on its way.
+func (p *Page) AwaitAnswer(ctx context.Context) error {
+	_ = p.engine.ping(ctx) // Whatever else is wrong, the call that follows reports it.
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return BusyError(p.TabID())
+	}
+	return ctx.Err()
+}
+
+// BusyError is the error for a call whose time ran out before its page answered.
+func BusyError(tabID string) error {
+	return fault.New(fault.Timeout, "the page of tab %s was still busy at the time-out; the call did nothing", tabID).
+		WithHint("Call again with a longer timeout: a script that goes on for long is stopped. tab.recover stops it at once.")
 }
 
 // Responds returns false only for a page that is open, has no dialog and does not answer in time.

@@ -37,4 +37,6 @@ type Location struct {
 	URL string `json:"url"`
 	// Posted is set if the tab has since moved on to the answer to a POST.
 	Posted bool `json:"posted,omitempty"`
+	// TooLong is set if URL is the blank page in place of an address that was too long to keep.
+	TooLong bool `json:"too_long,omitempty"`
 }

@@ -108,7 +108,7 @@ func (a *Action) finish(ctx context.Context, p Params) (*Changes, error) {
 		reading.Go(a.AfterSettle)
 	}
 	if unmet == nil && (!p.Observe || a.Call.Parent != nil) {
-		return nil, a.crashed()
+		return nil, lost(a.Page)
 	}
 	changes, err := Report(ctx, a.Scope)
 	if unmet != nil && err == nil {
@@ -120,8 +120,9 @@ func (a *Action) finish(ctx context.Context, p Params) (*Changes, error) {
 	return changes, err
 }
 
-func (a *Action) crashed() error {
-	if err := a.Page.Blocked(); fault.Is(err, fault.Crashed) {
+// lost returns why the page has ended, unless it is open or its tab was closed, which an action may bring about.
+func lost(page *browsermgr.Page) error {
+	if err := page.Err(); !fault.Is(err, fault.NoPage) {
 		return err
 	}
 	return nil
@@ -258,6 +259,7 @@ func Apply[Args, Result any](
 ) (result Result, done bool, err error) {
 	commits := a.Page.State().Commits
 	a.touchedPage = true
+	a.Begin(scope.Input)
 	result, done, err = Peek(ctx, a, node, command, args)
 	state := a.Page.State()
 	stayed := !state.Navigating && state.Commits == commits && a.Page.Blocked() == nil

@@ -19,7 +19,6 @@ import (
 const (
 	maxErrors     = 5
 	maxErrorChars = 240
-	maxTitleChars = 300
 )
 
 // Changes holds only what happened since the caller was last told.
@@ -57,6 +56,8 @@ func Report(ctx context.Context, s *scope.Scope) (*Changes, error) {
 	changes := &Changes{}
 	err := changes.readPage(ctx, s)
 	switch {
+	case lost(s.Page) != nil:
+		return nil, lost(s.Page)
 	case err == nil || fault.Is(err, fault.DialogOpen):
 	case fault.Is(err, fault.NoPage):
 		changes.TabClosed = true
@@ -214,7 +215,7 @@ func Navigate(ctx context.Context, s *scope.Scope, move func() (status int, err 
 			pageCtx, cancel := untilNavigation(ctx, s.Page)
 			defer cancel()
 			info, _ := s.Page.Info(pageCtx) // A page with a dialog has no title to give.
-			result.Title = text.Clip(text.Line(text.Clean(info.Title)), maxTitleChars)
+			result.Title = text.Line(info.Title)
 		}
 		return result, err
 	}

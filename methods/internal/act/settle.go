@@ -154,5 +154,5 @@ func (a *Action) AwaitNavigation(ctx context.Context) error {
 		return fault.New(fault.From(ctx.Err()).Kind, "the click was done, but the page had not come to rest when the call ended").
 			WithHint("Do not repeat it blindly.")
 	}
-	return a.crashed()
+	return lost(a.Page)
 }

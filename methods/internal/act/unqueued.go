@@ -44,6 +44,9 @@ func FreeTab(ctx context.Context, s *scope.Scope) {
 	defer cancel()
 	// A call that has the turn frees the tab itself when it times out.
 	if leave, err := s.Tab.Enter(turn); err == nil {
+		if s.Begun == scope.Script {
+			s.Tab.NoteWork()
+		}
 		leave(context.DeadlineExceeded)
 	}
 }

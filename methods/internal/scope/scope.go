@@ -33,6 +33,10 @@ type Scope struct {
 	Context *browsermgr.Context
 	Tab     *browsermgr.Tab
 	Page    *browsermgr.Page
+	// Begun is the latest work that the call has begun in Page.
+	Begun Work
+
+	inTurn bool
 }
 
 // Handler is the body of a method.
@@ -178,7 +182,11 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how tabMode, work 
 		if refused != nil {
 			return refused
 		}
-		defer func() { leave(err) }()
+		s.inTurn = true
+		defer func() {
+			s.inTurn = false
+			leave(err)
+		}()
 		if err := refuseIfHandedOver(s.Call, s.Context); err != nil { // They may have taken it while the call waited.
 			return err
 		}
@@ -193,6 +201,9 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how tabMode, work 
 	if s.Page, err = livePage(ctx); err != nil {
 		return err
 	}
+	if err := s.continueSequence(ctx); err != nil {
+		return err
+	}
 	s.markSource()
 	defer s.markSource()
 	if how.plain {
@@ -204,7 +215,12 @@ func (s *Scope) use(ctx context.Context, tab *browsermgr.Tab, how tabMode, work 
 		}
 	}
 	defer s.Context.TraceCall(ctx, s.Call.Method.Name)()
-	return work()
+	navigations := s.Page.State().Navigations
+	err = work()
+	if how.queued && s.Page.State().Navigations != navigations {
+		s.Begin(Navigation)
+	}
+	return s.outcome(ctx, err)
 }
 
 // Masker returns what masks the owner's secrets in text from a page and, without reveal, credentials too.

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -47,5 +48,13 @@ func (s *Scope) RunScript(ctx context.Context, at browsermgr.Node, script browse
 	if err := s.AdmitScript(script.Source); err != nil {
 		return nil, err
 	}
+	// A script that waited behind another call's work would run after its own call had ended, and its
+	// time-out would stop that work. Work that outlasts a long time-out counts as hung in any case.
+	if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) < browsermgr.HangTimeout || s.Page.State().Navigating {
+		if err := s.Page.AwaitAnswer(ctx); err != nil {
+			return nil, err
+		}
+	}
+	s.Begin(Script)
 	return at.Evaluate(ctx, script)
 }

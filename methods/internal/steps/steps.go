@@ -64,6 +64,7 @@ func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (re
 	if call.Parent != nil {
 		return result{}, fault.Params("steps.run cannot be a step of steps.run")
 	}
+	ctx = scope.InSequence(ctx)
 	done := result{OK: true, Results: []outcome{}}
 	for _, next := range p.Steps {
 		encoded, err := json.Marshal(next.Params)
@@ -80,12 +81,16 @@ func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (re
 		if ctx.Err() != nil {
 			return done, fault.From(ctx.Err()).With("results", done.Results)
 		}
-		if !done.OK && p.OnError == "stop" {
+		// After a crash, later steps would find a page that has lost what the earlier ones did.
+		if !done.OK && p.OnError == "stop" || ended.Err != nil && ended.Err.Kind == fault.Crashed {
 			break
 		}
 	}
 	if skipped := len(p.Steps) - len(done.Results); skipped > 0 {
 		call.Notice("Step %d failed, so %d later ones were not run.", len(done.Results), skipped)
+	}
+	if !done.OK {
+		ctx = scope.InSequence(ctx) // The failed step has told of any crash.
 	}
 	var err error
 	if done.Changes, err = report(ctx, env, call); err != nil {

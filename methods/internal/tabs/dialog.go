@@ -20,6 +20,7 @@ func handleDialog(env *scope.Env) *registry.Method {
 			return act.Result{}, err
 		}
 		changes, err := act.Run(ctx, s, act.Observed, func(*act.Action) error {
+			s.Begin(scope.Input)
 			return s.Page.AnswerDialog(ctx, p.Accept, (*string)(p.Text))
 		})
 		return act.Result{Changes: changes}, err

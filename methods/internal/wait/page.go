@@ -92,6 +92,7 @@ func (p params) truthy(ctx context.Context, s *scope.Scope) (match, error) {
 		return match{}, err
 	}
 	before := s.Page.State()
+	s.Begun = scope.NoWork // The last round of the script has ended.
 	value, err := s.RunScript(ctx, at, browsermgr.Script{Source: p.Script, Args: p.Args})
 	switch now := s.Page.State(); {
 	case ctx.Err() != nil && !now.Navigating:
