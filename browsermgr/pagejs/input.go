@@ -31,6 +31,8 @@ var (
 	DragOutcome = Command[None, NativeDrag]("dragOutcome")
 	// DropPoint returns where to drop on the element.
 	DropPoint = Command[DropPointArgs, DropTarget]("dropPoint")
+	// FrameCovers reports whether a frame lies over a point of the element, and would take a drop.
+	FrameCovers = Command[FrameCoversArgs, bool]("frameCovers")
 	// SwallowClick keeps the next release of the mouse button from counting as a click.
 	SwallowClick = Command[None, None]("swallowClick")
 
@@ -63,11 +65,13 @@ type GuardVerdictArgs struct {
 // Verdict is what a guard saw. It is "arrived" for input that it let through.
 type Verdict string
 
-// Input that is Late or on the WrongTarget was swallowed.
+// Input that is Late or on the WrongTarget was swallowed. Input that Missed went to a frame that
+// appeared over its element.
 const (
 	NoInput     Verdict = ""
 	Late        Verdict = "late"
 	WrongTarget Verdict = "wrongTarget"
+	Missed      Verdict = "missed"
 )
 
 // NativeDrag is what a document saw of an HTML5 drag. A pointer drag sets neither field.
@@ -77,6 +81,12 @@ type NativeDrag struct{ Started, Dropped bool }
 type DropPointArgs struct {
 	Position *Point `json:"position"`
 	Scroll   bool   `json:"scroll"`
+}
+
+// FrameCoversArgs has the ID of the element that is Dragged, or 0 if that is in another document.
+type FrameCoversArgs struct {
+	Point
+	Dragged int `json:"dragged"`
 }
 
 // DropTarget is a point to drop at, and whether the mouse can reach it without scrolling.

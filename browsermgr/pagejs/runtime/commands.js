@@ -3,7 +3,7 @@
 import { stepToDate, readDate, hasCalendar, showsDate } from './calendar.js';
 import { describeElement } from './describe.js';
 import { info, pageSource, ping } from './document.js';
-import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress } from './drag.js';
+import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
 import { readChips, beginChoosing, dropdownOpener, findOption, readChoice } from './dropdown.js';
 import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField } from './fields.js';
 import { settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput } from './files.js';
@@ -11,9 +11,10 @@ import { findElements, summarizeElement, findSimilar, textContent, readAttribute
 import { inspectForm } from './form.js';
 import { frameView, listFrames } from './frames.js';
 import { planToggles } from './groups.js';
+import { guardVerdict } from './guard.js';
 import { selectOptions } from './options.js';
 import {
-  guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState,
+  guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState,
   isHovered,
 } from './pointer.js';
 import { readTree, rememberMatches } from './reading.js';
@@ -29,7 +30,7 @@ export const commands = {
   stepToDate, readDate, hasCalendar, showsDate,
   describeElement,
   info, pageSource, ping,
-  watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress,
+  watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,
   readChips, beginChoosing, dropdownOpener, findOption, readChoice,
   fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField,
   settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput,

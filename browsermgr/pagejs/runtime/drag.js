@@ -1,8 +1,9 @@
 // Drop points, the outcome of a drag, and hit-testing.
 
 import { clearCaches, idOf } from './core.js';
-import { boxOf, elementAt, isFrame } from './dom.js';
-import { PRESS_EVENTS, armGuard, guard, pointsOn, reaches, usableVisualOf } from './pointer.js';
+import { boxOf, closestWhere, elementAt, encloses, isFrame } from './dom.js';
+import { PRESS_EVENTS, armGuard, embedsDocument, guard } from './guard.js';
+import { pointsOn, reaches, usableVisualOf } from './pointer.js';
 import { visualOf } from './roles.js';
 import { scrollToPlace } from './scroll.js';
 import { nextFrame, watchPage } from './settle.js';
@@ -66,3 +67,13 @@ export const hitTest = ({ x, y }) => {
 
 /** @type {(args: {validFor: number}) => void} */
 export const guardPress = ({ validFor }) => armGuard(PRESS_EVENTS, validFor);
+
+/**
+ * @param {{x: number, y: number, dragged: number}} args dragged is the id of what is held, if that is in this document.
+ * @param {Element} element
+ * @returns {boolean} Whether a drop at the point would fall on a frame that is part of neither.
+ */
+export const frameCovers = ({ x, y, dragged }, element) => {
+  const cover = elementAt(x, y);
+  return embedsDocument(cover) && !encloses(element, cover) && !closestWhere(cover, (holder) => idOf(holder) === dragged);
+};

@@ -6,7 +6,8 @@ import { chipsOf, isChosen, isDropList, renderedBelow, shownParts } from './drop
 import { foundAsGroup, groupAt, togglesOf } from './groups.js';
 import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
-import { KEY_EVENTS, armGuard, blurElement, focusElement, guardVerdict, notActionable, usableVisualOf } from './pointer.js';
+import { KEY_EVENTS, armGuard, guardVerdict } from './guard.js';
+import { blurElement, focusElement, notActionable, usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
 import {
   FIELDS, collectListeners, fieldListeners, isControl, isEditor, isHiddenKeyInput, roleOf, selectBehind, visualOf,

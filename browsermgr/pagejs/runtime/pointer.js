@@ -1,7 +1,8 @@
-// Where to put the pointer for an element, and proof that the press got there in time.
+// Where to put the pointer or the focus for an element.
 
 import { CommandError, clearCaches, idOf, scriptsRun } from './core.js';
-import { allElements, boxOf, closestWhere, elementAt, encloses, focusedElement, isElement, isFrame, parentOf, styleOf } from './dom.js';
+import { allElements, boxOf, closestWhere, elementAt, encloses, focusedElement, isFrame, parentOf, styleOf } from './dom.js';
+import { KEY_EVENTS, PRESS_EVENTS, armGuard, guard } from './guard.js';
 import { humanOnlyKind } from './humanonly.js';
 import { labelFor } from './lines.js';
 import { isDialog, isFixed, topModal } from './modal.js';
@@ -43,6 +44,8 @@ export function usableVisualOf(element) {
  */
 export function reaches(element, touched) {
   if (!touched) return false;
+  // A control learns nothing of a press on a frame that it holds.
+  if (touched !== element && isFrame(touched) && isControl(element)) return false;
   if (encloses(element, touched) || labelsOf(element).some((label) => encloses(label, touched))) return true;
   // An icon that lets the pointer through to its button, or the text of a slot, which is reported as its host.
   if (encloses(touched, element)) {
@@ -118,54 +121,6 @@ function scrollToReach(visual, position) {
   throw coveredBy(visual, cover);
 }
 
-export const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
-export const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
-
-/** @type {{verdict: string, stop: AbortController} | undefined} */
-export let guard;
-
-/**
- * Input waits in a queue while the page is busy, and the page may move meanwhile. The guard judges
- * the first event that arrives, and swallows the whole press if it is late or on another element.
- * @param {string[]} events
- * @param {number} validFor
- * @param {Element} [element]
- */
-export function armGuard(events, validFor, element) {
-  guard?.stop.abort();
-  const armed = { verdict: '', stop: new AbortController() };
-  const expiry = performance.now() + validFor;
-  let disarmTimer = 0;
-  guard = armed;
-  /** @param {Event} event */
-  const checkEvent = (event) => {
-    if (!event.isTrusted) return;
-    if (!armed.verdict) {
-      clearCaches();
-      const wrongTarget = element && !reaches(element, event.composedPath().find(isElement) ?? null);
-      armed.verdict = performance.now() > expiry ? 'late' : wrongTarget ? 'wrongTarget' : 'arrived';
-    }
-    if (armed.verdict === 'arrived') {
-      armed.stop.abort();
-      return;
-    }
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    clearTimeout(disarmTimer);
-    disarmTimer = setTimeout(() => armed.stop.abort(), 300);
-  };
-  for (const type of events) addEventListener(type, checkEvent, { capture: true, signal: armed.stop.signal });
-}
-
-/**
- * @param {{keep?: boolean}} args With keep, the rest of a press that was swallowed is swallowed too.
- * @returns {string} "late" or "wrongTarget" if the input was swallowed.
- */
-export const guardVerdict = ({ keep }) => {
-  if (!keep || !guard?.verdict) guard?.stop.abort();
-  return guard?.verdict ?? '';
-};
-
 /** @type {(args: {validFor: number}) => void} */
 export const guardKeys = ({ validFor }) => {
   watchPage();
@@ -187,9 +142,10 @@ export const aim = async ({ position, validFor }, element) => {
     ]);
     clearCaches();
   }
+  if (validFor) guard?.stop.abort(); // It may still be hiding a frame from the pointer.
   const point = scrollToReach(visual, position);
   watchPage(element);
-  if (validFor) armGuard(PRESS_EVENTS, validFor, visual);
+  if (validFor) armGuard(PRESS_EVENTS, validFor, { point, accepts: (touched) => reaches(visual, touched) });
   return point;
 };
 

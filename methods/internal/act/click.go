@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -8,6 +9,7 @@ import (
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
 )
 
 // Point is a place in CSS pixels.
@@ -80,10 +82,7 @@ func (a *Action) press(ctx context.Context, node browsermgr.Node, press Press) e
 		}
 		return verdict, err
 	})
-	if verdict == pagejs.WrongTarget {
-		return errWrongTarget()
-	}
-	return err
+	return cmp.Or(misdirected(verdict), err)
 }
 
 // moveIntoFrame moves the mouse until an element in a frame is hovered. The browser routes input between
@@ -108,6 +107,18 @@ func (a *Action) moveIntoFrame(ctx context.Context, node browsermgr.Node, positi
 		return nil // A touch screen has no hovering. The press itself is still checked.
 	}
 	return err
+}
+
+// misdirected returns the error for a press that did not go to its element, or nil.
+func misdirected(verdict pagejs.Verdict) error {
+	switch verdict {
+	case pagejs.WrongTarget:
+		return errWrongTarget()
+	case pagejs.Missed: // It has no reason, so that it is not tried again.
+		return fault.New(fault.NotActionable, "a frame appeared over the element as the pointer arrived, and may have got the press").
+			WithHint("Take a snapshot to see what the frame did, and dismiss it.").With("input_sent", true)
+	}
+	return nil
 }
 
 func errWrongTarget() error {
@@ -137,6 +148,7 @@ func (a *Action) Input(ctx context.Context, send func() error) error {
 		return ctx.Err()
 	}
 	a.touchedPage, a.direct = true, false
+	a.Begin(scope.Input)
 	err := a.interrupted(send())
 	if err != nil && ctx.Err() != nil {
 		return fault.New(fault.From(ctx.Err()).Kind, "input was sent, but the page had not answered it when the call ended").

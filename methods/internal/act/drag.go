@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
@@ -48,13 +49,10 @@ func (a *Action) Drag(ctx context.Context, from, to DragEnd) (refused bool, err 
 		}
 		return a.hold(ctx, from.Node.With(0), start, "")
 	})
-	if verdict == pagejs.WrongTarget {
-		return false, errWrongTarget()
-	}
-	if err != nil {
+	if err := cmp.Or(misdirected(verdict), err); err != nil {
 		return false, err
 	}
-	if err := a.moveAndDrop(ctx, to, goal, to.Node == from.Node); err != nil {
+	if err := a.moveAndDrop(ctx, from.Node, to, goal); err != nil {
 		a.cleanUp(ctx, func(ctx context.Context) { a.cancelDrag(ctx, from.Node.With(0), start) })
 		return false, err
 	}
@@ -94,8 +92,8 @@ func (a *Action) dropPoint(ctx context.Context, to DragEnd, scroll bool) (goal d
 
 // moveAndDrop takes what is held to the drop target and lets go. before is the goal as it was before the press.
 // The goal is measured again once the drag has begun, unless it is on the element that moves.
-func (a *Action) moveAndDrop(ctx context.Context, to DragEnd, before dropPoint, onItself bool) error {
-	start, goal := a.Pointer(), before
+func (a *Action) moveAndDrop(ctx context.Context, dragged browsermgr.Node, to DragEnd, before dropPoint) error {
+	start, goal, onItself := a.Pointer(), before, to.Node == dragged
 	nudge := Point{start.X, start.Y + math.Copysign(dragThreshold, goal.Y-start.Y)}
 	if distance := math.Hypot(goal.X-start.X, goal.Y-start.Y); before.InView && distance > 0 {
 		share := min(dragThreshold/distance, 1)
@@ -135,7 +133,31 @@ func (a *Action) moveAndDrop(ctx context.Context, to DragEnd, before dropPoint, 
 	if err := a.moveTo(ctx, goal.Point); err != nil {
 		return err
 	}
+	if !onItself {
+		if err := a.checkUncovered(ctx, dragged, to.Node); err != nil {
+			return err
+		}
+	}
 	return a.Release(ctx, "")
+}
+
+// checkUncovered refuses to let go over a frame that has appeared on the drop target.
+func (a *Action) checkUncovered(ctx context.Context, dragged, target browsermgr.Node) error {
+	view, err := locate.ViewOf(ctx, target.Frame)
+	if err != nil {
+		return err
+	}
+	at := a.Pointer()
+	args := pagejs.FrameCoversArgs{Point: pagejs.Point{X: (at.X - view.X) / view.ScaleX, Y: (at.Y - view.Y) / view.ScaleY}}
+	if dragged.Document == target.Document {
+		args.Dragged = dragged.ID
+	}
+	covered, _, err := Peek(ctx, a, target, pagejs.FrameCovers, args)
+	if covered {
+		return fault.New(fault.NotActionable, "nothing was dropped: a frame appeared over the drop target").
+			WithHint("Dismiss the frame first; a snapshot shows it.")
+	}
+	return err
 }
 
 // cancelDrag ends a drag where it began, without a drop or a click.

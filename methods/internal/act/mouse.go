@@ -84,13 +84,32 @@ func (a *Action) ElementAt(ctx context.Context, point Point) (browsermgr.Node, e
 	}
 }
 
-// ClickOn clicks a point whatever is there. under is the element at that point.
+// checkSameFrame refuses a press on a frame that the mouse's own arrival has put at the point.
+func (a *Action) checkSameFrame(ctx context.Context, under browsermgr.Node, point Point) error {
+	if !a.touchedPage {
+		return nil
+	}
+	now, err := a.ElementAt(ctx, point)
+	if err == nil && now.Frame != under.Frame {
+		return fault.New(fault.NotActionable, "another frame came to lie at the point as the pointer arrived; nothing was pressed").
+			WithHint("Take a snapshot. If that frame is what you want, call again.")
+	}
+	return err
+}
+
+// ClickOn clicks a point. under is the element that was there before the mouse came.
 func (a *Action) ClickOn(ctx context.Context, under browsermgr.Node, point Point, press Press) error {
+	if err := a.checkSameFrame(ctx, under, point); err != nil {
+		return err
+	}
 	return a.guardInput(ctx, under.With(0), pagejs.GuardPress, func() error { return a.clickAt(ctx, point, press) })
 }
 
 // HoldOn presses a button at a point and keeps it down. under is the element at that point.
 func (a *Action) HoldOn(ctx context.Context, under browsermgr.Node, point Point, button string) error {
+	if err := a.checkSameFrame(ctx, under, point); err != nil {
+		return err
+	}
 	_, err := sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
 		if err := pagejs.GuardPress.Run(ctx, under.With(0), pagejs.Validity{ValidFor: validFor}); err != nil {
 			return "", err
@@ -110,7 +129,7 @@ func (a *Action) hold(ctx context.Context, document browsermgr.Node, point Point
 	if err == nil {
 		verdict, _, err = Peek(ctx, a, document, pagejs.GuardVerdict, pagejs.GuardVerdictArgs{Keep: true})
 	}
-	if err != nil || verdict == pagejs.Late || verdict == pagejs.WrongTarget {
+	if err != nil || verdict == pagejs.Late || misdirected(verdict) != nil {
 		a.cleanUp(ctx, func(ctx context.Context) { _ = a.Release(ctx, button) })
 	}
 	return verdict, err

@@ -1,0 +1,107 @@
+// Proof that input got to its element in time. Input waits in a queue while the page is busy, and
+// the page may move meanwhile. The guard judges the first event that arrives, and swallows the
+// whole press if it is late or on another element.
+
+import { clearCaches } from './core.js';
+import { elementAt, isElement, isFrame } from './dom.js';
+
+export const PRESS_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+export const KEY_EVENTS = ['keydown', 'keypress', 'beforeinput', 'keyup'];
+const MOVE_EVENTS = ['pointerover', 'mouseover', 'pointermove', 'mousemove'];
+
+/** How long a frame ignores the pointer if no press comes and nobody disarms the guard. */
+const MAX_DEFLECTION_MS = 5000;
+
+/**
+ * @typedef {object} Guard
+ * @property {string} verdict
+ * @property {AbortController} stop
+ * @property {boolean} [covered] Whether a frame has come between the pointer and the element.
+ */
+
+/**
+ * @typedef {object} Aim
+ * @property {{x: number, y: number}} point
+ * @property {(touched: Element | null) => boolean} accepts Whether a press on touched counts.
+ */
+
+/** @type {Guard | undefined} */
+export let guard;
+
+/** @type {(element: Element | null) => boolean} Whether input on the element goes to another document. */
+export const embedsDocument = (element) => element !== null && (isFrame(element) || ['object', 'embed'].includes(element.localName));
+
+/**
+ * A press on a frame never passes through this document. So a frame that comes to lie at the point
+ * is made to ignore the pointer, and the press falls to the guard. An animation does that without
+ * a change to the document.
+ * @param {Guard} armed
+ * @param {{x: number, y: number}} point
+ */
+function deflectFromFrames(armed, { x, y }) {
+  const { signal } = armed.stop;
+  const deflected = new Set();
+  const check = () => {
+    for (let cover = elementAt(x, y); cover && embedsDocument(cover) && !deflected.has(cover); cover = elementAt(x, y)) {
+      deflected.add(cover);
+      armed.covered = true;
+      const deflection = cover.animate({ pointerEvents: ['none', 'none'] }, MAX_DEFLECTION_MS);
+      signal.addEventListener('abort', () => deflection.cancel());
+    }
+  };
+  const observer = new MutationObserver(check);
+  observer.observe(document, { subtree: true, childList: true, attributes: true });
+  signal.addEventListener('abort', () => observer.disconnect());
+  // The observer sees neither :hover nor shadow trees. A listener that is added now runs after the page's own.
+  /** @param {Event} event */
+  const checkAfterHandlers = (event) => {
+    check();
+    for (const target of event.composedPath()) target.addEventListener(event.type, check, { signal });
+  };
+  for (const type of MOVE_EVENTS) addEventListener(type, checkAfterHandlers, { capture: true, signal });
+}
+
+/**
+ * @param {string[]} events
+ * @param {number} validFor
+ * @param {Aim} [aim] Without it, input on any element counts.
+ */
+export function armGuard(events, validFor, aim) {
+  guard?.stop.abort();
+  /** @type {Guard} */
+  const armed = { verdict: '', stop: new AbortController() };
+  const expiry = performance.now() + validFor;
+  let disarmTimer = 0;
+  guard = armed;
+  /** @param {Event} event */
+  const checkEvent = (event) => {
+    if (!event.isTrusted) return;
+    if (!armed.verdict) {
+      clearCaches();
+      const wrongTarget = aim && (armed.covered || !aim.accepts(event.composedPath().find(isElement) ?? null));
+      armed.verdict = performance.now() > expiry ? 'late' : wrongTarget ? 'wrongTarget' : 'arrived';
+    }
+    if (armed.verdict === 'arrived') {
+      armed.stop.abort();
+      return;
+    }
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    clearTimeout(disarmTimer);
+    disarmTimer = setTimeout(() => armed.stop.abort(), 300);
+  };
+  for (const type of events) addEventListener(type, checkEvent, { capture: true, signal: armed.stop.signal });
+  if (!aim || embedsDocument(elementAt(aim.point.x, aim.point.y))) return;
+  deflectFromFrames(armed, aim.point);
+  // The window loses the focus to a frame that took the press all the same.
+  addEventListener('blur', () => { armed.covered = true; }, { signal: armed.stop.signal });
+}
+
+/**
+ * @param {{keep?: boolean}} args With keep, the rest of a press that was swallowed is swallowed too.
+ * @returns {string} "late" or "wrongTarget" if the input was swallowed, and "missed" if a frame may have got it.
+ */
+export const guardVerdict = ({ keep }) => {
+  if (!keep || !guard?.verdict) guard?.stop.abort();
+  return guard?.verdict || (guard?.covered ? 'missed' : '');
+};
