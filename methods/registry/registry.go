@@ -225,8 +225,11 @@ func (r *Registry) showError(call *Call, failure *fault.Error, notices []string)
 		Message  *string
 		Evidence *map[string]any
 	}{&failure.Message, &failure.Evidence}
-	encoded, _ := text.JSON(quoted)
-	encoded, added := r.show(call, encoded, nil)
+	whole, _ := text.JSON(quoted)
+	encoded, added := r.show(call, whole, nil)
+	if bytes.Equal(encoded, whole) {
+		return failure // Reading it back would reorder its keys.
+	}
 	quoted.Message, quoted.Evidence = &shown.Message, &shown.Evidence
 	_ = json.Unmarshal(encoded, &quoted) // What cannot be read back is left out.
 	if added != nil && !slices.Contains(notices, cutNotice) {
