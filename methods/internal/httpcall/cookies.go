@@ -8,16 +8,12 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/net/publicsuffix"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/checkpoint"
 )
-
-// maxCookieAge is the longest that browsers keep a cookie.
-const maxCookieAge = 400 * 24 * time.Hour
 
 func hostOf(address *url.URL) string {
 	host := strings.ToLower(address.Hostname())
@@ -53,11 +49,12 @@ func siteOf(address *url.URL) string {
 	return address.Scheme + "://" + site
 }
 
+// cookieHeader picks the cookies that a top-level page at the address would be sent.
 func cookieHeader(cookies []checkpoint.Cookie, address *url.URL) string {
 	slices.SortStableFunc(cookies, func(a, b checkpoint.Cookie) int { return len(b.Path) - len(a.Path) })
 	var pairs []string
 	for _, cookie := range cookies {
-		if Applies(cookie, address) && (cookie.PartitionKey == "" || cookie.PartitionKey == siteOf(address)) {
+		if Applies(cookie, address) && (cookie.PartitionKey == "" || cookie.PartitionKey == siteOf(address) && !cookie.CrossSiteAncestor) {
 			pairs = append(pairs, strings.TrimPrefix(cookie.Name+"="+cookie.Value, "="))
 		}
 	}
@@ -74,43 +71,4 @@ func keepCookies(ctx context.Context, c *browsermgr.Context, response *http.Resp
 		}
 	}
 	return nil
-}
-
-func parseSetCookie(line string, from *url.URL) (cookie checkpoint.Cookie, ok bool) {
-	// net/http refuses names and values that browsers take, so it is given only the attributes.
-	pair, attributes, _ := strings.Cut(line, ";")
-	name, value, named := strings.Cut(pair, "=")
-	parsed, err := http.ParseSetCookie("name=value;" + attributes)
-	if !named || err != nil || parsed.Secure && !trusted(from) {
-		return cookie, false
-	}
-	cookie = checkpoint.Cookie{
-		Name: strings.TrimSpace(name), Value: strings.TrimSpace(value), Domain: hostOf(from), Path: parsed.Path, Expires: -1,
-		HTTPOnly: parsed.HttpOnly, Secure: parsed.Secure,
-		SameSite: map[http.SameSite]string{http.SameSiteLaxMode: "Lax", http.SameSiteStrictMode: "Strict",
-			http.SameSiteNoneMode: "None"}[parsed.SameSite],
-	}
-	if domain := strings.ToLower(strings.TrimPrefix(parsed.Domain, ".")); domain != "" {
-		suffix, _ := publicsuffix.PublicSuffix(domain)
-		if _, notIP := netip.ParseAddr(from.Hostname()); notIP != nil && suffix != domain && within(cookie.Domain, domain) {
-			cookie.Domain = "." + domain
-		} else if domain != cookie.Domain {
-			return cookie, false
-		}
-	}
-	if path := from.EscapedPath(); !strings.HasPrefix(cookie.Path, "/") {
-		cookie.Path = cmp.Or(path[:max(strings.LastIndexByte(path, '/'), 0)], "/")
-	}
-	if parsed.Partitioned {
-		cookie.PartitionKey = siteOf(from)
-	}
-	now := time.Now().Unix()
-	latest := now + int64(maxCookieAge.Seconds())
-	switch {
-	case parsed.MaxAge != 0:
-		cookie.Expires = float64(now + min(int64(parsed.MaxAge), latest-now))
-	case !parsed.Expires.IsZero():
-		cookie.Expires = float64(min(max(parsed.Expires.Unix(), 1), latest))
-	}
-	return cookie, true
 }
