@@ -15,19 +15,6 @@ type State struct {
 	Origins []Origin `json:"origins"`
 }
 
-// Cookie expires at a Unix time in seconds, or with the session at -1.
-type Cookie struct {
-	Name         string  `json:"name"`
-	Value        string  `json:"value"`
-	Domain       string  `json:"domain"`
-	Path         string  `json:"path"`
-	Expires      float64 `json:"expires"`
-	HTTPOnly     bool    `json:"httpOnly"`
-	Secure       bool    `json:"secure"`
-	SameSite     string  `json:"sameSite,omitempty"`
-	PartitionKey string  `json:"partitionKey,omitempty"`
-}
-
 // Origin is what one origin has stored.
 type Origin struct {
 	Origin       string `json:"origin"`

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
+	"browserd/browsermgr/cdp"
 	"browserd/browsermgr/checkpoint"
 )
 
@@ -23,20 +24,37 @@ func readingCookies[T any](ctx context.Context, s *Session, call func() (T, erro
 	}, nil)
 }
 
-// Cookies returns the cookies for the given addresses, or all cookies if none is given.
-func (s *Session) Cookies(ctx context.Context, urls ...string) (cookies []checkpoint.Cookie, err error) {
-	raw, err := readingCookies(ctx, s, func() ([]playwright.Cookie, error) { return s.raw.Cookies(urls...) })
+// Cookies returns all cookies. The driver is asked only where Chromium cannot be.
+func (s *Session) Cookies(ctx context.Context, _ ...string) (cookies []checkpoint.Cookie, err error) {
+	if id := s.knownContextID(); id != "" {
+		return s.readCookiesDirectly(ctx, id)
+	}
+	raw, err := readingCookies(ctx, s, func() ([]playwright.Cookie, error) { return s.raw.Cookies() })
 	if err == nil {
 		err = recode(raw, &cookies)
 	}
-	return cookies, err
+	if err != nil {
+		return nil, err
+	}
+	id, err := s.contextIDFor(ctx, cookies)
+	if err != nil || id == "" {
+		return cookies, err
+	}
+	return s.readCookiesDirectly(ctx, id)
 }
 
 // SetCookies stores cookies, and removes those that have expired. The browser refuses all of them
 // if one is malformed, and silently skips one that breaks its rules.
 func (s *Session) SetCookies(ctx context.Context, cookies []checkpoint.Cookie) error {
+	id, err := s.contextIDFor(ctx, cookies)
+	if err != nil || len(cookies) == 0 {
+		return err
+	}
+	if id != "" {
+		return s.setCookiesDirectly(ctx, id, cookies)
+	}
 	var raw []playwright.OptionalCookie
-	if err := recode(cookies, &raw); err != nil || len(raw) == 0 {
+	if err := recode(cookies, &raw); err != nil {
 		return err
 	}
 	return s.life.run(ctx, func() error { return s.raw.AddCookies(raw) })
@@ -49,7 +67,7 @@ func (s *Session) SetAcceptedCookies(ctx context.Context, cookies []checkpoint.C
 	}
 	for i := range cookies {
 		switch err := s.SetCookies(ctx, cookies[i:i+1]); {
-		case IsDriverError(err) && !errors.Is(err, playwright.ErrTargetClosed):
+		case IsDriverError(err) && !errors.Is(err, playwright.ErrTargetClosed) && !errors.Is(err, cdp.ErrClosed):
 			refused++
 		case err != nil:
 			return 0, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	protocol "github.com/chromedp/cdproto/cdp"
 	"github.com/mxschmitt/playwright-go"
 
 	"browserd/browsermgr/options"
@@ -33,6 +34,8 @@ type Session struct {
 	recordings atomic.Int32
 	// siteRequested is set once a page has made a request of its own.
 	siteRequested atomic.Bool
+	// contextID is set once knownContextID has found it.
+	contextID atomic.Pointer[protocol.BrowserContextID]
 	// cookieReads counts the reads of cookies that the browser has not answered yet.
 	cookieReads     atomic.Int32
 	cookieReadEnded syncx.Signal
@@ -43,6 +46,7 @@ type Session struct {
 	// interceptMu guards intercepting, which is set while requests are matched against the rules.
 	interceptMu  sync.Mutex
 	intercepting bool
+	popupRoutes  popupRoutes
 
 	mu    sync.Mutex
 	pages map[playwright.Page]*Page

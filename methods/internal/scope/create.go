@@ -11,6 +11,7 @@ import (
 
 	"browserd/browsermgr"
 	"browserd/internal/affinity"
+	"browserd/browsermgr/checkpoint"
 	"browserd/internal/fault"
 	"browserd/methods/registry"
 )
@@ -61,7 +62,7 @@ func (env *Env) storageState(owner string, given json.RawMessage) (json.RawMessa
 		return nil, fault.Params(
 			`option "storage_state" must be an object with cookies and origins, or the path of a JSON file that holds one`)
 	}
-	return given, nil
+	return checkpoint.CompletePartitionKeys(given), nil
 }
 
 func (env *Env) readText(owner, path string) ([]byte, error) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -32,12 +33,15 @@ type cookie struct {
 	Value        registry.Text `json:"value" required:"true"`
 	URL          string        `json:"url,omitempty" doc:"In place of domain: an address of the host. Default: the tab's."`
 	Domain       string        `json:"domain" doc:"With a leading dot it covers subdomains."`
-	Path         string        `json:"path" doc:"Default: /."`
+	Path         string        `json:"path" doc:"Default: the folder of url, or else /."`
 	Expires      *float64      `json:"expires,omitempty" min:"-1" max:"253402300799" doc:"Unix seconds. Default, or -1: with the session."`
 	HTTPOnly     bool          `json:"http_only,omitempty"`
 	Secure       *bool         `json:"secure,omitempty" doc:"Default: whether url is https."`
 	SameSite     string        `json:"same_site,omitempty" enum:"Strict,Lax,None"`
-	PartitionKey string        `json:"partition_key,omitempty"`
+	PartitionKey string        `json:"partition_key,omitempty" doc:"The top-level site of a partitioned cookie."`
+
+	CrossSiteAncestor  *bool `json:"has_cross_site_ancestor,omitempty" doc:"Default: whether partition_key is another site."`
+	PlaywrightAncestor *bool `json:"_crHasCrossSiteAncestor,omitempty" doc:"Playwright's name for has_cross_site_ancestor."`
 }
 
 func show(held checkpoint.Cookie, value string) cookie {
@@ -47,6 +51,9 @@ func show(held checkpoint.Cookie, value string) cookie {
 	}
 	if held.Secure {
 		shown.Secure = &held.Secure
+	}
+	if held.PartitionKey != "" {
+		shown.CrossSiteAncestor = &held.CrossSiteAncestor
 	}
 	if held.Expires > 0 {
 		shown.Expires = new(float64(int64(held.Expires)))
@@ -76,7 +83,11 @@ func (c cookie) complete(home string) (checkpoint.Cookie, error) {
 		}
 		whole.Domain, whole.Secure = strings.ToLower(strings.TrimSuffix(address.Host, ":"+address.Port())), address.Scheme == "https"
 	}
+	if address, ok := webAddress(c.URL); ok && c.Path == "" {
+		whole.Path = httpcall.DefaultPath(address)
+	}
 	whole.Secure = *cmp.Or(c.Secure, &whole.Secure)
+	whole.CrossSiteAncestor = c.PartitionKey != "" && *cmp.Or(c.CrossSiteAncestor, c.PlaywrightAncestor, new(whole.IsThirdParty()))
 	return whole, nil
 }
 
@@ -101,7 +112,9 @@ func (f cookieFilter) cookies(ctx context.Context, c *browsermgr.Context) ([]che
 	return all, err
 }
 
-func sortKey(c checkpoint.Cookie) []string { return []string{c.Domain, c.Name, c.Path, c.PartitionKey} }
+func sortKey(c checkpoint.Cookie) []string {
+	return []string{c.Domain, c.Name, c.Path, c.PartitionKey, strconv.FormatBool(c.CrossSiteAncestor)}
+}
 
 type cookieListing struct {
 	Cookies []cookie `json:"cookies"`
@@ -185,6 +198,7 @@ func readBack(ctx context.Context, c *browsermgr.Context, wanted []checkpoint.Co
 	for i, want := range wanted {
 		namesake := func(other checkpoint.Cookie) bool {
 			return other.Name == want.Name && other.Path == want.Path &&
+				(other.PartitionKey == "") == (want.PartitionKey == "") && other.CrossSiteAncestor == want.CrossSiteAncestor &&
 				strings.TrimPrefix(other.Domain, ".") == strings.TrimPrefix(want.Domain, ".")
 		}
 		found := slices.IndexFunc(all, func(held checkpoint.Cookie) bool { return namesake(held) && held.Value == want.Value })
@@ -219,8 +233,7 @@ func clearCookies(env *scope.Env) *registry.Method {
 		}
 		left, err := filter.cookies(ctx, s.Context)
 		if len(left) > 0 {
-			s.Call.Notice("%d of the cookies are still there: a page set them again, or they are partitioned. "+
-				"cookies.clear without a filter removes all.", len(left))
+			s.Call.Notice("%d of the cookies are still there: a page may have set them again.", len(left))
 		}
 		return clearResult{max(len(doomed)-len(left), 0)}, err
 	})
