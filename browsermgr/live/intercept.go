@@ -25,6 +25,7 @@ func (s *Session) intercept(raw playwright.BrowserContext) (err error) {
 	switch {
 	case wanted == s.intercepting:
 	case wanted:
+		s.popupRoutes.listen(raw)
 		err = raw.Route(func(string) bool { return true }, s.onRoute)
 	default:
 		err = raw.UnrouteAll()
@@ -38,11 +39,12 @@ func (s *Session) intercept(raw playwright.BrowserContext) (err error) {
 // onRoute runs on a goroutine of its own. Its calls fail only if the request or its page has gone.
 func (s *Session) onRoute(route playwright.Route) {
 	request := route.Request()
+	defer s.popupRoutes.begin(request)()
 	switch rule, found := s.cfg.Rules.Match(request.Method(), request.URL()); {
 	case !found && strings.HasPrefix(request.URL(), "file:"):
 		s.serveFile(route)
 	case !found:
-		_ = route.Fallback()
+		_ = route.Continue() // Fallback would send the answer after this function has returned.
 	case rule.Block:
 		_ = route.Abort("blockedbyclient")
 	default:

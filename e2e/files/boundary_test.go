@@ -8,8 +8,6 @@ import (
 	"browserd/internal/testkit"
 )
 
-// Pop-ups pass the same check. They are left out because playwright-go v0.6401.0 has a data race
-// when any route answers a pop-up's first request, which would fail the run.
 func TestAFilePageReachesOnlyWhatTheBoundaryAllows(t *testing.T) {
 	t.Parallel()
 	service := testkit.Start(t, testkit.Config("auth.tokens", owners), testkit.Config("allow_file_urls", true))
@@ -18,7 +16,7 @@ func TestAFilePageReachesOnlyWhatTheBoundaryAllows(t *testing.T) {
 	script := write(t, filepath.Join(filepath.Dir(outside), "outside.js"), "document.title = 'classified'")
 	write(t, filepath.Join(folder, "inside.js"), "document.title = 'inside'")
 	page := write(t, filepath.Join(folder, "index.html"), `<script src=inside.js></script><script src="file://`+script+`"></script><iframe src="file://`+outside+`"></iframe>
-		<a id=out href="file://`+outside+`">out</a> <a id=up href="./">up</a>
+		<a id=out href="file://`+outside+`">out</a> <a id=up href="./">up</a> <a id=tab target=_blank href="file://`+outside+`">tab</a>
 		<a id=save download href="file://`+outside+`">save</a>`)
 	link := filepath.Join(filepath.Dir(page), "link.html")
 	testkit.Equal(t, os.Symlink(outside, link), nil)
@@ -27,11 +25,14 @@ func TestAFilePageReachesOnlyWhatTheBoundaryAllows(t *testing.T) {
 	}
 	service.ClientAs(t, owners["bob"]).Fail("page.goto", P{"url": "file://" + page}, "forbidden")
 
-	for _, way := range []string{"#out", "#up", "#save"} {
+	for _, way := range []string{"#out", "#up", "#save", "#tab"} {
 		shown := c.Call("page.goto", P{"url": "file://" + page})
 		testkit.Equal(t, shown.Str("title"), "inside")
 		clicked := c.Call("element.click", P{"target": way})
 		testkit.Lacks(t, shown.String()+clicked.String(), "classified", "inside.js", "file_id")
+		for _, tab := range clicked.List("changes.new_tabs") {
+			testkit.Lacks(t, c.Call("page.snapshot", P{"tab": tab.Str("tab")}).String(), "classified")
+		}
 	}
 }
 
