@@ -32,6 +32,11 @@ func (h host) PageEnded(page *Page) {
 
 func (h host) NetworkActive() { h.networkActiveAt.Store(time.Now().UnixNano()) }
 
+func (h host) DownloadBegan() (progress, end func()) {
+	work := h.slot.BeginWork()
+	return work.Progress, work.End
+}
+
 // LastActivity ignores requests from a minute after the last call, so that a page that polls for
 // ever does not keep its context active.
 func (h host) LastActivity() time.Time {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -33,10 +34,12 @@ func (s *Session) onDownload(raw playwright.Download) {
 		s.host.Notify("The page made more than %d downloads; file.list has those that changes leave out.", capture.MaxDownloads)
 	}
 	path := s.browser.DownloadPath(raw)
+	progress, end := s.host.DownloadBegan()
 	go func() {
+		defer end()
 		file, err := filestore.File{}, error(downloadFailed("the context has too many downloads running"))
 		if admitted {
-			file, err = s.store(raw, name, path)
+			file, err = s.store(raw, name, path, progress)
 		}
 		s.cfg.Downloads.End(download, file, err)
 		s.cfg.Changed.Broadcast()
@@ -66,8 +69,12 @@ func downloadFailed(reason string) *fault.Error {
 }
 
 // store waits for a download and moves it into the file store. It gives up on a download that
-// grows too large for the store. partial is where the browser writes it, if that is known.
-func (s *Session) store(raw playwright.Download, name, partial string) (filestore.File, error) {
+// outgrows the room that the owner's files and other downloads leave. partial is where the browser
+// writes it, if that is known.
+func (s *Session) store(raw playwright.Download, name, partial string, progress func()) (filestore.File, error) {
+	room := s.cfg.Files.Expect(s.cfg.Owner)
+	defer room.Release()
+	visible := partial != "" && !s.cfg.Remote
 	ticker := time.NewTicker(sizeCheckInterval)
 	defer ticker.Stop()
 	ended := syncx.Go(func() (struct{}, error) { return struct{}{}, raw.Failure() })
@@ -76,18 +83,29 @@ func (s *Session) store(raw playwright.Download, name, partial string) (filestor
 		case <-ticker.C:
 			s.host.NetworkActive()
 			if size := partialSize(partial); size > checked {
-				if err := s.cfg.Files.Fits(s.cfg.Owner, size); err != nil {
+				if err := room.Grow(size); err != nil {
 					return filestore.File{}, err
 				}
 				checked = size
+				progress()
+			} else if !visible {
+				progress()
 			}
 		case <-s.life.done:
 			return filestore.File{}, downloadFailed("its context was closed, fell asleep or crashed")
 		case got := <-ended:
+			room.Release()
 			switch {
 			case got.Err != nil && mentions(got.Err, "acceptDownloads"):
 				return filestore.File{}, fault.New(fault.Forbidden, "the context does not accept downloads").
 					WithHint("Use a context without accept_downloads: false.")
+			case got.Err != nil && visible:
+				// The browser gives the same reason for a full disk as for a broken connection.
+				diskErr := s.cfg.Files.ProbeDisk(filepath.Dir(partial), max(checked, s.browser.BytesBeforeFailure(partial))-partialSize(partial))
+				if diskErr != nil && !s.Ended() {
+					return filestore.File{}, diskErr
+				}
+				fallthrough
 			case got.Err != nil:
 				return filestore.File{}, downloadFailed(DriverMessage(got.Err))
 			case s.cfg.Remote:

@@ -38,6 +38,8 @@ type Host interface {
 	Notify(format string, args ...any)
 	// NetworkActive reports a request, or the progress of a download.
 	NetworkActive()
+	// DownloadBegan keeps the session from being closed for idleness while a download makes progress.
+	DownloadBegan() (progress, end func())
 	// PopupOpened reports a page that another page opened. The host binds it to a tab or closes it.
 	PopupOpened(*Page)
 	// Navigated reports a tab's new address. posted is set if it shows the answer to a POST.

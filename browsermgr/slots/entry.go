@@ -14,6 +14,7 @@ type Entry[K any] struct {
 
 	users  int
 	usedAt time.Time
+	work   map[*Work[K]]struct{}
 	// suspending is non-nil while the entry is being suspended, and is closed afterwards.
 	suspending             chan struct{}
 	opened, pinned, closed bool
@@ -21,7 +22,7 @@ type Entry[K any] struct {
 
 // Add returns a new entry, which holds no slot yet.
 func (t *Table[K]) Add(key K, owner string) *Entry[K] {
-	return &Entry[K]{table: t, key: key, owner: owner, usedAt: t.now()}
+	return &Entry[K]{table: t, key: key, owner: owner, usedAt: t.now(), work: map[*Work[K]]struct{}{}}
 }
 
 // lock locks the table and returns the function that unlocks it.
@@ -30,7 +31,7 @@ func (e *Entry[K]) lock() (unlock func()) {
 	return e.table.mu.Unlock
 }
 
-func (e *Entry[K]) busy() bool { return e.users > 0 || e.suspending != nil }
+func (e *Entry[K]) busy() bool { return e.users > 0 || e.suspending != nil || e.working() }
 
 // BeginUse counts the caller as a user, which protects the entry from eviction, and waits for a
 // suspension that is already under way. The caller must call EndUse even if it fails.

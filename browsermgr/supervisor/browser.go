@@ -39,6 +39,7 @@ type Browser struct {
 	// downloads is the folder that the browser downloads into, and lastDownload the id of the latest to begin.
 	downloads    string
 	lastDownload atomic.Pointer[string]
+	canceled     canceledDownloads
 }
 
 // connectDriver makes the driver a client of the connection.
@@ -87,6 +88,7 @@ func (b *Browser) openRoot(ctx context.Context) error {
 			if download, ok := cdp.As(event, browser.DownloadWillBegin); ok {
 				b.lastDownload.Store(&download.GUID)
 			}
+			b.canceled.record(event)
 		})
 	}
 	version, err := cdp.Call(ctx, b.Root, browser.GetVersion, protocol.Empty{})

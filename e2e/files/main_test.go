@@ -23,7 +23,7 @@ const (
 // Each test that counts files or fills the store has an owner of its own.
 var owners = map[string]string{
 	"ada": "ada-token", "bob": "bob-token", "lister": "lister-token", "hoarder": "hoarder-token",
-	"clumsy": "clumsy-token", "unlucky": "unlucky-token",
+	"clumsy": "clumsy-token", "unlucky": "unlucky-token", "greedy": "greedy-token",
 }
 
 func TestMain(m *testing.M) {

@@ -155,5 +155,5 @@ func diskError(err error) error {
 		return fault.New(fault.TooLarge, "the disk of the file store has no room: %v", cause).
 			WithHint("Remove files with file.delete, or have space freed in state_dir.")
 	}
-	return fault.New(fault.Configuration, "the file store cannot be used: %v", cause).WithHint("Check that state_dir can be read and written.")
+	return fault.New(fault.Configuration, "the disk of the file store cannot be used: %v", cause).WithHint("Check that state_dir can be read and written.")
 }

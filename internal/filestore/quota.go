@@ -20,10 +20,13 @@ type usage struct {
 	files int
 	// bytes counts files and their texts, and drafts what is still being written.
 	bytes, drafts int64
+	// incoming counts what other programs are still writing.
+	incoming int64
 }
 
 // tally adds up an owner's folder, and removes what has had its time.
 func (s *Store) tally(folder string) (used usage) {
+	used.incoming = s.incomingBytes(folder)
 	entries, _ := os.ReadDir(folder) // An owner without a folder uses nothing.
 	for _, entry := range entries {
 		name := entry.Name()
@@ -61,6 +64,9 @@ func (s *Store) fits(used usage, size int64) error {
 		return s.overSize()
 	case used.bytes+size > s.maxStoreBytes:
 		return s.overQuota()
+	case used.bytes+used.incoming+size > s.maxStoreBytes:
+		return fault.New(fault.TooLarge, "the file does not fit beside the running downloads: max_store_bytes is %d", s.maxStoreBytes).
+			WithHint("Let the downloads end or close their context, or remove files with file.delete.")
 	case used.files >= maxFiles:
 		return fault.New(fault.TooLarge, "the file store is full: it holds %d files", maxFiles).WithHint("Remove some with file.delete.")
 	}

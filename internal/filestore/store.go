@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"browserd/internal/fault"
@@ -43,6 +44,10 @@ type Store struct {
 	maxFileBytes  int64
 	maxStoreBytes int64
 	ttl           time.Duration
+
+	mu sync.Mutex
+	// incoming adds up the sizes of the Incoming files of each owner's folder.
+	incoming map[string]int64
 }
 
 // Options configures a Store.
@@ -57,7 +62,10 @@ type Options struct {
 
 // New returns a store. It does not touch the disk.
 func New(options Options) *Store {
-	return &Store{dir: options.Dir, maxFileBytes: options.MaxFileBytes, maxStoreBytes: options.MaxStoreBytes, ttl: options.TTL}
+	return &Store{
+		dir: options.Dir, maxFileBytes: options.MaxFileBytes, maxStoreBytes: options.MaxStoreBytes, ttl: options.TTL,
+		incoming: map[string]int64{},
+	}
 }
 
 func (s *Store) folder(owner string) string { return filepath.Join(s.dir, ownerdir.Name(owner)) }
