@@ -3,12 +3,9 @@ package secrets
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 
 	"browserd/internal/text"
 )
@@ -17,9 +14,6 @@ import (
 const Everyone = ""
 
 const (
-	// escape is a backslash, which JSON and Markdown may have doubled and a URL encoded.
-	escape    = `(?:\\|(?i:%(?:25)?5c))`
-	ampersand = `(?:&|\\+u0026)`
 	// minFormBytes keeps a value that is mostly white space from masking ordinary text.
 	minFormBytes = 4
 	// minEncodedBytes is the size from which a base64 member is taken for a file or an image.
@@ -27,13 +21,8 @@ const (
 )
 
 var (
-	plainRun     = regexp.MustCompile(`[A-Za-z0-9]+`)
-	encodedKey   = regexp.MustCompile(`"(image_|body_|data_)?base64":$`)
-	otherEscapes = map[rune][]string{
-		' ': {`\+`, `(?i:%2b)`, ampersand + `nbsp;`}, '\u00a0': {ampersand + `nbsp;`},
-		'"': {ampersand + `quot;`}, '\'': {ampersand + `apos;`}, '&': {ampersand + `amp;`}, '<': {ampersand + `lt;`}, '>': {ampersand + `gt;`},
-		'\n': {escape + `+n`, `(?i:%0d%0a)`, "\r\n", " "}, '\t': {escape + `+t`, " "}, '\r': {escape + `+r`}, '\b': {escape + `+b`}, '\f': {escape + `+f`},
-	}
+	plainRun   = regexp.MustCompile(`[A-Za-z0-9]+`)
+	encodedKey = regexp.MustCompile(`"(image_|body_|data_)?base64":$`)
 )
 
 // spelling matches one form of a value, however each of its characters is encoded: encoders disagree on which ones to escape.
@@ -49,34 +38,16 @@ func spellingsOf(value string) (spellings []spelling) {
 		if form != value && len(form) < minFormBytes {
 			continue
 		}
+		runs := plainRun.FindAllString(form, -1)
+		lossy := len(strings.Join(runs, "")) >= minFormBytes // With fewer letters, any broken text would match.
 		var pattern strings.Builder
 		for _, r := range form {
-			pattern.WriteString("(?:" + strings.Join(encodingsOf(r), "|") + ")")
+			pattern.WriteString("(?:" + strings.Join(encodingsOf(r, lossy), "|") + ")")
 		}
-		anchor := slices.MaxFunc(append(plainRun.FindAllString(form, -1), ""), func(a, b string) int { return len(a) - len(b) })
+		anchor := slices.MaxFunc(append(runs, ""), func(a, b string) int { return len(a) - len(b) })
 		spellings = append(spellings, spelling{regexp.MustCompile(pattern.String()), anchor})
 	}
 	return spellings
-}
-
-func encodingsOf(r rune) []string {
-	plain := string(r)
-	if plainRun.MatchString(plain) {
-		return []string{plain}
-	}
-	var percent, units strings.Builder
-	for _, b := range []byte(plain) {
-		fmt.Fprintf(&percent, "%%(?:25)?%02x", b)
-	}
-	for _, unit := range utf16.Encode([]rune{r}) {
-		fmt.Fprintf(&units, `%s+u%04x`, escape, unit)
-	}
-	encodings := []string{"(?i:" + percent.String() + ")", "(?i:" + units.String() + ")", fmt.Sprintf("%s#(?:0*%d|(?i:x0*%x));", ampersand, r, r)}
-	if r > unicode.MaxASCII && r <= unicode.MaxLatin1 { // As the form of a page without a charset sends it.
-		encodings = append(encodings, fmt.Sprintf("(?i:%%%02x)", r))
-	}
-	// JSON and Markdown put backslashes before punctuation, and may be nested in each other or in a URL.
-	return slices.Concat(encodings, otherEscapes[r], []string{escape + `*(?:` + regexp.QuoteMeta(plain) + "|(?i:" + percent.String() + "))"})
 }
 
 // of returns the secrets that are masked for an owner. Those of others are not, or the mask would confirm a guess at them.
@@ -134,7 +105,7 @@ func (v *Vault) MaskBytes(owner string, content []byte) []byte {
 // Reach returns how many bytes past a cut PastSecret needs to see. It is 0 for an owner without secrets.
 func (v *Vault) Reach(owner string) int {
 	if secrets := v.of(owner); len(secrets) > 0 {
-		return len(secrets[0].value) * len(`\u0026quot;`)
+		return len(secrets[0].value) * len(`%2526quot%253B`)
 	}
 	return 0
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"io"
+	"net/url"
 	"strings"
 
 	"browserd/internal/text"
@@ -75,6 +76,16 @@ func readEntries(decoder *json.Decoder, mask *redact.Masker) ([]object, error) {
 
 func maskEntry(entry object, mask *redact.Masker) {
 	request, response := member(entry, "request"), member(entry, "response")
+	posted := member(request, "postData")
+	// The driver's lists of parameters are decoded and split, which can take a secret apart.
+	if address, _ := request["url"].(string); mask.Raw(address) != address {
+		_, query, _ := strings.Cut(mask.Raw(address), "?")
+		query, _, _ = strings.Cut(query, "#")
+		request["queryString"] = parameters(query)
+	}
+	if form, _ := posted["text"].(string); len(objects(posted["params"])) > 0 && mask.Raw(form) != form {
+		posted["params"] = parameters(mask.Raw(form))
+	}
 	rewrite(request, "url", mask.Text)
 	rewrite(response, "redirectURL", mask.Text)
 	rewritePairs(request["queryString"], func(name, value string) string {
@@ -87,7 +98,6 @@ func maskEntry(entry object, mask *redact.Masker) {
 		rewritePairs(message["headers"], mask.Header)
 		rewritePairs(message["cookies"], func(_, value string) string { return mask.Value(value) })
 	}
-	posted := member(request, "postData")
 	for _, body := range []object{posted, member(response, "content")} {
 		// Masking by name would break the code of a script, and find nothing in base64.
 		if contentType, _ := body["mimeType"].(string); body["encoding"] == nil && !strings.Contains(contentType, "javascript") &&
@@ -105,6 +115,23 @@ func maskEntry(entry object, mask *redact.Masker) {
 			maskEncoded(frame, "data", mask)
 		}
 	}
+}
+
+// parameters lists the pairs of a query as a HAR does.
+func parameters(query string) []any {
+	decode := func(part string) string {
+		if decoded, err := url.QueryUnescape(part); err == nil {
+			return decoded
+		}
+		return part
+	}
+	pairs := []any{}
+	for pair := range strings.SplitSeq(query, "&") {
+		if name, value, _ := strings.Cut(pair, "="); pair != "" {
+			pairs = append(pairs, object{"name": decode(name), "value": decode(value)})
+		}
+	}
+	return pairs
 }
 
 func maskEncoded(parent object, key string, mask *redact.Masker) {
