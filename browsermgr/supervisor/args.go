@@ -46,6 +46,8 @@ var chromiumFlags = slices.Concat(
 	[]string{
 		"--disable-quic", "--force-webrtc-ip-handling-policy=disable_non_proxied_udp", "--webrtc-ip-handling-policy=disable_non_proxied_udp",
 	},
+	// It looks no name up itself, as it would that of a TURN server. The gateway does, once the policy agrees.
+	[]string{"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"},
 	// The network service holds the cookies. As a process of its own it can die and be restarted
 	// with no event, which would pass for a logout from every site and be saved as one.
 	[]string{"--enable-features=NetworkServiceInProcess2"},

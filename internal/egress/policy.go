@@ -44,6 +44,8 @@ type Policy struct {
 	// Allow is empty to allow all.
 	Allow, Deny hostrule.List
 	DenyPrivate bool
+	// Resolver looks names up. It is nil for the system's.
+	Resolver *net.Resolver
 
 	ownPorts sync.Map
 	refusals atomic.Int64
@@ -113,10 +115,17 @@ func (p *Policy) brokenRule(host string, port int, address netip.Addr) string {
 			return rule
 		}
 	}
-	if _, listed := p.Allow.Match(host, port, address); len(p.Allow) > 0 && !listed && (address.IsValid() || !p.Allow.HasRanges()) {
+	if _, listed := p.Allow.Match(host, port, address); len(p.Allow) > 0 && !listed && (address.IsValid() || !p.Allow.HasRanges(port)) {
 		return notAllowed
 	}
 	return ""
+}
+
+// needsAddress reports whether the operator's rules, or the one for the service's own ports, may
+// turn on the address of a name.
+func (p *Policy) needsAddress(port int) bool {
+	_, own := p.ownPorts.Load(port)
+	return own || p.DenyPrivate || p.Allow.HasRanges(port) || p.Deny.HasRanges(port) || p.Deny.HasAddressGlobs(port)
 }
 
 func (p *Policy) brokenAt(host string, port int, address netip.Addr) string {

@@ -65,10 +65,10 @@ func (r Route) checkBehindProxy(ctx context.Context, h hop) error {
 		return nil
 	} else if !isLocalName(hostrule.Name(h.host)) {
 		// Without a rule on addresses the name is not looked up, which would tell the local resolver where the context goes.
-		if !policy.DenyPrivate && !policy.Allow.HasRanges() && !policy.Deny.HasRanges() {
+		if !policy.needsAddress(h.port) {
 			return nil
 		}
-		addresses, _ = net.DefaultResolver.LookupNetIP(ctx, "ip", h.host)
+		addresses, _ = policy.Resolver.LookupNetIP(ctx, "ip", h.host)
 	}
 	if _, listed := policy.Allow.Match(h.host, h.port, netip.Addr{}); len(addresses) == 0 && len(policy.Allow) > 0 && !listed {
 		return policy.refuse(h.host, h.port, notAllowed)
@@ -89,6 +89,7 @@ func dialDirect(ctx context.Context, policy *Policy, host string, port int) (net
 		if err := policy.Check(host, port, netip.Addr{}); err != nil {
 			return nil, err
 		}
+		dialer.Resolver = policy.Resolver
 		dialer.Control = func(_, address string, _ syscall.RawConn) error {
 			dialled, err := netip.ParseAddrPort(address)
 			if err != nil {

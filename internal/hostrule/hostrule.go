@@ -134,7 +134,12 @@ func (l List) Match(host string, port int, address netip.Addr) (Rule, bool) {
 	return Rule{}, false
 }
 
-// HasRanges reports whether any rule needs an address to be decided.
-func (l List) HasRanges() bool {
-	return slices.ContainsFunc(l, func(rule Rule) bool { return rule.glob == "" })
+// HasRanges reports whether any rule for that port needs an address to be decided.
+func (l List) HasRanges(port int) bool {
+	return slices.ContainsFunc(l, func(rule Rule) bool { return rule.glob == "" && (rule.port == 0 || rule.port == port) })
+}
+
+// HasAddressGlobs reports whether any rule for that port is a glob such as 10.1.*.
+func (l List) HasAddressGlobs(port int) bool {
+	return slices.ContainsFunc(l, func(rule Rule) bool { return rule.addressesOnly && (rule.port == 0 || rule.port == port) })
 }
