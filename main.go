@@ -16,6 +16,9 @@ func main() {
 	// the process before its state is saved and its browser closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
+	// With this set, playwright-go prints its protocol to standard output, where MCP may be spoken.
+	_ = os.Unsetenv("DEBUGP")
+
 	stopSignals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it.
 		stopSignals = append(stopSignals, syscall.SIGHUP)

@@ -38,7 +38,9 @@ type Manager struct {
 }
 
 // Start returns at once. The browser launches, after installing its driver if need be, while the first call waits.
-// It removes BROWSERD_ variables and those that secrets name from the environment, so that the browser cannot inherit them.
+// The browser and its driver inherit neither BROWSERD_ variables nor those that secrets name. The
+// program keeps its environment, though PLAYWRIGHT_NODEJS_PATH and PLAYWRIGHT_CLI_PATH have other
+// values while the driver starts.
 func Start(options Options) (*Manager, error) {
 	settings := map[string]string{}
 	for key, value := range options.Settings {

@@ -51,7 +51,7 @@ func fetchPackage(ctx context.Context, dir string) error {
 func packWithNPM(ctx context.Context, npm, dir string) ([]byte, error) {
 	command := exec.CommandContext(ctx, npm, "pack", "playwright-core@"+driverVersion, "--prefer-offline", "--ignore-scripts",
 		"--no-update-notifier", "--loglevel=error", "--fetch-retries=1", "--fetch-retry-mintimeout=1000")
-	command.Dir, command.WaitDelay = dir, exitTimeout
+	command.Dir, command.Env, command.WaitDelay = dir, childEnvironment(), exitTimeout
 	if output, err := command.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("npm pack: %w: %s", err, text.Line(string(output)))
 	}

@@ -41,7 +41,7 @@ const DriverVersion = driverVersion
 // It is safe to run in several processes at once. Like New, it removes the
 // BROWSERD_ variables from this process's environment.
 func Install(ctx context.Context, cfg config.Config, progress io.Writer) error {
-	scrubEnvironment()
+	withholdSecrets(cfg)
 	// Whoever installs may not be who serves, so state_dir is left alone.
 	scratch, err := os.MkdirTemp("", "browserd")
 	if err != nil {
@@ -191,6 +191,7 @@ func (i *installation) downloadBrowser(ctx context.Context, cfg config.Config, p
 		args = append(args, "--only-shell")
 	}
 	command := exec.CommandContext(ctx, i.node, args...)
+	command.Env = childEnvironment()
 	command.Stdout, command.Stderr, command.WaitDelay = progress, progress, exitTimeout
 	if err := command.Run(); err != nil {
 		return noBrowser(cfg, err)

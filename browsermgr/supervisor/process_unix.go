@@ -6,18 +6,26 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"syscall"
 )
 
 const nodeName = "node"
 
+var shellName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
 // entryPoint returns the interpreter and the text of cli.js. playwright-go
 // runs it once just to ask for the version, which a shell answers in a
 // fraction of the time that Node.js takes to start.
-func entryPoint(node, launcher string, connects bool) (interpreter, script string) {
-	if !connects { // Node.js would spend a quarter of its start on reading certificates.
+func entryPoint(node, launcher string, settings scriptSettings) (interpreter, script string) {
+	if !settings.connects { // Node.js would spend a quarter of its start on reading certificates.
 		script = "unset NODE_EXTRA_CA_CERTS\n"
+	}
+	for _, name := range settings.Withheld {
+		if shellName.MatchString(name) { // The launcher removes the others.
+			script += "unset " + name + "\n"
+		}
 	}
 	// The driver's garbage is short-lived, and V8's usual room for it is a fifth of the process.
 	return "/bin/sh", script + fmt.Sprintf("if [ \"$1\" = --version ]; then echo %s; else exec %s --max-semi-space-size=2 %s \"$@\"; fi\n",

@@ -12,7 +12,7 @@ import (
 const nodeName = "node.exe"
 
 // entryPoint returns the interpreter and the text of cli.js.
-func entryPoint(node, _ string, _ bool) (interpreter, script string) {
+func entryPoint(node, _ string, _ scriptSettings) (interpreter, script string) {
 	return node, "require('./launcher.js');\n"
 }
 

@@ -18,6 +18,8 @@ type scriptSettings struct {
 	Driver         string `json:"driver"`
 	Temp           string `json:"temp"`
 	BrowserPIDFile string `json:"browserPidFile"`
+	// Withheld is filled in by writeScripts.
+	Withheld []string `json:"withheld"`
 	// connects is set if the driver itself opens a connection, which it does only to a Playwright server.
 	connects bool
 }
@@ -25,6 +27,7 @@ type scriptSettings struct {
 // writeScripts lays dir out as playwright-go expects a driver's folder, and
 // returns the program that is to run its package/cli.js.
 func writeScripts(dir, node string, settings scriptSettings) (string, error) {
+	settings.Withheld = withheldNames()
 	encoded, err := json.Marshal(settings)
 	if err != nil {
 		return "", err
@@ -34,7 +37,7 @@ func writeScripts(dir, node string, settings scriptSettings) (string, error) {
 		return "", err
 	}
 	dir = filepath.Join(dir, "package")
-	interpreter, entry := entryPoint(node, filepath.Join(dir, "launcher.js"), settings.connects)
+	interpreter, entry := entryPoint(node, filepath.Join(dir, "launcher.js"), settings)
 	return interpreter, errors.Join(
 		os.CopyFS(dir, sources),
 		// Without this, a package.json above state_dir could make Node read the scripts as ES modules.

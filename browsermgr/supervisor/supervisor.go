@@ -81,7 +81,7 @@ type Supervisor struct {
 // New returns a supervisor whose status is Idle. It removes the BROWSERD_ variables from this
 // process's environment, so that no child inherits a token or key: read the configuration first.
 func New(cfg config.Config, log *zap.Logger) *Supervisor {
-	scrubEnvironment()
+	withholdSecrets(cfg)
 	s := &Supervisor{
 		log: log, launcher: newLauncher(cfg, log, os.Stderr), status: Idle,
 		changed: make(chan struct{}), stop: func() {}, stopped: make(chan struct{}),

@@ -3,7 +3,6 @@ package service
 
 import (
 	"context"
-	"os"
 
 	"go.uber.org/zap"
 
@@ -24,9 +23,6 @@ type Service struct {
 
 // New returns at once; the browser launches in the background.
 func New(cfg config.Config, log *zap.Logger) *Service {
-	for _, secret := range cfg.Secrets {
-		_ = os.Unsetenv(secret.Env) // The driver and the browser inherit the environment.
-	}
 	files, host := newFileStore(cfg), NewBoundary(cfg)
 	env := &methods.Env{Config: cfg, Secrets: NewVault(cfg), Manager: browsermgr.New(cfg, files, host, log), Host: host, Files: files}
 	env.LiveView = func() (string, error) {

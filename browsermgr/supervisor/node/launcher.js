@@ -16,6 +16,7 @@ function runDriver() {
   // A signal to the whole process group is the service's to act on: it saves state first.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
   report('driver', process.pid);
+  for (const name of settings.withheld) delete process.env[name];
   for (const name of ['TMPDIR', 'TMP', 'TEMP']) process.env[name] = settings.temp;
   killServiceBrowserOnExit();
   // The input ends when the service is killed. The driver would wait 30 s for a hung browser.

@@ -10,6 +10,7 @@ const path = require('node:path');
  * @property {string} driver the folder of the installed driver
  * @property {string} temp
  * @property {string} browserPidFile holds the process id of a browser that the service started
+ * @property {string[]} withheld the environment variables that neither the driver nor a browser may have
  */
 
 /** @type {Settings} */
