@@ -55,7 +55,7 @@ func TestADownloadKeepsItsContextAwakeAndNamesABrokenDisk(t *testing.T) {
 	testkit.Equal(t, c.Call("file.list", nil).Int("files.0.size"), 4096)
 
 	// A file in the place of the browser's folder fails every write, for root too.
-	folders, _ := filepath.Glob(filepath.Join(service.StateDir, "run", "*", "downloads"))
+	folders, _ := filepath.Glob(filepath.Join(service.StateDir, "run", "*", "tmp", "downloads"))
 	testkit.Equal(t, len(folders), 1)
 	testkit.Equal(t, os.RemoveAll(folders[0]), nil)
 	write(t, folders[0], "")
