@@ -22,6 +22,8 @@ type (
 	Script            = live.Script
 	HeldFile          = live.HeldFile
 	Receipt           = live.Receipt
+	Clipboard         = live.Clipboard
+	ClipboardContent  = live.ClipboardContent
 	Gesture           = live.Gesture
 	Picture           = live.Picture
 	Display           = live.Display
@@ -43,6 +45,12 @@ type (
 const (
 	PlaywrightTrace = live.PlaywrightTrace
 	HAR             = live.HAR
+)
+
+// The media types of a ClipboardContent.
+const (
+	PlainText = live.PlainText
+	HTMLText  = live.HTMLText
 )
 
 // PageLocal returns the page's one value of type T, which starts as the zero value and ends with the page.

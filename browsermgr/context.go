@@ -30,6 +30,7 @@ type Context struct {
 	Network     *capture.Network
 	Calls       *ring.Ring[LoggedCall]
 	Downloads   capture.Downloads
+	Clipboard   Clipboard
 	// Changed is broadcast when anything about the context's tabs, pages, requests or calls changes.
 	Changed syncx.Signal
 

@@ -87,6 +87,7 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 		Browser: lease.Browser, Log: m.log, Defaults: options.Defaults{UserAgent: m.cfg.UserAgent, Viewport: viewport},
 		Route: route, SharedProxyBypass: m.cfg.Proxy.Bypass, Remote: m.cfg.BrowserEndpoint != "",
 		AllowFileURLs: m.cfg.AllowFileURLs, SlowMo: m.cfg.SlowMo != 0, BackgroundTimeout: m.cfg.DefaultTimeout.Duration(),
+		Clipboard: &c.Clipboard, PrivateClipboard: m.cfg.Headless && m.cfg.BrowserEndpoint == "",
 		Files: m.files, Owner: c.Owner, Rules: &c.link.Rules,
 		Console: c.Console, Network: c.Network, Downloads: &c.Downloads, LocalStorage: &c.link.Jar.Local, Changed: &c.Changed,
 	})

@@ -4,6 +4,7 @@ package methods
 import (
 	"slices"
 
+	"browserd/methods/internal/clipboard"
 	"browserd/methods/internal/contexts"
 	"browserd/methods/internal/element"
 	"browserd/methods/internal/files"
@@ -32,6 +33,7 @@ func All(env *Env) []*registry.Method {
 		page.Methods(env),
 		element.Methods(env),
 		input.Methods(env),
+		clipboard.Methods(env),
 		wait.Methods(env),
 		form.Methods(env),
 		tabs.Methods(env),

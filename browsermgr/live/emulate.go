@@ -65,7 +65,7 @@ func (s *Session) stepsBetween(before, after options.Options) (steps []func() er
 		steps = append(steps, func() error { return s.raw.SetExtraHTTPHeaders(headers) })
 	}
 	if !slices.Equal(before.Permissions, after.Permissions) {
-		steps = append(steps, func() error { return s.raw.GrantPermissions(after.Permissions) })
+		steps = append(steps, func() error { return s.raw.GrantPermissions(browserPermissions(after.Permissions)) })
 	}
 	if before.Geolocation != after.Geolocation {
 		steps = append(steps, func() error { return s.raw.SetGeolocation((*playwright.Geolocation)(after.Geolocation)) })

@@ -65,6 +65,8 @@ type Config struct {
 	// Remote is set for a browser that the service did not launch, and that may be on another machine.
 	Remote        bool
 	AllowFileURLs bool
+	// PrivateClipboard is set if Chromium's own clipboard is in its memory, and not a person's.
+	PrivateClipboard bool
 	// SlowMo is set if the driver delays input, which must then not bypass it.
 	SlowMo bool
 	// BackgroundTimeout bounds work in a page that no call is waiting for.
@@ -79,6 +81,7 @@ type Config struct {
 	Network      *capture.Network
 	Downloads    *capture.Downloads
 	LocalStorage *checkpoint.Storage
+	Clipboard    *Clipboard
 	// Changed is broadcast after every event.
 	Changed *syncx.Signal
 }

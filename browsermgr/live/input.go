@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"context"
+	"sync"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/mxschmitt/playwright-go"
@@ -19,6 +20,9 @@ func (p *Page) MouseMove(ctx context.Context, x, y float64) error {
 
 // MouseDown presses a button where the mouse is. count is 2 for the second press of a double click.
 func (p *Page) MouseDown(ctx context.Context, button string, count int) error {
+	if err := p.checkButton(button); err != nil {
+		return err
+	}
 	return p.do(ctx, func(page playwright.Page) error {
 		return page.Mouse().Down(playwright.MouseDownOptions{Button: mouseButton(button), ClickCount: &count})
 	})
@@ -26,6 +30,9 @@ func (p *Page) MouseDown(ctx context.Context, button string, count int) error {
 
 // MouseUp releases a button where the mouse is.
 func (p *Page) MouseUp(ctx context.Context, button string, count int) error {
+	if err := p.checkButton(button); err != nil {
+		return err
+	}
 	return p.do(ctx, func(page playwright.Page) error {
 		return page.Mouse().Up(playwright.MouseUpOptions{Button: mouseButton(button), ClickCount: &count})
 	})
@@ -34,7 +41,10 @@ func (p *Page) MouseUp(ctx context.Context, button string, count int) error {
 // MouseClick moves the mouse and clicks count times with the modifier keys held. The keys are
 // released even if it returns early.
 func (p *Page) MouseClick(ctx context.Context, x, y float64, button string, count int, modifiers []string) error {
-	return p.do(ctx, func(page playwright.Page) error {
+	if err := p.checkButton(button); err != nil {
+		return err
+	}
+	return p.withKeyboard(ctx, func(page playwright.Page) error {
 		for _, modifier := range modifiers {
 			if err := page.Keyboard().Down(modifier); err != nil {
 				return err
@@ -54,9 +64,30 @@ func mouseButton(name string) *playwright.MouseButton {
 	return new(playwright.MouseButton(cmp.Or(name, "left")))
 }
 
-// KeyPress presses and releases a key of the US layout, or a chord such as Control+a.
+// KeyPress presses and releases a key of the US layout, or a chord such as Control+a. The
+// chords for copy, cut and paste work on the context's clipboard.
 func (p *Page) KeyPress(ctx context.Context, chord string) error {
-	return p.do(ctx, func(page playwright.Page) error { return page.Keyboard().Press(chord) })
+	if parsed, ok := parseClipboardChord(chord); ok {
+		return p.pressClipboardChord(ctx, parsed)
+	}
+	return p.withKeyboard(ctx, func(page playwright.Page) error { return page.Keyboard().Press(chord) })
+}
+
+// keyboardLock is held while the driver may have a modifier down.
+type keyboardLock struct{ sync.Mutex }
+
+// withKeyboard is do for input that holds keys. A call that returned early may still have Control
+// down, which would turn the next call's v into a paste from the browser's own clipboard.
+func (p *Page) withKeyboard(ctx context.Context, call func(playwright.Page) error) error {
+	lock := PageLocal[keyboardLock](p)
+	return p.do(ctx, func(page playwright.Page) error {
+		lock.Lock()
+		defer lock.Unlock()
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		return call(page)
+	})
 }
 
 // InsertText inserts text at the focus, without key events.

@@ -44,10 +44,13 @@ func (s *Session) newBrowserContext(storageState []byte) (raw playwright.Browser
 	return raw, err
 }
 
-// setUp adds the event handlers, the request interception and the prelude to a new context.
+// setUp adds the event handlers, the request interception, the clipboard and the prelude to a new context.
 func (s *Session) setUp(raw playwright.BrowserContext) error {
 	s.listen(raw)
 	if err := s.intercept(raw); err != nil {
+		return err
+	}
+	if err := s.serveClipboard(raw); err != nil {
 		return err
 	}
 	return raw.AddInitScript(playwright.Script{Content: &pagejs.Prelude})
@@ -83,7 +86,7 @@ func contextOptions(o options.Options) playwright.BrowserNewContextOptions {
 	converted := playwright.BrowserNewContextOptions{
 		Viewport: (*playwright.Size)(o.Viewport), Screen: (*playwright.Size)(o.Screen),
 		DeviceScaleFactor: o.DeviceScaleFactor, IsMobile: o.IsMobile, HasTouch: o.HasTouch,
-		Locale: o.Locale, TimezoneId: o.TimezoneID, Permissions: o.Permissions,
+		Locale: o.Locale, TimezoneId: o.TimezoneID, Permissions: browserPermissions(o.Permissions),
 		ColorScheme:    (*playwright.ColorScheme)(o.ColorScheme),
 		ReducedMotion:  (*playwright.ReducedMotion)(o.ReducedMotion),
 		ForcedColors:   (*playwright.ForcedColors)(o.ForcedColors),

@@ -1,6 +1,7 @@
 package supervisor
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 
@@ -63,6 +64,10 @@ var headlessFlags = []string{
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 }
 
+// windowsEditing takes away the middle click's paste of the selection, which all contexts share.
+// The setting middleClickPasteAllowed would not last, since Chromium's own preferences overwrite it.
+const windowsEditing = "--blink-settings=editingBehaviorType=1"
+
 // chromiumArgs returns Chromium's command line, but for its profile folder.
 func chromiumArgs(cfg config.Config, sandbox bool) ([]string, error) {
 	for _, arg := range cfg.BrowserArgs {
@@ -78,7 +83,14 @@ func chromiumArgs(cfg config.Config, sandbox bool) ([]string, error) {
 	if !sandbox {
 		args = append(args, "--no-sandbox")
 	}
-	return joinLists(joinLists(append(args, cfg.BrowserArgs...), "--enable-features="), "--disable-features="), nil
+	if runtime.GOOS != "darwin" {
+		args = append(args, windowsEditing)
+	}
+	args = append(args, cfg.BrowserArgs...)
+	for _, flag := range []string{"--enable-features=", "--disable-features=", "--blink-settings="} {
+		args = joinLists(args, flag)
+	}
+	return args, nil
 }
 
 // joinLists replaces all uses of a flag by one that has the items of each, since Chromium heeds only the last.

@@ -32,7 +32,8 @@ type Browser struct {
 	UserAgent string
 	Devices   map[string]*playwright.DeviceDescriptor
 	// TempDir is private, and is removed with this launch.
-	TempDir string
+	TempDir   string
+	Clipboard Clipboard
 	// Gone is closed when the browser or the driver has died or was stopped.
 	Gone <-chan struct{}
 

@@ -19,6 +19,7 @@ func TestIdleContextsSleepAndExpire(t *testing.T) {
 	site.logIn(kept, "bob")
 	visit(passing, site.URL)
 	site.logIn(client, "ann")
+	client.Call("clipboard.set", P{"text": "copied"})
 	awaitState(t, client, "asleep")
 	testkit.Eventually(t, "the browser to stop", func() bool { return len(procs.Below(service.PID)) == 0 })
 	health := client.HTTP("GET", "/health", "")
@@ -30,6 +31,7 @@ func TestIdleContextsSleepAndExpire(t *testing.T) {
 	testkit.Equal(t, woken.Str("value"), as("ann"))
 	testkit.Contains(t, notices(woken), "asleep", "unsaved input")
 	testkit.Equal(t, client.Call("server.status", nil).Int("browser.relaunches"), 0)
+	testkit.Equal(t, client.Call("clipboard.get", nil).Str("text"), "copied")
 
 	awaitState(t, passing, "")
 	testkit.Equal(t, state(kept), "asleep")

@@ -27,6 +27,7 @@ var scripts = []script{
 	{"prelude.js", "./mainworld/prelude.js", false},
 	{"evaluate.js", "./mainworld/evaluate.js", false},
 	{"readonly.js", "./mainworld/readonly.js", false},
+	{"loadclipboard.js", "./mainworld/loadclipboard.js", false},
 	{"drop.js", "./mainworld/drop.js", false},
 	{"watchinput.js", "./mainworld/watchinput.js", false},
 }

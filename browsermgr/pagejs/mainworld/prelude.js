@@ -1,8 +1,13 @@
 import { collectBuiltins } from './builtins.js';
+import { redirectClipboard } from './clipboard.js';
 import { trackPendingWork } from './pendingwork.js';
 
-/** Runs in the page's own world before any of its scripts. */
-export default function prelude() {
+/**
+ * Runs in the page's own world before any of its scripts.
+ * @param {Parameters<typeof redirectClipboard>[0]} clipboard
+ */
+export default function prelude(clipboard) {
+  if (!('__browserd' in globalThis)) redirectClipboard(clipboard);
   installHooks();
   trackPendingWork();
 }

@@ -1,6 +1,7 @@
 // The commands that Go may call. Each is declared in package pagejs under the same name.
 
 import { stepToDate, readDate, hasCalendar, showsDate } from './calendar.js';
+import { watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent } from './clipboard.js';
 import { describeElement } from './describe.js';
 import { info, pageSource, ping } from './document.js';
 import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
@@ -28,6 +29,7 @@ import { webStorage, restoreStorage, readStorage, writeStorage, clearStorage } f
 
 export const commands = {
   stepToDate, readDate, hasCalendar, showsDate,
+  watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent,
   describeElement,
   info, pageSource, ping,
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,

@@ -19,8 +19,9 @@ const maxTypedChars = 5000
 
 func press(env *scope.Env) *registry.Method {
 	type params struct {
-		Key  registry.Text `json:"key" tip:"Enter, Control+a, é"`
-		Text registry.Text `json:"text" tip:"Typed key by key, in place of key"`
+		Key   registry.Text `json:"key" tip:"Enter, Control+a, é"`
+		Text  registry.Text `json:"text" tip:"Typed key by key, in place of key"`
+		Paste registry.Text `json:"paste" doc:"Text that arrives as a paste event, in place of key. The clipboard stays as it was."`
 
 		locate.Target `required:"false"`
 		act.Params
@@ -30,8 +31,10 @@ func press(env *scope.Env) *registry.Method {
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result act.Result, err error) {
 		var chord act.Chord
 		switch {
-		case (p.Key == "") == (p.Text == ""):
-			err = fault.Params(`give either "key" or "text"`)
+		case p.Paste != "" && (p.Key != "" || p.Text != ""), p.Paste == "" && (p.Key == "") == (p.Text == ""):
+			err = fault.Params(`give either "key" or "text" or "paste"`)
+		case secrets.Mentioned(string(p.Paste)):
+			err = fault.New(fault.Forbidden, "a secret cannot be pasted").WithHint(`Give it as "text", or use element.fill.`)
 		case text.Len(string(p.Text)) > maxTypedChars:
 			err = fault.New(fault.TooLarge, `parameter "text" is over %d characters`, maxTypedChars).WithHint("Use element.fill.")
 		case p.Key != "":
@@ -48,8 +51,11 @@ func press(env *scope.Env) *registry.Method {
 			if err != nil {
 				return err
 			}
-			if focused.ID == 0 && (p.Text != "" || strings.EqualFold(string(p.Key), "Enter")) {
+			if focused.ID == 0 && (p.Key == "" || strings.EqualFold(string(p.Key), "Enter")) {
 				s.Call.Notice("No field had the focus, so the keys went to the page. form.fill leaves each field; name one as target.")
+			}
+			if p.Paste != "" {
+				return paste(ctx, a, focused, string(p.Paste))
 			}
 			if secrets.Mentioned(string(p.Text)) {
 				return a.TypeSecret(ctx, focused, string(p.Text))
@@ -63,6 +69,21 @@ func press(env *scope.Env) *registry.Method {
 		})
 		return result, err
 	})
+}
+
+func paste(ctx context.Context, a *act.Action, focused browsermgr.Node, text string) error {
+	var cancelled bool
+	err := a.GuardKeys(ctx, focused, func() error {
+		return a.Input(ctx, func() error {
+			pasted, err := a.Page.Paste(ctx, browsermgr.ClipboardContent{browsermgr.PlainText: text})
+			cancelled = !pasted && err == nil
+			return err
+		})
+	})
+	if err == nil && cancelled {
+		return fault.New(fault.NoEffect, "the page cancelled the key, so nothing was pasted").WithHint("Use element.fill.")
+	}
+	return err
 }
 
 // focus moves the focus to the target, if there is one, and returns the element that has it.
