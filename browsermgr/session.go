@@ -68,7 +68,7 @@ func (c *Context) liveSession(ctx context.Context) (*session, error) {
 		c.slot.ReleaseSlot()
 		return nil, c.closedError()
 	}
-	go s.checkpointer.Loop(func() {})
+	go s.checkpointer.Loop()
 	return s, nil
 }
 

@@ -4,7 +4,6 @@ package persist
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sync"
@@ -27,8 +26,8 @@ const (
 	quietAfter = 3 * time.Second
 	// FlushTimeout bounds one checkpoint of everything.
 	FlushTimeout = 5 * time.Second
-	// frozenAfter is how long the browser may take to return the cookies before it counts as frozen.
-	frozenAfter = 20 * time.Second
+	// quickReadTimeout bounds a background read of the cookies and web storage.
+	quickReadTimeout = 20 * time.Second
 )
 
 // Source is the part of a live.Session that checkpoints are read from.
@@ -70,9 +69,8 @@ func NewCheckpointer(source Source, link *Link, pending func() map[string]checkp
 	}
 }
 
-// Loop takes checkpoints in the background until the session ends. It calls onFrozen whenever the
-// browser has left a read unanswered for too long.
-func (c *Checkpointer) Loop(onFrozen func()) {
+// Loop takes checkpoints in the background until the session ends.
+func (c *Checkpointer) Loop() {
 	defer c.link.SaveOrNotify() // Writes to web storage reach the jar up to the very end.
 	var deepAt time.Time
 	for began := time.Now(); ; {
@@ -87,12 +85,9 @@ func (c *Checkpointer) Loop(onFrozen func()) {
 		}
 		began = time.Now()
 		go c.readLeftOrigins(context.Background())
-		ctx, cancel := context.WithTimeout(context.Background(), frozenAfter)
-		err := c.readQuick(ctx)
+		ctx, cancel := context.WithTimeout(context.Background(), quickReadTimeout)
+		_ = c.readQuick(ctx) // A failure leaves the last copy in place.
 		cancel()
-		if errors.Is(err, context.DeadlineExceeded) {
-			onFrozen()
-		}
 		if last := c.link.host.LastActivity(); last.After(deepAt) && time.Since(last) > quietAfter {
 			deepAt = time.Now()
 			go func() { _ = c.readDeep(context.Background()) }() // Cookies must not wait for it.

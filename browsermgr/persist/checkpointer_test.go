@@ -29,8 +29,8 @@ type fake struct {
 	mu sync.Mutex
 	scenario
 	// These hold the time of each event, counted from the start of the test.
-	cookieReads, deepReads, frozen []time.Duration
-	notices                        []string
+	cookieReads, deepReads []time.Duration
+	notices                []string
 }
 
 // scenario is how the fake behaves.
@@ -113,7 +113,7 @@ func (f *fake) StorageState(ctx context.Context) (checkpoint.State, error) {
 
 // loopDuring runs the checkpoint loop while during does, and then ends the session.
 func (f *fake) loopDuring(during func()) {
-	go f.Loop(func() { f.note(&f.frozen) })
+	go f.Loop()
 	during()
 	close(f.done)
 	synctest.Wait()
@@ -190,14 +190,13 @@ func TestProfileIsWrittenOnlyOnChangeAndAtTheEnd(t *testing.T) {
 	})
 }
 
-func TestUnansweredReadReportsAFrozenBrowserAndKeepsTheLastCookies(t *testing.T) {
+func TestUnansweredReadKeepsTheLastCookies(t *testing.T) {
 	onFakeClock(t, scenario{cookie: "good"}, func(f *fake) {
 		f.loopDuring(func() {
 			time.Sleep(500 * time.Millisecond)
 			f.locked(func() { f.cookie, f.cookieDelay = "unanswered", time.Hour })
 			time.Sleep(30 * time.Second)
 		})
-		f.wantTimes(f.frozen, 20_700)
 		if record, _ := f.saved(); record.State.Cookies[0].Value != "good" {
 			f.t.Fatalf("saved %+v", record.State)
 		}

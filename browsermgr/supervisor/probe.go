@@ -41,7 +41,7 @@ func newProber(running *launch, limit time.Duration) *prober {
 
 // cookieProbe reads the cookies of an empty context that has no pages. Every engine has that call,
 // no page can hold it up, and it passes through playwright-go's event goroutine, the driver, the
-// relay, the browser, and in Chromium the network process.
+// relay and the browser.
 func cookieProbe(browser playwright.Browser) func() {
 	var empty playwright.BrowserContext
 	return func() {
