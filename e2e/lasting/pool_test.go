@@ -44,7 +44,8 @@ func TestFaultTouchesOnlyOneBrowser(t *testing.T) {
 	freeze(t, first)
 	awaitHealth(t, ann, `{"status":"degraded","browser_status":"connected","browsers":[`+unresponsive+","+healthy+"]}")
 	testkit.Equal(t, ann.HTTP("GET", "/ready", "").Status, http.StatusOK)
-	testkit.Contains(t, ann.HTTP("GET", "/metrics", "").Body, `pool_browser_unresponsive{browser="0"} 1`, `pool_browser_unresponsive{browser="1"} 0`)
+	testkit.Contains(t, ann.HTTP("GET", "/metrics", "").Body,
+		`pool_browser_unresponsive{browser="0"} 1`, `pool_browser_unresponsive{browser="1"} 0`)
 	visit(cat, site.URL)
 	testkit.Equal(t, perBrowser(ann, "contexts"), "[1 2]")
 
@@ -76,7 +77,8 @@ func TestSpareBrowserStopsAndOneThatCannotStartIsPassedOver(t *testing.T) {
 	syscall.ForkLock.RLock() // A process that is forked meanwhile would keep the file open for writing.
 	check(os.WriteFile(wrapper, []byte(script), 0o700))
 	syscall.ForkLock.RUnlock()
-	service := testkit.Start(t, testkit.Config("browsers", 2), testkit.Config("stop_idle_browser", true), testkit.Config("browser_path", wrapper))
+	service := testkit.Start(t, testkit.Config("browsers", 2), testkit.Config("stop_idle_browser", true),
+		testkit.Config("browser_path", wrapper))
 	ann, bob, site := service.Client(t), service.Client(t), newShop(t)
 	visit(ann, site.URL)
 	run(ann, "note.value = 'unsaved'")

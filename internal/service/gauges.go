@@ -31,7 +31,9 @@ func addBrowserMetrics(m *metrics.Metrics, state func() pool.State) {
 		return oneIf(state().Status == supervisor.Unresponsive)
 	})
 	m.Gauge("pool_browser_contexts", "Contexts that are live or opening in this browser.", func() int { return state().Contexts })
-	m.Counter("pool_browser_relaunches_total", "Times that this browser or its driver died or froze.", func() int { return state().Relaunches })
+	m.Counter("pool_browser_relaunches_total", "Times that this browser or its driver died or froze.", func() int {
+		return state().Relaunches
+	})
 }
 
 func connected(browser pool.State) bool {
