@@ -38,7 +38,7 @@ test-e2e: race-binary testdata/node/node_modules/.package-lock.json
 	$(if $(strip $(E2E_PACKAGES)),$(E2E_TEST) $(TESTFLAGS) $(E2E_PACKAGES))
 
 test-apps: race-binary apps
-	$(E2E_TEST) -tags apps $(TESTFLAGS) ./e2e/apps
+	$(E2E_TEST) -tags apps $(TESTFLAGS) ./e2e/gallery ./e2e/apps
 
 # These are the only tests that CI leaves out.
 test-slow: test-browsers test-scaleout soak-short
@@ -124,7 +124,7 @@ browser:
 		tools/apt-install chromium-headless-shell fonts-liberation
 
 # With php-cgi there, apt adds no web server.
-apps: testdata/widgets/node_modules/.package-lock.json
+apps: testdata/widgets/node_modules/.package-lock.json testdata/gallery/node_modules/.package-lock.json
 	@ls /usr/share/dokuwiki /usr/share/adminer /usr/share/doc/python3.11/html/library >/dev/null 2>&1 && php -m | grep -q sqlite3 || \
 		tools/apt-install php-cli php-cgi php-sqlite3 dokuwiki adminer python3.11-doc
 

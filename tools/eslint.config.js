@@ -29,6 +29,10 @@ export default [
     languageOptions: { sourceType: "commonjs" },
   },
   {
+    files: ["**/*.jsx"],
+    languageOptions: { parserOptions: { ecmaFeatures: { jsx: true } } },
+  },
+  {
     // Scripts of tests and benchmarks hand functions to pages.
     files: ["testdata/**", "e2e/**", "bench/**", "server/internal/ui/**"],
     languageOptions: { globals: globals.browser },
