@@ -43,7 +43,9 @@ func TestFrameThatAppearsUnderThePointerGetsNoPress(t *testing.T) {
 		"drag":            {true, onMove, "element.drag", P{"target": "#go", "to": "#bin"}},
 		"point":           {true, onMove, "mouse.act", P{"action": "click", "x": 100, "y": 60}},
 		"puppeteer":       {false, onMove, "puppeteer.click_element", P{"selector": "#go", "timeout": 1500}},
-		"in a shadow tree": {false, `host.attachShadow({mode: 'open'}); go.onmousemove = (event) => { event.stopPropagation(); host.shadowRoot.innerHTML ||=
+		"by a style":      {false, "document.styleSheets[0].insertRule('body:hover #cover { visibility: visible }')", "element.click", clickIt},
+		"in a shadow tree": {false, `host.attachShadow({mode: 'open'});
+			go.onmousemove = (event) => { event.stopPropagation(); host.shadowRoot.innerHTML ||=
 			'<iframe style="position:absolute;left:0;top:0;width:300px;height:200px"></iframe>' }`, "element.click", clickIt},
 	} {
 		t.Run(name, func(t *testing.T) {

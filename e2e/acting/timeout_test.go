@@ -52,6 +52,7 @@ func TestTimeOutLeavesAnotherCallsScript(t *testing.T) {
 	client.Call("element.click", P{"target": "button", "observe": false})
 	testkit.Eventually(t, "the script to run", working.Load)
 	timeEachOut(client)
+	client.Fail("page.snapshot", P{"timeout": 1500}, "timeout") // By now a recovery would have stopped the script.
 	enough.Store(true)
 	testkit.Equal(t, value(client, "[document.title, 'late' in window]"), `["Done",false]`)
 }

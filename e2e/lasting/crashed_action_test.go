@@ -70,6 +70,18 @@ func TestActionDoesNotSucceedAfterACrash(t *testing.T) {
 	}
 	testkit.Equal(t, run.Bool("ok"), false)
 	testkit.Contains(t, run.JSON("results"), `"crashed"`)
+
+	// A crash between two steps must not send the form from a page that has lost its input.
+	client, shop := service.Client(t), newShop(t)
+	shop.HandleFunc("/kill", func(http.ResponseWriter, *http.Request) { kill(service, procs.Renderer) })
+	visit(client, shop.URL)
+	run = client.Call("steps.run", P{"steps": []P{
+		{"method": "element.fill", "params": P{"target": "#note", "value": "x"}},
+		{"method": "http.request", "params": P{"url": shop.URL + "/kill"}},
+		{"method": "element.click", "params": P{"target": "button"}},
+	}})
+	testkit.Equal(t, run.Str("results.2.error.data.kind"), "crashed")
+	testkit.Equal(t, shop.posts.Load(), 0)
 }
 
 func TestLongAddressIsNeverRestoredCut(t *testing.T) {

@@ -12,7 +12,8 @@ func TestBoundStrings(t *testing.T) {
 		units := []string{"é", `\"`, `\\`}
 		return strings.Repeat(`é\"\\`, (chars-1)/3) + strings.Join(units[:(chars-1)%3], "") + "…"
 	}
-	spell := strings.NewReplacer("LONG", long, "LABEL", cutTo(maxLabelChars), "URL", cutTo(maxURLChars), "CONTENT", cutTo(contentBound)).Replace
+	spell := strings.NewReplacer("LONG", long,
+		"LABEL", cutTo(maxLabelChars), "URL", cutTo(maxURLChars), "CONTENT", cutTo(contentBound)).Replace
 	for given, want := range map[string]string{
 		`{"title":"LONG","url":"LONG","name":"LONG"}`:             `{"title":"LABEL","url":"URL","name":"LABEL"}`,
 		`{"value":{"title":"LONG","base64":"LONG"},"a":["LONG"]}`: `{"value":{"title":"CONTENT","base64":"CONTENT"},"a":["LABEL"]}`,

@@ -67,7 +67,8 @@ func elementText(env *scope.Env) *registry.Method {
 		done
 		Text string `json:"text"`
 	}
-	spec := registry.Spec{Name: "puppeteer.get_element_text", Whole: true, Effect: registry.ReadOnly, Summary: "Get an element's text content."}
+	spec := registry.Spec{Name: "puppeteer.get_element_text", Whole: true, Effect: registry.ReadOnly,
+		Summary: "Get an element's text content."}
 	return scope.Plain(env, spec, func(ctx context.Context, s *scope.Scope, p selector) (result, error) {
 		text, err := readFirst(ctx, s, p, pagejs.TextContent, nil)
 		return result{success, text}, err
