@@ -33,9 +33,11 @@ type Filter struct {
 	context Context
 	// messages and frames bound what is decoded for the logs. requests and copies bound what the driver gets.
 	messages, frames, requests, copies allowance
-	admitted                           recentRequests
-	messageLag, frameLag               lagMeter
-	slowed                             map[cdp.Session]*slowdown
+	// clipboardCalls bounds the calls of the one binding that pages have, each of which the driver carries.
+	clipboardCalls       allowance
+	admitted             recentRequests
+	messageLag, frameLag lagMeter
+	slowed               map[cdp.Session]*slowdown
 }
 
 // NewFilter returns a filter with full allowances.
@@ -48,6 +50,8 @@ func NewFilter(context Context) *Filter {
 		// The driver keeps requests long after they have ended, bodies included.
 		requests: newAllowance(limit{burst: 2000, perSecond: 100}, limit{burst: 8 << 20, perSecond: 256 << 10}),
 		copies:   newAllowance(limit{burst: 1000, perSecond: 100}, limit{burst: 4 << 20, perSecond: 128 << 10}),
+
+		clipboardCalls: newAllowance(limit{burst: 500, perSecond: 20}, limit{burst: 16 << 20, perSecond: 512 << 10}),
 	}
 }
 
@@ -61,6 +65,11 @@ func (f *Filter) Judge(event *cdp.Event) cdp.Verdict {
 	case network.RequestServedFromCache.Method, network.ResponseReceived.Method, network.ResponseReceivedExtraInfo.Method,
 		network.LoadingFinished.Method, network.LoadingFailed.Method:
 		return f.judgeResponse(event)
+	case runtime.BindingCalled.Method:
+		if !f.clipboardCalls.take(len(event.Params)) {
+			f.context.Notify("A page made too many clipboard calls, and gets no answer to more until it is loaded again.")
+			return cdp.Drop
+		}
 	case runtime.ExceptionRevoked.Method:
 		return cdp.Drop
 	}

@@ -49,6 +49,7 @@ func TestNoClipboardKeyReachesAnotherOwner(t *testing.T) {
 	keeper, prier := atDesk(t, alice(t)), bob(t)
 	prier.Call("context.create", P{"context": prier.Context, "options": P{"permissions": []string{"clipboard-read", "clipboard-write"}}})
 	atDesk(t, prier)
+	onClick(prier, "(window.changes = 0, navigator.clipboard.addEventListener('clipboardchange', () => changes++, true))")
 	for i, key := range []string{"Control+x", "Meta+x", "Shift+Delete", "Shift+NumpadDecimal", "ctrl+C", "cmd+KeyC", "Control+Insert", "mod+Numpad0"} {
 		text := fmt.Sprint(mark, i)
 		evaluated(keeper, "(field.value = '"+text+"', field.select())")
@@ -76,6 +77,7 @@ func TestNoClipboardKeyReachesAnotherOwner(t *testing.T) {
 	prier.Call("clipboard.set", P{"text": "own "})
 	press(prier, "#field", pasteKeys...)
 	testkit.Equal(t, evaluated(prier, "field.value"), strings.Repeat("own ", len(pasteKeys)))
+	testkit.Equal(t, evaluated(prier, "changes"), "0")
 	testkit.Equal(t, clipboard(keeper), mark+"7")
 	testkit.Equal(t, clipboard(keeper.In("other")), "")
 }
@@ -193,6 +195,17 @@ func TestPagesWriteToTheirOwnClipboard(t *testing.T) {
 	atDesk(t, reader).Call("clipboard.set", P{"text": "read"})
 	testkit.Equal(t, onClick(reader, "navigator.clipboard.readText()"), "read")
 	testkit.Equal(t, evaluated(reader, "(await navigator.permissions.query({name: 'clipboard-read'})).state"), "granted")
+}
+
+func TestAFloodOfClipboardCallsIsCut(t *testing.T) {
+	t.Parallel()
+	client := atDesk(t, bob(t))
+	// The prelude sends one call at a time, so a flood has to use the driver's binding itself.
+	flooded := client.Call("page.evaluate", P{"script": "for (let i = 0; i < 2000; i++) __playwright__binding__('{}')"})
+	testkit.Contains(t, flooded.String(), "too many clipboard calls")
+	client.Call("clipboard.set", P{"text": "own"})
+	press(client, "#field", "Control+v")
+	testkit.Equal(t, evaluated(client, "field.value"), "own")
 }
 
 func TestClipboardInFramesAndPopups(t *testing.T) {

@@ -69,6 +69,21 @@ export function redirectClipboard({ binding, maxLength }) {
     });
   });
   checkPastes();
+  hideChanges();
+}
+
+/** Keeps the clipboardchange event from the page, since it tells of the browser's clipboard and not of the context's. */
+function hideChanges() {
+  const property = Object.getOwnPropertyDescriptor(Navigator.prototype, 'clipboard');
+  const [{ addEventListener }, { stopImmediatePropagation }] = [EventTarget.prototype, Event.prototype];
+  /** @param {Event} event */
+  const stop = (event) => apply(stopImmediatePropagation, event, []);
+  replace(property, 'get', (_, __, native) => {
+    const clipboard = native();
+    apply(addEventListener, clipboard, ['clipboardchange', stop, true]);
+    return clipboard;
+  });
+  if (property) Object.defineProperty(Navigator.prototype, 'clipboard', property);
 }
 
 /** @type {(item: ClipboardItem | undefined) => Promise<Content>} */
