@@ -90,11 +90,8 @@ func (c *Context) acquire(ctx context.Context) error {
 // Release ends the use that Manager.Acquire began.
 func (c *Context) Release() { c.slot.EndUse() }
 
-// discard removes a context that could not be created, and leaves its profile as it was.
+// discard removes a context that could not be created, and leaves its profile and binding as they were.
 func (c *Context) discard() {
-	if c.link.OnDisk() && c.requestedProfile != "" {
-		c.manager.profiles.Unbind(c.Owner, c.Name)
-	}
 	c.link.Release()
 	c.manager.remove(c)
 	ctx, cancel := context.WithTimeout(context.Background(), discardTimeout)

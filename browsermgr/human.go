@@ -39,7 +39,7 @@ func (c *Context) Handover() Handover {
 
 // FinishHandover saves what the person did, and then tells the agent that they are done.
 func (c *Context) FinishHandover(ctx context.Context, release func()) {
-	if _, err := c.Checkpoint(ctx); err == nil {
+	if _, err := c.flush(ctx); err == nil {
 		_ = c.link.Save() // The checkpoint loop tries again and reports a failure.
 	}
 	release()

@@ -8,6 +8,8 @@ import (
 
 	"go.uber.org/zap"
 
+	"browserd/browsermgr/checkpoint"
+	"browserd/browsermgr/live"
 	"browserd/browsermgr/persist"
 	"browserd/internal/fault"
 )
@@ -33,13 +35,12 @@ func (m *Manager) Create(ctx context.Context, owner, name string, options Option
 		return fault.New(fault.InvalidParams, `parameter "context": %q exists already`, name).
 			WithHint("Use it as it is, close it first, or choose another name.")
 	}
-	if err = c.acquire(ctx); err != nil {
-		return err
-	}
-	defer c.Release()
-	// The browser checks some options, such as the time zone, only when it opens a page.
-	if _, err = c.Tab(ctx, ""); err == nil {
-		err = c.link.Save()
+	c.link.Begin()
+	if err = c.acquire(ctx); err == nil {
+		defer c.Release()
+		if err = c.tryPage(ctx); err == nil {
+			err = c.link.Commit()
+		}
 	}
 	if err != nil {
 		c.discard()
@@ -47,9 +48,26 @@ func (m *Manager) Create(ctx context.Context, owner, name string, options Option
 	return err
 }
 
-// CloseContext ends a context. Its profile keeps its logins but not its tabs. Calls that are
-// running on it fail with no_context.
-func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
+// tryPage opens a page, because only then does the browser check some options, such as the time
+// zone. The tabs of a profile stay unloaded.
+func (c *Context) tryPage(ctx context.Context) error {
+	if _, active := c.Tabs(); active == nil {
+		_, err := c.Tab(ctx, "")
+		return err
+	}
+	return c.withSession(ctx, func(s *session) error {
+		page, err := s.restorer.OpenPage(ctx, nil, live.BlankURL)
+		if err == nil {
+			page.Close(ctx, context.Canceled)
+		}
+		return err
+	})
+}
+
+// CloseContext ends a context. Its profile keeps its logins but not its tabs. If the profile cannot
+// be saved whole, the context stays as it is, unless force is set. Calls that are running on it
+// fail with no_context.
+func (m *Manager) CloseContext(ctx context.Context, owner, name string, force bool) error {
 	c, err := m.Find(owner, name)
 	if err != nil {
 		if CheckName("context", name) != nil || m.profiles.Bound(owner, name) == "" {
@@ -62,12 +80,9 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 		return nil
 	}
 	if c.link.OnDisk() {
-		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
-		c.mu.Lock()
-		c.tabs, c.active = nil, nil
-		c.mu.Unlock()
-		c.link.Rules.Remove(func(Rule) bool { return true })
-		err = c.link.Save()
+		if err := c.saveForClose(ctx, force); err != nil {
+			return err
+		}
 		m.profiles.Unbind(owner, name)
 	}
 	c.link.Release()
@@ -75,21 +90,60 @@ func (m *Manager) CloseContext(ctx context.Context, owner, name string) error {
 		return noContext(name)
 	}
 	c.close(ctx)
-	return err
+	return nil
+}
+
+// saveForClose saves the profile of a context that is to be closed. With force, it saves what it
+// can, and a failure becomes a notice.
+func (c *Context) saveForClose(ctx context.Context, force bool) error {
+	// As a user of its slot, the context is not put to sleep halfway.
+	err := c.slot.BeginUse(ctx)
+	defer c.Release()
+	if err != nil && !force {
+		return err
+	}
+	if deadline, ok := ctx.Deadline(); ok { // The call needs time to say what happened.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)*3/4)
+		defer cancel()
+	}
+	if gaps := c.link.Jar.Gaps(); len(gaps) > 0 && !c.Live() {
+		c.notify("Some storage was lost when the context last left the browser, because %s.", checkpoint.Describe(gaps))
+	}
+	for _, step := range []func() error{func() error { return c.flushBeforeEnd(ctx) }, c.link.SaveClosed} {
+		err := step()
+		if err == nil {
+			continue
+		}
+		failure := fault.From(err)
+		if !force {
+			return fault.New(failure.Kind, "context %q was not closed: %s", c.Name, failure.Message).
+				WithHint("Remove the cause and call again, or call context.close with force to lose what cannot be saved.")
+		}
+		c.notify("Context %q was closed by force: %s.", c.Name, failure.Message)
+	}
+	return nil
 }
 
 var errAsleep = fault.New(fault.Busy, "the context was put to sleep during the call, to make room for another owner").
 	WithHint("Look at the page before you repeat an action; the next call wakes it.").With("retry_after", 1000)
 
+// sleepCloseTimeout bounds the closing of a session that has been saved.
+const sleepCloseTimeout = 10 * time.Second
+
 // suspend puts the context to sleep: it takes a checkpoint and closes the session. Only the table
 // of slots calls it.
 func (c *Context) suspend() {
 	if s := c.currentSession(); s != nil {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*persist.FlushTimeout)
+		saving, cancel := context.WithTimeout(context.Background(), persist.FlushTimeout)
 		defer cancel()
-		if err := errors.Join(s.checkpointer.Flush(ctx), c.link.Save()); err != nil {
-			c.manager.log.Warn("a context sleeps with its last checkpoint", zap.String("context", c.Name), zap.Error(err))
+		// The jar keeps its gaps for the call that wakes the context, and a later save tries the disk again.
+		if err := c.flushBeforeEnd(saving); err != nil {
+			c.manager.log.Warn("a context sleeps without some of its storage", zap.String("context", c.Name), zap.Error(err))
 		}
+		c.link.SaveOrNotify()
+		ctx, cancel := context.WithTimeout(context.Background(), sleepCloseTimeout)
+		defer cancel()
 		c.recordings.finishAll(ctx, "the context went to sleep")
 		s.Close(ctx, errAsleep)
 	}
@@ -97,17 +151,20 @@ func (c *Context) suspend() {
 }
 
 // exitSaveTimeout is how long the profiles may take to save before the browser is ended.
-const exitSaveTimeout = 2 * time.Second
+const exitSaveTimeout = 5 * time.Second
 
-// Close saves every profile, and then ends the browser. It must be called once.
+// Close saves every profile, and then ends the browser. It fails if a profile was not saved whole.
+// It must be called once.
 func (m *Manager) Close(ctx context.Context) error {
 	close(m.closing)
 	saving, cancel := context.WithTimeout(ctx, exitSaveTimeout)
 	defer cancel()
 	var saves sync.WaitGroup
-	for _, c := range m.all() {
-		saves.Go(func() { c.saveAndRelease(saving) })
+	contexts := m.all()
+	failures := make([]error, len(contexts))
+	for i, c := range contexts {
+		saves.Go(func() { failures[i] = c.saveAndRelease(saving) })
 	}
 	saves.Wait()
-	return m.browsers.Close(ctx)
+	return errors.Join(append(failures, m.browsers.Close(ctx))...)
 }

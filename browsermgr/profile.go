@@ -1,8 +1,10 @@
 package browsermgr
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
+	"errors"
+	"fmt"
 	"time"
 
 	"go.uber.org/zap"
@@ -27,12 +29,7 @@ func (c *Context) loadOnce(ctx context.Context) error {
 		return nil
 	}
 	store, profile := c.manager.profiles, c.requestedProfile
-	if given := c.Options().StorageState; given != nil {
-		var state checkpoint.State
-		_ = json.Unmarshal(given, &state) // The browser validates it.
-		c.link.Fill(state)
-		store.Unbind(c.Owner, c.Name) // An earlier context of this name must not come back after a restart.
-	} else if profile == "" {
+	if profile == "" && c.Options().StorageState == nil {
 		profile = store.Home(c.Owner, c.Name)
 	}
 	if profile != "" {
@@ -77,43 +74,98 @@ func (c *Context) adopt(record persist.Record) error {
 	return nil
 }
 
-// Checkpoint brings the copy outside the browser up to date, IndexedDB included, and returns it.
-func (c *Context) Checkpoint(ctx context.Context) (checkpoint.State, error) {
+// flush brings the copy outside the browser up to date, and returns why it is not whole.
+func (c *Context) flush(ctx context.Context) ([]checkpoint.Gap, error) {
 	if s := c.currentSession(); s != nil {
 		if err := s.checkpointer.Flush(ctx); err != nil {
-			return checkpoint.State{}, err
+			return nil, err
 		}
 	}
-	if c.link.Jar.Incomplete() {
-		c.notify("Some of the context's IndexedDB or web storage is over the %d MiB that a checkpoint holds, and was left out.",
-			checkpoint.MaxIndexedDBBytes>>20)
-	}
-	return c.link.Jar.State(), nil
+	return c.link.Jar.Gaps(), nil
 }
 
-// SaveAs writes the context to a profile now, and keeps it there from now on.
-func (c *Context) SaveAs(ctx context.Context, name string) error {
-	if _, err := c.Checkpoint(ctx); err != nil {
-		return err
+// flushForCall is flush for a caller who is told of the gaps by a notice. It fails if the call ran
+// out of time or the browser died, since another call may then get everything.
+func (c *Context) flushForCall(ctx context.Context) (whole bool, err error) {
+	s, err := c.liveSession(ctx)
+	if err != nil {
+		return false, err
 	}
-	if !c.link.Holds(name) {
-		if err := c.manager.checkProfile(c.Owner, name); err != nil {
-			return err
-		}
-		if err := c.link.SwitchTo(name); err != nil {
-			return err
-		}
+	if err := cmp.Or(s.checkpointer.Flush(ctx), s.Err(), ctx.Err()); err != nil {
+		return false, err
 	}
-	return c.link.Save()
+	gaps := c.link.Jar.Gaps()
+	if len(gaps) > 0 {
+		c.notify("Something was left out, or is as it was last read, because %s.", checkpoint.Describe(gaps))
+	}
+	return len(gaps) == 0, nil
 }
 
-// saveAndRelease saves the context one last time, if it has a profile, and releases the profile.
-func (c *Context) saveAndRelease(ctx context.Context) {
-	if c.link.OnDisk() {
-		_, _ = c.Checkpoint(ctx) // What cannot be read now is saved as it was last read.
-		c.link.SaveOrNotify()
+// Checkpoint returns all that the context stored before the call. If that is not whole, a notice
+// says why.
+func (c *Context) Checkpoint(ctx context.Context) (state checkpoint.State, whole bool, err error) {
+	if whole, err = c.flushForCall(ctx); err != nil {
+		return state, false, err
 	}
-	c.link.Release()
+	return c.link.Jar.State(), whole, nil
+}
+
+// SaveAs writes the context to a profile now, and keeps it there from now on. If the profile is not
+// whole, a notice says why.
+func (c *Context) SaveAs(ctx context.Context, name string) (whole bool, err error) {
+	if whole, err = c.flushForCall(ctx); err != nil {
+		return false, err
+	}
+	tabs, _ := c.Tabs()
+	for _, tab := range tabs {
+		if gaps := tab.storage.Gaps(); len(gaps) > 0 {
+			whole = false
+			c.notify("Some of the session storage of tab %s was left out, because %s.", tab.ID, checkpoint.Describe(gaps))
+		}
+		if origins := len(tab.storage.Origins()); origins > persist.MaxSessionOrigins {
+			whole = false
+			c.notify("Tab %s has session storage on %d origins, and will get back that of %d.", tab.ID, origins, persist.MaxSessionOrigins)
+		}
+	}
+	if c.link.Holds(name) {
+		return whole, c.link.Save()
+	}
+	if err := c.manager.checkProfile(c.Owner, name); err != nil {
+		return false, err
+	}
+	return whole, c.link.SaveAs(name)
+}
+
+// saveAndRelease saves the context one last time, if it has a profile, and releases the profile. It
+// logs and returns why the profile is not whole.
+func (c *Context) saveAndRelease(ctx context.Context) error {
+	defer c.link.Release()
+	if !c.link.OnDisk() {
+		return nil
+	}
+	err := errors.Join(c.flushBeforeEnd(ctx), c.link.Save())
+	if err != nil {
+		c.manager.log.Error("a profile was not saved whole",
+			zap.String("context", c.Name), zap.String("profile", c.link.Profile()), zap.Error(err))
+		return fmt.Errorf("profile %q: %w", c.link.Profile(), err)
+	}
+	return nil
+}
+
+// flushBeforeEnd returns an error if the browser holds something that would be lost with the session.
+func (c *Context) flushBeforeEnd(ctx context.Context) error {
+	if !c.Live() {
+		return nil
+	}
+	gaps, err := c.flush(ctx)
+	if err != nil {
+		c.link.Jar.SetGap(checkpoint.Unread, true)
+		gaps = c.link.Jar.Gaps()
+	}
+	if len(gaps) == 0 {
+		return nil
+	}
+	return persist.GapError(gaps, "the context cannot be saved whole")
 }
 
 // releaseMovedContexts saves and drops the contexts that other processes have asked for. Their
@@ -127,7 +179,7 @@ func (m *Manager) releaseMovedContexts() {
 		go func() {
 			ctx, cancel := context.WithTimeout(context.Background(), persist.ReclaimTimeout)
 			defer cancel()
-			c.saveAndRelease(ctx)
+			_ = c.saveAndRelease(ctx) // It logs a failure, and the profile tells its next holder.
 			c.close(ctx)
 		}()
 	}

@@ -132,9 +132,9 @@ func (t *Tab) notifyOfLoss(old *Page, location persist.Location, loaded, givenUp
 	default:
 		c.notify("Tab %s was loaded again because %s. %s", t.ID, why, lost)
 	}
-	if t.storage.Overflowed() {
-		c.notify("Some of the session storage of tab %s was over the %d MiB that a checkpoint holds, and was lost.",
-			t.ID, checkpoint.MaxStorageBytes>>20)
+	if gaps := t.storage.Gaps(); len(gaps) > 0 {
+		c.notify("Some of the session storage of tab %s was lost, because %s.", t.ID, checkpoint.Describe(gaps))
+		t.storage.ForgetGaps()
 	}
 }
 

@@ -103,7 +103,7 @@ func (c *Context) openSession(ctx context.Context) (*session, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &session{opened, restorer, persist.NewCheckpointer(opened, c.link, restorer.PendingLocalStorage)}, nil
+	return &session{opened, restorer, persist.NewCheckpointer(opened, c.link)}, nil
 }
 
 // withSession makes the context live and calls use with its session.

@@ -6,12 +6,24 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 )
 
-// MaxIndexedDBBytes bounds the copy of a context's IndexedDB, as JSON.
-const MaxIndexedDBBytes = 16 << 20
+// MaxDatabaseBytes bounds the copy of a context's IndexedDB and private files, as JSON.
+const MaxDatabaseBytes = 16 << 20
+
+// Gap is a reason why a checkpoint is not whole, worded as a clause.
+type Gap string
+
+// Where storage is TooLarge or Unread, the checkpoint holds the last whole copy of that origin's.
+const (
+	TooLarge   Gap = "some of the context's IndexedDB, files or web storage is over the 16 MiB that a checkpoint holds"
+	Uncopyable Gap = "some IndexedDB records hold values that cannot leave the browser, such as keys that are not extractable"
+	Unread     Gap = "some of the context's storage could not be read, or not in time"
+	Passkeys   Gap = `a checkpoint does not hold the "credentials" of a storage state`
+)
 
 // Jar holds what all tabs of a context share. The zero value is empty and safe for concurrent use.
 type Jar struct {
@@ -19,9 +31,12 @@ type Jar struct {
 
 	mu        sync.Mutex
 	cookies   []Cookie
-	databases map[string]json.RawMessage
+	databases map[string]Databases
 	revision  int
-	oversized bool
+	// gaps is keyed by origin, or by the gap itself for one that has no origin.
+	gaps map[string]Gap
+	// unrestored holds the origins whose databases the browser would not take back.
+	unrestored map[string]bool
 }
 
 // SetCookies replaces the context's whole list of cookies.
@@ -38,62 +53,109 @@ func (j *Jar) SetCookies(cookies []Cookie) {
 	}
 }
 
-// SetOrigins replaces the storage of every origin with a reading taken at asOf. An origin that is
-// not listed had none.
-func (j *Jar) SetOrigins(origins []Origin, asOf time.Time) {
-	databases, size, oversized := map[string]json.RawMessage{}, 0, false
-	emptied := j.Local.Items()
-	for _, origin := range origins {
-		delete(emptied, origin.Origin)
+// Fill adds the storage of a saved state.
+func (j *Jar) Fill(state State) {
+	j.SetCookies(state.Cookies)
+	for _, origin := range state.Origins {
 		items := map[string]string{}
 		for _, item := range origin.LocalStorage {
 			items[item.Name] = item.Value
 		}
-		j.Local.Replace(origin.Origin, items, asOf)
-		var compact bytes.Buffer
-		switch _ = json.Compact(&compact, origin.IndexedDB); {
-		case compact.Len() <= len("null"):
-		case size+compact.Len() > MaxIndexedDBBytes:
-			oversized = true
-		default:
-			databases[origin.Origin], size = compact.Bytes(), size+compact.Len()
-		}
-	}
-	for origin := range emptied {
-		j.Local.Replace(origin, nil, asOf)
-	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.oversized = oversized
-	if !maps.EqualFunc(j.databases, databases, func(a, b json.RawMessage) bool { return bytes.Equal(a, b) }) {
-		j.databases = databases
-		j.revision++
+		j.Local.Replace(origin.Origin, items, time.Now())
+		j.SetDatabases(origin.Origin, origin.Databases, "")
 	}
 }
 
-// SkipIndexedDB notes that IndexedDB is too large to read. It drops the older copy, which would
-// otherwise be mistaken for the latest.
-func (j *Jar) SkipIndexedDB() {
+// compactList returns nil for an empty list.
+func compactList(list json.RawMessage) json.RawMessage {
+	var compact bytes.Buffer
+	if json.Compact(&compact, list) != nil || compact.Len() <= len("null") {
+		return nil
+	}
+	return compact.Bytes()
+}
+
+// SetDatabases replaces an origin's databases with a reading, which has a gap unless that is "". If
+// the reading is TooLarge, or does not fit beside the other origins, the last copy stays. It
+// reports whether the jar now holds all that the origin has.
+func (j *Jar) SetDatabases(origin string, read Databases, gap Gap) (whole bool) {
+	read = Databases{compactList(read.IndexedDB), compactList(read.OPFS)}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if j.oversized = true; j.databases != nil {
-		j.databases = nil
-		j.revision++
+	held, total := j.databases[origin], read.Size()
+	for _, databases := range j.databases {
+		total += databases.Size()
+	}
+	if total-held.Size() > MaxDatabaseBytes {
+		gap = TooLarge
+	}
+	j.setGap(origin, gap)
+	same := bytes.Equal(held.IndexedDB, read.IndexedDB) && bytes.Equal(held.OPFS, read.OPFS)
+	if gap == TooLarge || same || read.Size() == 0 && j.unrestored[origin] {
+		return gap == ""
+	}
+	j.revision++
+	delete(j.unrestored, origin)
+	if delete(j.databases, origin); read.Size() > 0 {
+		put(&j.databases, origin, read)
+	}
+	return gap == ""
+}
+
+// KeepUnrestored protects the copy of databases that the browser would not take back, until the
+// origin makes new ones. Another browser may take them.
+func (j *Jar) KeepUnrestored(origin string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	put(&j.unrestored, origin, true)
+}
+
+func put[V any](m *map[string]V, key string, value V) {
+	if *m == nil {
+		*m = map[string]V{}
+	}
+	(*m)[key] = value
+}
+
+func (j *Jar) setGap(key string, gap Gap) {
+	if delete(j.gaps, key); gap != "" {
+		put(&j.gaps, key, gap)
 	}
 }
 
-// HasIndexedDB reports whether the context had any database when it was last read.
-func (j *Jar) HasIndexedDB() bool {
+// SetGap records whether the jar has a gap that belongs to no one origin.
+func (j *Jar) SetGap(gap Gap, present bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return len(j.databases) > 0 || j.oversized
+	if delete(j.gaps, string(gap)); present {
+		j.setGap(string(gap), gap)
+	}
 }
 
-// Incomplete reports whether something was left out for its size.
-func (j *Jar) Incomplete() bool {
+// Gaps returns why the jar lacks something that the browser has or had, or nil if it is whole.
+func (j *Jar) Gaps() []Gap {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.oversized || j.Local.Overflowed()
+	gaps := slices.AppendSeq(j.Local.Gaps(), maps.Values(j.gaps))
+	slices.Sort(gaps)
+	return slices.Compact(gaps)
+}
+
+// ForgetGaps is for the start of a session, when the browser has no more than the jar.
+func (j *Jar) ForgetGaps() {
+	j.Local.ForgetGaps()
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.gaps, j.unrestored = nil, nil
+}
+
+// Describe joins gaps into one clause.
+func Describe(gaps []Gap) string {
+	clauses := make([]string, len(gaps))
+	for i, gap := range gaps {
+		clauses[i] = string(gap)
+	}
+	return strings.Join(clauses, ", and ")
 }
 
 // Revision grows with every change.

@@ -19,9 +19,17 @@ type State struct {
 type Origin struct {
 	Origin       string `json:"origin"`
 	LocalStorage []Item `json:"localStorage"`
-	// IndexedDB is in Playwright's own form.
-	IndexedDB json.RawMessage `json:"indexedDB,omitempty"`
+	Databases
 }
+
+// Databases is an origin's IndexedDB and private file system, each a list in Playwright's own form.
+type Databases struct {
+	IndexedDB json.RawMessage `json:"indexedDB,omitempty"`
+	OPFS      json.RawMessage `json:"opfs,omitempty"`
+}
+
+// Size returns the length of the JSON.
+func (d Databases) Size() int { return len(d.IndexedDB) + len(d.OPFS) }
 
 // Item is an entry of web storage.
 type Item struct {

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -16,7 +17,8 @@ type Storage struct {
 	origins  map[string]*area
 	bytes    int
 	revision int
-	overflow bool
+	// gaps holds the origins whose copy lacks something, until a reading replaces it.
+	gaps map[string]Gap
 }
 
 type area struct {
@@ -28,7 +30,16 @@ type area struct {
 func (s *Storage) Set(origin, name, value string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.set(s.touch(origin), name, value)
+	held, growth := s.touch(origin), len(name)+len(value)
+	if old, ok := held.items[name]; ok {
+		growth -= len(name) + len(old)
+	}
+	if s.bytes+growth > MaxStorageBytes {
+		put(&s.gaps, origin, TooLarge)
+		return
+	}
+	held.items[name] = value
+	s.bytes += growth
 }
 
 // Remove records that an item was removed.
@@ -38,27 +49,41 @@ func (s *Storage) Remove(origin, name string) {
 	s.remove(s.touch(origin), name)
 }
 
-// Replace sets all of an origin's items from a reading taken at asOf, unless a later write is already
-// known. It reports whether they differ from those that were held.
+// Replace sets all of an origin's items from a reading begun at asOf, unless a later one is already
+// known. If they do not fit, the last copy stays. It reports whether they differ from those held.
 func (s *Storage) Replace(origin string, items map[string]string, asOf time.Time) (differs bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	known := s.origins[origin]
-	if known == nil && len(items) == 0 || known != nil && maps.Equal(known.items, items) {
+	if known == nil {
+		known = &area{}
+	}
+	differs = !maps.Equal(known.items, items)
+	if known.touched.After(asOf) {
+		return differs
+	}
+	if delete(s.gaps, origin); !differs {
+		known.touched = asOf
 		return false
 	}
-	if known != nil && known.touched.After(asOf) {
+	growth := sizeOf(items) - sizeOf(known.items)
+	if s.bytes+growth > MaxStorageBytes {
+		put(&s.gaps, origin, TooLarge)
 		return true
 	}
 	held := s.touch(origin)
+	clear(held.items)
+	maps.Copy(held.items, items)
 	held.touched = asOf
-	for name := range held.items {
-		s.remove(held, name)
-	}
-	for name, value := range items {
-		s.set(held, name, value)
-	}
+	s.bytes += growth
 	return true
+}
+
+func sizeOf(items map[string]string) (bytes int) {
+	for name, value := range items {
+		bytes += len(name) + len(value)
+	}
+	return bytes
 }
 
 func (s *Storage) touch(origin string) *area {
@@ -72,16 +97,6 @@ func (s *Storage) touch(origin string) *area {
 	s.origins[origin].touched = time.Now()
 	s.revision++
 	return s.origins[origin]
-}
-
-func (s *Storage) set(held *area, name, value string) {
-	s.remove(held, name)
-	if s.bytes+len(name)+len(value) > MaxStorageBytes {
-		s.overflow = true
-		return
-	}
-	held.items[name] = value
-	s.bytes += len(name) + len(value)
 }
 
 func (s *Storage) remove(held *area, name string) {
@@ -111,9 +126,32 @@ func (s *Storage) Revision() int {
 	return s.revision
 }
 
-// Overflowed reports whether an item was ever left out because there was no room.
-func (s *Storage) Overflowed() bool {
+// Origins returns the origins that have items, the one that was last written or read first.
+func (s *Storage) Origins() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.overflow
+	origins := slices.DeleteFunc(slices.Sorted(maps.Keys(s.origins)), func(origin string) bool { return len(s.origins[origin].items) == 0 })
+	slices.SortStableFunc(origins, func(a, b string) int { return s.origins[b].touched.Compare(s.origins[a].touched) })
+	return origins
+}
+
+// MarkUnread records that an origin may have had writes which the copy lacks.
+func (s *Storage) MarkUnread(origin string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	put(&s.gaps, origin, Unread)
+}
+
+// Gaps returns why the copy is not whole, or nil if it is.
+func (s *Storage) Gaps() []Gap {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Compact(slices.Sorted(maps.Values(s.gaps)))
+}
+
+// ForgetGaps is for when the copy has been restored, so that the browser has no more than it.
+func (s *Storage) ForgetGaps() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.gaps = nil
 }

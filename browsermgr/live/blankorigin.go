@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
@@ -11,6 +12,7 @@ import (
 
 	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/pagejs"
+	"browserd/internal/text"
 )
 
 // blankOriginPath is the path of an empty page that we serve on any origin. Its request never
@@ -52,19 +54,41 @@ func (s *Session) isBlankOriginRequest(request playwright.Request) bool {
 	return page != nil && !page.visibleToCaller()
 }
 
-// WriteStorage adds items to an origin's local and session storage, and reports whether the browser
-// took them all. It navigates the page, so the caller must go on with NavigateAsFirst.
-func (p *Page) WriteStorage(ctx context.Context, origin string, local []checkpoint.Item, session map[string]string) (bool, error) {
+// maxPieceBytes bounds one message of a restore, since all contexts share the browser's pipe.
+const maxPieceBytes = 1 << 20
+
+// WriteStorage gives an origin its saved storage, and the page its session storage there. It returns
+// why the browser refused a part, or "". It navigates the page, so the caller must go on with
+// NavigateAsFirst.
+func (p *Page) WriteStorage(ctx context.Context, saved checkpoint.Origin, session map[string]string) (refusal string, err error) {
 	args := pagejs.RestoreStorageArgs{Session: session}
-	for _, item := range local {
+	for _, item := range saved.LocalStorage {
 		args.Local = append(args.Local, pagejs.StorageItem(item))
 	}
-	var whole bool
-	err := p.onBlankOriginPage(ctx, origin, func() (err error) {
-		whole, err = pagejs.RestoreStorage.Call(ctx, p.main, args)
+	err = p.onBlankOriginPage(ctx, saved.Origin, func() error {
+		whole, err := pagejs.RestoreStorage.Call(ctx, p.main, args)
+		if err == nil && saved.Size() > 0 && p.session.initial.ScriptsEnabled() {
+			refusal, err = p.writeDatabases(ctx, saved.Databases)
+		}
+		if !whole {
+			refusal = "its web storage is over the quota"
+		}
 		return err
 	})
-	return whole, err
+	return refusal, err
+}
+
+func (p *Page) writeDatabases(ctx context.Context, saved checkpoint.Databases) (refusal string, err error) {
+	rest, err := text.JSON(saved)
+	for err == nil && len(rest) > 0 {
+		end := min(len(rest), maxPieceBytes)
+		for end < len(rest) && !utf8.RuneStart(rest[end]) {
+			end++
+		}
+		refusal, err = pagejs.WriteDatabases.Call(ctx, p.main, pagejs.TextPiece{Text: string(rest[:end]), Last: end == len(rest)})
+		rest = rest[end:]
+	}
+	return refusal, err
 }
 
 // NavigateAsFirst navigates, and removes the pages that WriteStorage visited from the history.

@@ -1,35 +1,33 @@
 package live
 
 import (
-	"context"
-	"encoding/json"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
-
-	"github.com/chromedp/cdproto/storage"
-	"github.com/mxschmitt/playwright-go"
-
-	"browserd/browsermgr/checkpoint"
-	"browserd/browsermgr/pagejs"
 )
 
-const maxOrigins = 100
+const (
+	// maxOrigins bounds the origins that wait to be read.
+	maxOrigins = 1000
+	// unloadTime is how long a document that has been left may go on writing, in its unload handlers.
+	unloadTime = time.Second
+)
 
-// originLog tracks the origins that may have storage in a session.
+// originLog tracks the origins whose storage may differ from the checkpoint.
 type originLog struct {
-	// unreported is set once local storage may have changed without an event, as it does in a frame
-	// of another origin or in a flood of writes.
-	unreported atomic.Bool
-
 	mu      sync.Mutex
-	visited []string
-	// left holds the origins whose local storage has not been read since a tab left them.
-	left []string
+	origins map[string]originEntry
+	// overflowed is set once an origin has been dropped unread.
+	overflowed bool
+}
+
+type originEntry struct {
+	// notedAt is when a document of the origin last came or went.
+	notedAt time.Time
+	// due is set if its local storage is to be read at the next checkpoint.
+	due bool
 }
 
 // OriginOf returns the origin of an address, or "" if it has no storage of its own.
@@ -41,18 +39,50 @@ func OriginOf(address string) string {
 	return parsed.Scheme + "://" + parsed.Host
 }
 
-// AddOrigin notes an origin that may have stored something.
-func (s *Session) AddOrigin(origin string) {
-	log := &s.origins
-	log.mu.Lock()
-	defer log.mu.Unlock()
-	if origin != "" && !slices.Contains(log.visited, origin) {
-		log.visited = append(log.visited[max(len(log.visited)-maxOrigins+1, 0):], origin)
+func (l *originLog) note(origin string, due bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	entry, known := l.origins[origin]
+	switch {
+	case !known && len(l.origins) >= maxOrigins:
+		l.overflowed = true
+		return
+	case l.origins == nil:
+		l.origins = map[string]originEntry{}
+	}
+	l.origins[origin] = originEntry{time.Now(), due || entry.due}
+}
+
+// list returns the origins in order, and whether none was dropped. With takeDue it returns only
+// those that are due, which then no longer are.
+func (l *originLog) list(takeDue bool) (origins []string, complete bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for origin, entry := range l.origins {
+		if !takeDue || entry.due {
+			origins = append(origins, origin)
+			l.origins[origin] = originEntry{entry.notedAt, entry.due && !takeDue}
+		}
+	}
+	slices.Sort(origins)
+	return origins, !l.overflowed
+}
+
+// settle drops an origin of which a reading begun at asOf has missed nothing.
+func (l *originLog) settle(origin string, asOf time.Time) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if asOf.Sub(l.origins[origin].notedAt) > unloadTime {
+		delete(l.origins, origin)
 	}
 }
 
-// HasUnreportedWrites reports whether Config.LocalStorage may lack writes that only StorageState sees.
-func (s *Session) HasUnreportedWrites() bool { return s.origins.unreported.Load() }
+// noteOrigin notes the address of a document in one of the page's frames, unless it is ours.
+func (p *Page) noteOrigin(address string) {
+	if origin := OriginOf(address); origin != "" && (p.visibleToCaller() || address != origin+blankOriginPath) {
+		p.session.origins.note(origin, false)
+	}
+}
 
 // leaveOrigin notes that a tab is no longer at an origin. Chromium reports a write to local storage
 // only after storing it, and so not at all if the page has gone by then, as happens at the end of
@@ -61,89 +91,8 @@ func (p *Page) leaveOrigin(origin string) {
 	if origin == "" || !p.visibleToCaller() {
 		return
 	}
-	log := &p.session.origins
-	log.mu.Lock()
-	defer log.mu.Unlock()
-	if !slices.Contains(log.left, origin) && len(log.left) < maxOrigins {
-		log.left = append(log.left, origin)
+	p.session.origins.note(origin, true)
+	if p.Chromium() && !p.storage.reporting.Load() { // Nothing can read its session storage any more.
+		p.binding.Load().SessionStorage.MarkUnread(origin)
 	}
-}
-
-// ReadLeftOrigins copies the local storage of the origins that tabs have left into
-// Config.LocalStorage. It opens a hidden page for those that no tab shows any more.
-func (s *Session) ReadLeftOrigins(ctx context.Context) {
-	s.origins.mu.Lock()
-	origins := s.origins.left
-	s.origins.left = nil
-	s.origins.mu.Unlock()
-	for _, page := range s.allPages() {
-		if at := slices.Index(origins, OriginOf(page.State().URL)); at >= 0 && page.TabID() != "" && page.Blocked() == nil {
-			origins = slices.Delete(origins, at, at+1)
-			page.storage.missed.Store(true)
-			page.readStorage(ctx)
-		}
-	}
-	if len(origins) == 0 {
-		return
-	}
-	page, err := s.NewPage(ctx)
-	if err == nil {
-		defer page.Close(context.WithoutCancel(ctx), context.Canceled)
-		err = page.AwaitReady(ctx)
-	}
-	for _, origin := range origins {
-		var read pagejs.StorageAreas
-		asOf := time.Now()
-		call := func() (err error) {
-			read, err = pagejs.WebStorage.Call(ctx, page.main, nil)
-			return err
-		}
-		if err == nil && page.onBlankOriginPage(ctx, origin, call) == nil && read.Local != nil {
-			s.cfg.LocalStorage.Replace(origin, read.Local, asOf)
-		} else {
-			s.origins.unreported.Store(true)
-		}
-	}
-}
-
-// StorageState reads the cookies, local storage and IndexedDB of every origin, which is slow. It
-// goes through a file, because playwright-go's own struct drops IndexedDB.
-func (s *Session) StorageState(ctx context.Context) (checkpoint.State, error) {
-	return readingCookies(ctx, s, func() (state checkpoint.State, err error) {
-		err = s.withTempFile(nil, func(path string) error {
-			if _, err := s.raw.StorageState(playwright.BrowserContextStorageStateOptions{IndexedDB: new(true), Path: &path}); err != nil {
-				return err
-			}
-			content, err := os.ReadFile(path)
-			if err != nil {
-				return err
-			}
-			return json.Unmarshal(content, &state)
-		})
-		return state, err
-	})
-}
-
-// IndexedDBSize asks Chromium how many bytes the visited origins hold in IndexedDB, which is far
-// cheaper than reading them.
-func (s *Session) IndexedDBSize(ctx context.Context) (size float64, known bool) {
-	s.origins.mu.Lock()
-	origins := slices.Clone(s.origins.visited)
-	s.origins.mu.Unlock()
-	pages := slices.DeleteFunc(s.allPages(), func(page *Page) bool { return page.Blocked() != nil })
-	for _, origin := range origins {
-		if len(pages) == 0 {
-			return 0, false
-		}
-		usage, err := send(ctx, pages[0], storage.GetUsageAndQuota, storage.GetUsageAndQuotaParams{Origin: origin})
-		if err != nil {
-			return 0, false
-		}
-		for _, kind := range usage.UsageBreakdown {
-			if kind.StorageType == storage.TypeIndexeddb {
-				size += kind.Usage
-			}
-		}
-	}
-	return size, true
 }

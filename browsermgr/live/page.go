@@ -83,7 +83,7 @@ func newPage(s *Session, raw playwright.Page) *Page {
 		p.engine = &devtools{page: p, remote: map[playwright.Frame]cdp.Session{}}
 	}
 	p.listen()
-	s.AddOrigin(OriginOf(p.state.URL))
+	p.noteOrigin(p.state.URL)
 	go func() {
 		defer close(p.ready)
 		if p.life.run(context.Background(), p.engine.attach) != nil {
@@ -125,7 +125,10 @@ func (p *Page) State() State {
 // end makes every call on the page fail with cause.
 func (p *Page) end(cause error) {
 	if p.life.end(cause) {
-		p.session.cfg.Network.TabGone(p.TabID())
+		// A service worker's requests have no tab either, and must outlast a hidden page of ours.
+		if p.TabID() != "" || p.opener != nil || p.Popup() {
+			p.session.cfg.Network.TabGone(p.TabID())
+		}
 		p.session.host.PageEnded(p)
 		p.update(func(*State) { clear(p.locals) })
 		p.session.cfg.Changed.Broadcast()

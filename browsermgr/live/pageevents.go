@@ -30,11 +30,8 @@ func (p *Page) listen() {
 func (p *Page) onFrameNavigated(frame playwright.Frame) {
 	url := frame.URL()
 	origin, topOrigin := OriginOf(url), OriginOf(p.State().URL)
-	p.session.AddOrigin(origin)
+	p.noteOrigin(url)
 	if frame.ParentFrame() != nil {
-		if origin != "" && origin != topOrigin {
-			p.session.origins.unreported.Store(true)
-		}
 		return
 	}
 	if origin != topOrigin {

@@ -95,6 +95,14 @@ func (s *Session) Done() <-chan struct{} { return s.life.done }
 // Ended reports whether the session was closed or has crashed.
 func (s *Session) Ended() bool { return s.life.ended() }
 
+// Err returns why the session has ended, or nil if it has not.
+func (s *Session) Err() error {
+	if !s.Ended() {
+		return nil
+	}
+	return s.life.cause
+}
+
 // end makes every call on the session fail with cause.
 func (s *Session) end(cause error) {
 	if !s.life.end(cause) {

@@ -14,7 +14,7 @@ import (
 )
 
 // Start opens the session in the browser. storageState is in Playwright's format, and may be nil.
-// If the browser refuses the state, Start may be called again with another.
+// Its origins are better left to Page.WriteStorage, since the driver stalls while it restores them.
 func (s *Session) Start(ctx context.Context, storageState []byte) (err error) {
 	s.raw, err = within(ctx, s.life, func() (playwright.BrowserContext, error) {
 		raw, err := s.newBrowserContext(storageState)
@@ -35,7 +35,7 @@ func (s *Session) newBrowserContext(storageState []byte) (raw playwright.Browser
 	if storageState == nil {
 		return s.browser.NewContext(converted)
 	}
-	// The state goes through a file, because playwright-go's own struct drops IndexedDB.
+	// The state goes through a file, because playwright-go's own struct drops what it does not know.
 	err = s.withTempFile(storageState, func(path string) (err error) {
 		converted.StorageStatePath = &path
 		raw, err = s.browser.NewContext(converted)
@@ -75,11 +75,6 @@ func (s *Session) checkSupported(o options.Options) error {
 		return Unsupported("emulating " + strings.Join(names, ", "))
 	}
 	return nil
-}
-
-// IsIndexedDBError reports whether Start failed because the browser refused a saved database.
-func IsIndexedDBError(err error) bool {
-	return IsDriverError(err) && mentions(err, "Unable to restore IndexedDB")
 }
 
 func contextOptions(o options.Options) playwright.BrowserNewContextOptions {

@@ -22,8 +22,9 @@ const (
 	storageReadTimeout = 700 * time.Millisecond
 )
 
-// storageWatch is how a page's web storage reaches the checkpoint. Chromium
-// reports each write, but may miss those made just before the page leaves.
+// storageWatch is how a page's web storage reaches the checkpoint. Chromium reports a write to
+// session storage as it is made, so those events are applied. It reports one to local storage only
+// once it is stored, when a reading may have overtaken it, so those only call for a new reading.
 type storageWatch struct {
 	// reporting is set while writes arrive as events.
 	reporting atomic.Bool
@@ -32,6 +33,8 @@ type storageWatch struct {
 	// muted is set while events are turned off for a flood.
 	muted         atomic.Bool
 	bytes, writes atomic.Int64
+	// failures counts the checkpoints in a row at which the page was due to be read, and was not.
+	failures atomic.Int64
 }
 
 // onStorageEvent must not block.
@@ -41,26 +44,20 @@ func (p *Page) onStorageEvent(event cdp.Event) {
 		return
 	}
 	origin, name, value := OriginOf(change.StorageID.SecurityOrigin), change.Key, change.NewValue
-	storage, tab := p.session.cfg.LocalStorage, p.binding.Load()
-	if !change.StorageID.IsLocalStorage {
-		if tab == nil {
-			return
-		}
-		storage = tab.SessionStorage
-	}
-	switch {
-	case origin == "":
+	switch tab := p.binding.Load(); {
+	case origin == "" || tab == nil:
+	case change.StorageID.IsLocalStorage:
+		p.storage.missed.Store(true)
 	case event.Method == domstorage.DomStorageItemRemoved.Method:
-		storage.Remove(origin, name)
+		tab.SessionStorage.Remove(origin, name)
 	case event.Method == domstorage.DomStorageItemsCleared.Method:
-		storage.Replace(origin, nil, time.Now())
+		tab.SessionStorage.Replace(origin, nil, time.Now())
 	default:
-		storage.Set(origin, name, value)
+		tab.SessionStorage.Set(origin, name, value)
 	}
 	watch := &p.storage
 	flood := watch.bytes.Add(int64(len(value))) > floodBytes || watch.writes.Add(1) > floodWrites
 	if flood && watch.reporting.CompareAndSwap(true, false) {
-		p.session.origins.unreported.Store(true)
 		go func() {
 			_, _ = send(context.Background(), p, domstorage.Disable, noParams)
 			watch.muted.Store(true)
@@ -93,31 +90,48 @@ func (s *Session) ReadStalePages(ctx context.Context) {
 		watch, state := &page.storage, page.State()
 		watch.bytes.Store(0)
 		watch.writes.Store(0)
-		stale := !watch.reporting.Load() || watch.missed.Load()
-		if stale && OriginOf(state.URL) != "" && page.Blocked() == nil && !state.Navigating {
-			reads.Go(func() { page.readStorage(ctx) })
+		origin := OriginOf(state.URL)
+		if origin == "" || !page.visibleToCaller() || watch.reporting.Load() && !watch.missed.Load() {
+			continue
 		}
+		reads.Go(func() {
+			if !state.Navigating && page.readStorage(ctx) == nil {
+				watch.failures.Store(0)
+			} else if watch.failures.Add(1) == 2 { // A hidden page can read local storage in its place.
+				s.origins.note(origin, true)
+			}
+		})
 	}
 }
 
-func (p *Page) readStorage(ctx context.Context) {
+func (p *Page) readStorage(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, storageReadTimeout)
 	defer cancel()
-	asOf, tab := time.Now(), p.binding.Load()
-	if tab == nil || p.AwaitReady(ctx) != nil {
-		return
+	asOf := time.Now()
+	if err := p.AwaitReady(ctx); err != nil {
+		return err
 	}
 	missed := p.storage.missed.Swap(false)
-	read, err := pagejs.WebStorage.Call(ctx, p.main, nil)
+	read, sessionChanged, err := p.readAreas(ctx, p.main)
 	if err != nil {
 		p.storage.missed.CompareAndSwap(false, missed)
-		return
+		return err
 	}
-	if read.Local == nil {
-		return
-	}
-	local := p.session.cfg.LocalStorage.Replace(read.Origin, read.Local, asOf)
-	if session := tab.SessionStorage.Replace(read.Origin, read.Session, asOf); !local && !session {
+	if read.Local != nil && !p.session.cfg.LocalStorage.Replace(read.Origin, read.Local, asOf) && !sessionChanged {
 		p.resumeStorageEvents()
 	}
+	return nil
+}
+
+// readAreas reads the web storage of one of the page's frames, and gives the tab its session storage.
+func (p *Page) readAreas(ctx context.Context, frame *Frame) (read pagejs.StorageAreas, sessionChanged bool, err error) {
+	session := p.binding.Load().SessionStorage
+	revision := session.Revision()
+	if read, err = pagejs.WebStorage.Call(ctx, frame, nil); err != nil || read.Local == nil {
+		return read, false, err
+	}
+	if session.Revision() != revision { // The reading may undo an event that came just after it.
+		p.storage.missed.Store(true)
+	}
+	return read, session.Replace(read.Origin, read.Session, time.Now()), nil
 }

@@ -1,5 +1,7 @@
 package pagejs
 
+import "encoding/json"
+
 // Commands on the web storage of the document's origin.
 var (
 	// WebStorage reads both areas. Local is nil if the document has no storage.
@@ -13,6 +15,37 @@ var (
 	// ClearStorage returns how many items it removed.
 	ClearStorage = Command[StorageArgs, int]("clearStorage")
 )
+
+// Commands on the IndexedDB and the private file system of the document's origin.
+var (
+	// HasServiceWorker reports whether something may write to them while no page shows the origin.
+	HasServiceWorker = Command[None, bool]("hasServiceWorker")
+	// ReadDatabases reads both, and gives up once they are over the limit.
+	ReadDatabases = Command[ReadDatabasesArgs, Databases]("readDatabases")
+	// WriteDatabases takes their JSON in pieces. After the last, it returns why the browser refused
+	// a part, or "".
+	WriteDatabases = Command[TextPiece, string]("writeDatabases")
+)
+
+// ReadDatabasesArgs has the limit in bytes of JSON.
+type ReadDatabasesArgs struct {
+	Limit int `json:"limit"`
+}
+
+// Databases is an origin's IndexedDB and files, in the form of Playwright's storage state.
+type Databases struct {
+	Origin          string
+	IndexedDB, OPFS json.RawMessage
+	OverLimit       bool
+	// Uncopyable counts the records that were left out because no script can copy them.
+	Uncopyable int
+}
+
+// TextPiece is a part of a text that is too long for one message.
+type TextPiece struct {
+	Text string `json:"text"`
+	Last bool   `json:"last"`
+}
 
 // StorageAreas is an origin's local and session storage.
 type StorageAreas struct {

@@ -4,8 +4,7 @@ package persist
 
 import (
 	"context"
-	"maps"
-	"slices"
+	"errors"
 	"sync"
 	"time"
 
@@ -24,10 +23,10 @@ const (
 	minPause = 100 * time.Millisecond
 	// quietAfter is how long a context must be inactive before its IndexedDB is read, which is slow.
 	quietAfter = 3 * time.Second
-	// FlushTimeout bounds one checkpoint of everything.
-	FlushTimeout = 5 * time.Second
 	// quickReadTimeout bounds a background read of the cookies and web storage.
 	quickReadTimeout = 20 * time.Second
+	// FlushTimeout bounds a checkpoint of everything that no call is waiting for.
+	FlushTimeout = 20 * time.Second
 )
 
 // Source is the part of a live.Session that checkpoints are read from.
@@ -36,9 +35,7 @@ type Source interface {
 	Cookies(ctx context.Context, urls ...string) ([]checkpoint.Cookie, error)
 	ReadStalePages(ctx context.Context)
 	ReadLeftOrigins(ctx context.Context)
-	HasUnreportedWrites() bool
-	IndexedDBSize(ctx context.Context) (size float64, known bool)
-	StorageState(ctx context.Context) (checkpoint.State, error)
+	ReadStorage(ctx context.Context, jar *checkpoint.Jar, afterWebStorage func()) error
 }
 
 // Host is the context that is being persisted.
@@ -55,16 +52,14 @@ type Host interface {
 type Checkpointer struct {
 	source Source
 	link   *Link
-	// pending returns the local storage that is in the jar but not yet in the browser.
-	pending func() map[string]checkpoint.Origin
 	// These queues keep an older read from overwriting a newer one.
 	cookieTurn, leftTurn, deepTurn *turn.Queue
 }
 
-// NewCheckpointer returns a checkpointer for a session. pending is its Restorer's PendingLocalStorage.
-func NewCheckpointer(source Source, link *Link, pending func() map[string]checkpoint.Origin) *Checkpointer {
+// NewCheckpointer returns a checkpointer for a session.
+func NewCheckpointer(source Source, link *Link) *Checkpointer {
 	return &Checkpointer{
-		source: source, link: link, pending: pending,
+		source: source, link: link,
 		cookieTurn: turn.NewQueue(), leftTurn: turn.NewQueue(), deepTurn: turn.NewQueue(),
 	}
 }
@@ -90,27 +85,29 @@ func (c *Checkpointer) Loop() {
 		cancel()
 		if last := c.link.host.LastActivity(); last.After(deepAt) && time.Since(last) > quietAfter {
 			deepAt = time.Now()
-			go func() { _ = c.readDeep(context.Background()) }() // Cookies must not wait for it.
+			go c.readInBackground() // Cookies must not wait for it.
 		}
 		c.link.SaveOrNotify()
 	}
 }
 
-// Flush brings all of the jar up to date now. If only IndexedDB cannot be read, it succeeds with a
-// notice, and the jar keeps the last copy.
+// Flush brings the jar up to date with all that was written before the call. It fails only if the
+// cookies cannot be read. Anything else that the jar then lacks is among its Gaps.
 func (c *Checkpointer) Flush(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, FlushTimeout)
-	defer cancel()
-	if err := c.readQuick(ctx); err != nil {
+	if err := c.readCookies(ctx); err != nil {
 		return err
 	}
-	c.readLeftOrigins(ctx)
-	// This keeps a login safe even if IndexedDB takes too long. The caller saves again and reports.
-	_ = c.link.Save()
-	if c.readDeep(ctx) != nil {
-		c.link.host.Notify("The context's IndexedDB could not be read for its checkpoint, which holds the last copy that could.")
-	}
+	err := c.readDeep(ctx)
+	c.link.Jar.SetGap(checkpoint.Unread, err != nil)
 	return nil
+}
+
+func (c *Checkpointer) readInBackground() {
+	ctx, cancel := context.WithTimeout(context.Background(), FlushTimeout)
+	defer cancel()
+	if c.readDeep(ctx) == nil {
+		c.link.Jar.SetGap(checkpoint.Unread, false)
+	}
 }
 
 // readQuick reads what is cheap to read: the cookies, and the web storage of the pages that do not
@@ -119,6 +116,10 @@ func (c *Checkpointer) readQuick(ctx context.Context) error {
 	var pages sync.WaitGroup
 	defer pages.Wait()
 	pages.Go(func() { c.source.ReadStalePages(ctx) })
+	return c.readCookies(ctx)
+}
+
+func (c *Checkpointer) readCookies(ctx context.Context) error {
 	leave, err := c.cookieTurn.Enter(ctx)
 	if err != nil {
 		return err
@@ -140,30 +141,22 @@ func (c *Checkpointer) readLeftOrigins(ctx context.Context) {
 	}
 }
 
-// readDeep reads IndexedDB and all local storage, unless the jar is known to lack nothing. A failure
-// leaves the last copy in place.
+// readDeep reads the storage of every frame and origin. What cannot be read stays as it was.
 func (c *Checkpointer) readDeep(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, FlushTimeout)
-	defer cancel()
 	leave, err := c.deepTurn.Enter(ctx)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	jar := &c.link.Jar
-	switch size, known := c.source.IndexedDBSize(ctx); {
-	case known && size == 0 && !jar.HasIndexedDB() && !c.source.HasUnreportedWrites():
-		return nil
-	case size > checkpoint.MaxIndexedDBBytes:
-		jar.SkipIndexedDB()
-		return nil
+	var cookieErr error
+	err = c.source.ReadStorage(ctx, &c.link.Jar, func() {
+		// A cookie that a script set may have been on its way until its page answered.
+		cookieErr = c.readCookies(ctx)
+		// This keeps a login safe even if IndexedDB takes too long. The next save reports a failure.
+		_ = c.link.Save()
+	})
+	if err = errors.Join(err, cookieErr); err != nil {
+		c.link.log().Debug("some storage was not read", zap.Error(err))
 	}
-	asOf, pending := time.Now(), c.pending()
-	state, err := c.source.StorageState(ctx)
-	if err != nil {
-		c.link.log().Debug("IndexedDB was not read", zap.Error(err))
-		return err
-	}
-	jar.SetOrigins(slices.AppendSeq(state.Origins, maps.Values(pending)), asOf)
-	return nil
+	return err
 }

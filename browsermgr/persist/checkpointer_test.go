@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -38,13 +37,11 @@ type scenario struct {
 	lastActivity           time.Time
 	cookie                 string
 	cookieDelay, deepDelay time.Duration
-	databaseBytes          float64
-	unreported             bool
-	origins                []checkpoint.Origin
-	pending                map[string]checkpoint.Origin
+	databases              checkpoint.Databases
+	gap                    checkpoint.Gap
 }
 
-var withDatabase = []checkpoint.Origin{{Origin: "https://db.test", IndexedDB: json.RawMessage(`[{"name":"notes"}]`)}}
+var withDatabase = checkpoint.Databases{IndexedDB: json.RawMessage(`[{"name":"notes"}]`)}
 
 func onFakeClock(t *testing.T, initial scenario, test func(*fake)) {
 	synctest.Test(t, func(t *testing.T) {
@@ -52,11 +49,11 @@ func onFakeClock(t *testing.T, initial scenario, test func(*fake)) {
 		f.lastActivity = f.began
 		store := &Store{Store: profiles.New(t.TempDir(), ""), Log: zap.NewNop()}
 		link := store.NewLink(f, "owner", "context")
-		if err := link.SwitchTo("work"); err != nil {
+		if err := link.SaveAs("work"); err != nil {
 			t.Fatal(err)
 		}
 		defer link.Release()
-		f.Checkpointer = NewCheckpointer(f, link, func() map[string]checkpoint.Origin { return initial.pending })
+		f.Checkpointer = NewCheckpointer(f, link)
 		test(f)
 	})
 }
@@ -91,11 +88,8 @@ func (f *fake) delay(ctx context.Context, length time.Duration) error {
 func (f *fake) Done() <-chan struct{}           { return f.done }
 func (f *fake) ReadStalePages(context.Context)  {}
 func (f *fake) ReadLeftOrigins(context.Context) {}
-func (f *fake) HasUnreportedWrites() bool       { return f.note(nil).unreported }
 func (f *fake) LastActivity() time.Time         { return f.note(nil).lastActivity }
 func (f *fake) Outline() Record                 { return Record{} }
-
-func (f *fake) IndexedDBSize(context.Context) (float64, bool) { return f.note(nil).databaseBytes, true }
 
 func (f *fake) Notify(format string, args ...any) {
 	f.locked(func() { f.notices = append(f.notices, fmt.Sprintf(format, args...)) })
@@ -106,9 +100,14 @@ func (f *fake) Cookies(ctx context.Context, _ ...string) ([]checkpoint.Cookie, e
 	return []checkpoint.Cookie{{Name: "login", Value: now.cookie}}, f.delay(ctx, now.cookieDelay)
 }
 
-func (f *fake) StorageState(ctx context.Context) (checkpoint.State, error) {
+func (f *fake) ReadStorage(ctx context.Context, jar *checkpoint.Jar, afterWebStorage func()) error {
+	afterWebStorage()
 	now := f.note(&f.deepReads)
-	return checkpoint.State{Origins: now.origins}, f.delay(ctx, now.deepDelay)
+	err := f.delay(ctx, now.deepDelay)
+	if err == nil {
+		jar.SetDatabases("https://db.test", now.databases, now.gap)
+	}
+	return err
 }
 
 // loopDuring runs the checkpoint loop while during does, and then ends the session.
@@ -121,7 +120,9 @@ func (f *fake) loopDuring(during func()) {
 
 func (f *fake) flush() {
 	f.t.Helper()
-	if err := errors.Join(f.Flush(f.t.Context()), f.link.Save()); err != nil {
+	ctx, cancel := context.WithTimeout(f.t.Context(), FlushTimeout)
+	defer cancel()
+	if err := errors.Join(f.Flush(ctx), f.link.Save()); err != nil {
 		f.t.Fatal(err)
 	}
 }
@@ -146,8 +147,8 @@ func (f *fake) wantTimes(events []time.Duration, milliseconds ...int64) {
 func TestCookiesAreReadLessOftenOnceTheContextIsQuiet(t *testing.T) {
 	onFakeClock(t, scenario{}, func(f *fake) {
 		f.loopDuring(func() { time.Sleep(5 * time.Second) })
-		f.wantTimes(f.cookieReads, 350, 700, 1050, 1400, 1750, 2100, 2450, 2800, 3150, 3950, 4750)
-		f.wantTimes(f.deepReads)
+		f.wantTimes(f.cookieReads, 350, 700, 1050, 1400, 1750, 2100, 2450, 2800, 3150, 3150, 3950, 4750)
+		f.wantTimes(f.deepReads, 3150)
 	})
 }
 
@@ -159,14 +160,14 @@ func TestSlowCheckpointsLeaveAPause(t *testing.T) {
 }
 
 func TestIndexedDBIsReadOnceAfterEachActivityAndDelaysNoCookie(t *testing.T) {
-	onFakeClock(t, scenario{databaseBytes: 1, origins: withDatabase, deepDelay: 2 * time.Second}, func(f *fake) {
+	onFakeClock(t, scenario{databases: withDatabase, deepDelay: 2 * time.Second}, func(f *fake) {
 		f.loopDuring(func() {
 			time.Sleep(10 * time.Second)
 			f.locked(func() { f.lastActivity = time.Now() })
 			time.Sleep(time.Minute)
 		})
 		f.wantTimes(f.deepReads, 3150, 13150)
-		f.wantTimes(f.cookieReads[8:11], 3150, 3950, 4750)
+		f.wantTimes(f.cookieReads[9:12], 3150, 3950, 4750)
 		if record, _ := f.saved(); len(record.State.Origins) != 1 || record.State.Origins[0].IndexedDB == nil {
 			f.t.Fatalf("the database was not saved: %+v", record.State)
 		}
@@ -217,40 +218,34 @@ func TestOlderReadNeverOverwritesANewerOne(t *testing.T) {
 }
 
 func TestFlushSavesTheLoginBeforeASlowIndexedDBAndKeepsItsLastCopy(t *testing.T) {
-	onFakeClock(t, scenario{databaseBytes: 1, origins: withDatabase}, func(f *fake) {
+	onFakeClock(t, scenario{databases: withDatabase}, func(f *fake) {
 		f.flush()
-		f.cookie, f.origins, f.deepDelay = "new", nil, time.Hour
-		f.flush()
+		f.cookie, f.databases, f.deepDelay = "new", checkpoint.Databases{}, time.Hour
+		go f.flush()
+		time.Sleep(time.Second)
 		record, at := f.saved()
-		if record.State.Cookies[0].Value != "new" || at != 0 || len(record.State.Origins) != 1 || time.Since(f.began) != FlushTimeout {
-			f.t.Fatalf("saved %+v at %v, and returned at %v", record.State, at, time.Since(f.began))
+		if record.State.Cookies[0].Value != "new" || at != 0 || len(record.State.Origins) != 1 {
+			f.t.Fatalf("saved %+v at %v", record.State, at)
 		}
-		if len(f.notices) != 1 || !strings.Contains(f.notices[0], "IndexedDB could not be read") {
-			f.t.Fatalf("notices: %q", f.notices)
-		}
-	})
-}
-
-func TestOversizedIndexedDBIsNotReadAndMarksTheProfile(t *testing.T) {
-	onFakeClock(t, scenario{databaseBytes: 1, origins: withDatabase}, func(f *fake) {
-		f.flush()
-		f.databaseBytes = checkpoint.MaxIndexedDBBytes + 1
-		f.flush()
-		f.wantTimes(f.deepReads, 0)
-		if record, _ := f.saved(); !record.Incomplete || len(record.State.Origins) != 0 {
-			f.t.Fatalf("saved %+v, want it marked incomplete and without the outdated database", record)
+		time.Sleep(FlushTimeout)
+		if gaps := f.link.Jar.Gaps(); !slices.Equal(gaps, []checkpoint.Gap{checkpoint.Unread}) {
+			f.t.Fatalf("gaps: %q", gaps)
 		}
 	})
 }
 
-func TestFullReadKeepsLocalStorageThatTheBrowserWasNotGivenYet(t *testing.T) {
-	pending := checkpoint.Origin{Origin: "https://pending.test", LocalStorage: []checkpoint.Item{{Name: "k", Value: "v"}}}
-	cleared := checkpoint.Origin{Origin: "https://cleared.test", LocalStorage: pending.LocalStorage}
-	onFakeClock(t, scenario{unreported: true, pending: map[string]checkpoint.Origin{pending.Origin: pending}}, func(f *fake) {
-		f.link.Fill(checkpoint.State{Origins: []checkpoint.Origin{pending, cleared}})
+func TestOversizedIndexedDBKeepsItsLastCopyAndMarksTheProfile(t *testing.T) {
+	onFakeClock(t, scenario{databases: withDatabase}, func(f *fake) {
 		f.flush()
-		if record, _ := f.saved(); len(record.State.Origins) != 1 || record.State.Origins[0].Origin != pending.Origin {
-			f.t.Fatalf("saved %+v, want only the pending origin", record.State)
+		f.databases, f.gap = checkpoint.Databases{}, checkpoint.TooLarge
+		f.flush()
+		if record, _ := f.saved(); !record.Incomplete || len(record.State.Origins) != 1 {
+			f.t.Fatalf("saved %+v, want it marked incomplete and with the last copy", record)
+		}
+		f.gap = ""
+		f.flush()
+		if record, _ := f.saved(); record.Incomplete || len(record.State.Origins) != 0 {
+			f.t.Fatalf("saved %+v, want it whole and empty", record)
 		}
 	})
 }

@@ -3,6 +3,7 @@ package persist
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,6 +13,8 @@ import (
 	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/persist/profiles"
 	"browserd/browsermgr/rules"
+	"browserd/internal/fault"
+	"browserd/internal/text"
 )
 
 // Link holds the state of one context that outlasts its sessions, and links it to a profile if the
@@ -32,6 +35,8 @@ type Link struct {
 	mu sync.Mutex
 	// fingerprint identifies what the file holds.
 	fingerprint string
+	// tentative is set from Begin to Commit.
+	tentative bool
 }
 
 // NewLink returns the link of a new context, which has no profile yet.
@@ -58,10 +63,22 @@ func (l *Link) OnDisk() bool {
 // Holds reports whether the context holds that very profile.
 func (l *Link) Holds(name string) bool { return l.OnDisk() && l.Profile() == name }
 
-// Fill puts cookies and storage into the jar.
-func (l *Link) Fill(state checkpoint.State) {
-	l.Jar.SetCookies(state.Cookies)
-	l.Jar.SetOrigins(state.Origins, time.Now())
+// Begin keeps a new context from changing anything on disk until Commit, since it may yet be refused.
+func (l *Link) Begin() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.tentative = true
+}
+
+// Commit saves a new context, and makes its name lead to its profile or to none.
+func (l *Link) Commit() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.saveChanges(); err != nil {
+		return err
+	}
+	l.tentative = false
+	return l.bind(l.lease.Load())
 }
 
 // Load links a new context to a profile. If the profile exists, Load fills the jar from it and
@@ -72,9 +89,10 @@ func (l *Link) Load(name string, adopt func(Record) error) error {
 		return err
 	}
 	if record != nil {
-		l.Fill(record.State)
+		l.Jar.Fill(record.State)
 		if record.Incomplete {
-			l.host.Notify(lostForSize, checkpoint.MaxIndexedDBBytes>>20)
+			l.host.Notify("Profile %q was not saved whole: some storage was over the %d MiB that a checkpoint holds, or could not be read. "+
+				"That part is as it was last saved, and later changes to it were lost.", name, checkpoint.MaxDatabaseBytes>>20)
 		}
 		if err = adopt(*record); err != nil {
 			lease.Close()
@@ -85,23 +103,74 @@ func (l *Link) Load(name string, adopt func(Record) error) error {
 		l.host.Notify("Profile %q is in use by another context or process, so this context has a copy of it, "+
 			"and its changes are not saved.", name)
 	}
-	return l.setProfileLease(lease)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.setLease(lease); l.tentative {
+		return nil
+	}
+	return l.bind(lease)
 }
 
-// SwitchTo links the context to another profile, which the next Save overwrites.
-func (l *Link) SwitchTo(name string) error {
-	lease, _, err := l.open(name)
+// SaveAs writes the context to another profile and links it to that. If it fails, the context keeps
+// the profile that it had. A context that is not whole does not replace an existing profile.
+func (l *Link) SaveAs(name string) error {
+	lease, existing, err := l.open(name)
 	if err != nil {
 		return err
 	}
 	if lease.Copy() {
 		return profiles.InUse(name)
 	}
-	return l.setProfileLease(lease)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	record, fingerprint := l.outline()
+	if gaps := l.Jar.Gaps(); existing != nil && len(gaps) > 0 {
+		err = GapError(gaps, fmt.Sprintf("profile %q was not replaced", name)).WithHint("Save under a new name, or delete that profile first.")
+	} else if err = l.write(lease, l.withRules(record)); err == nil {
+		err = l.bind(lease)
+	}
+	if err != nil {
+		lease.Close()
+		return err
+	}
+	l.setLease(lease)
+	l.fingerprint = fingerprint
+	return nil
+}
+
+// GapError is the error for something that was not done because the checkpoint is not whole.
+func GapError(gaps []checkpoint.Gap, outcome string) *fault.Error {
+	kind := fault.Unsupported
+	if slices.Contains(gaps, checkpoint.TooLarge) {
+		kind = fault.TooLarge
+	} else if slices.Contains(gaps, checkpoint.Unread) {
+		kind = fault.Timeout
+	}
+	return fault.New(kind, "%s, because %s", outcome, checkpoint.Describe(gaps))
+}
+
+// SaveClosed saves the context without its tabs and rules, and releases the profile. If it fails,
+// nothing has changed.
+func (l *Link) SaveClosed() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.OnDisk() && !l.tentative {
+		record, _ := l.outline()
+		record.Tabs, record.HadMocks = nil, l.Rules.HadMocks()
+		if err := l.write(l.lease.Load(), record); err != nil {
+			return err
+		}
+	}
+	l.setLease(nil)
+	return nil
 }
 
 // Release lets others take the profile. The context is no longer saved.
-func (l *Link) Release() { _ = l.setProfileLease(nil) }
+func (l *Link) Release() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.setLease(nil)
+}
 
 // open returns a nil record for a profile that does not exist yet.
 func (l *Link) open(name string) (lease *profiles.Lease, record *Record, err error) {
@@ -113,19 +182,18 @@ func (l *Link) open(name string) (lease *profiles.Lease, record *Record, err err
 	return lease, record, err
 }
 
-// setProfileLease replaces the lease, which may be nil, and binds the context's name to the new one.
-func (l *Link) setProfileLease(lease *profiles.Lease) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// setLease replaces the lease, which may be nil. The caller holds l.mu.
+func (l *Link) setLease(lease *profiles.Lease) {
 	if old := l.lease.Swap(lease); old != nil {
 		old.Close()
 	}
 	l.fingerprint = ""
-	if lease == nil {
-		return nil
-	}
-	if l.contextName == l.store.DefaultContext && lease.Name == l.store.DefaultProfile {
-		// A binding would hand these logins to a service that runs without default_profile.
+}
+
+// bind makes the context's name lead to a profile after a restart, or to none if lease is nil.
+func (l *Link) bind(lease *profiles.Lease) error {
+	// A binding to default_profile would hand its logins to a service that runs without that key.
+	if lease == nil || l.contextName == l.store.DefaultContext && lease.Name == l.store.DefaultProfile {
 		l.store.Unbind(l.owner, l.contextName)
 		return nil
 	}
@@ -136,6 +204,13 @@ func (l *Link) setProfileLease(lease *profiles.Lease) error {
 func (l *Link) Save() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if l.tentative {
+		return nil
+	}
+	return l.saveChanges()
+}
+
+func (l *Link) saveChanges() error {
 	if !l.OnDisk() {
 		return nil
 	}
@@ -143,25 +218,36 @@ func (l *Link) Save() error {
 	if fingerprint == l.fingerprint {
 		return nil
 	}
-	record.State, record.Rules, record.HadMocks = l.Jar.State(), l.Rules.List(), l.Rules.HadMocks()
-	for i, tab := range record.Tabs {
-		record.Tabs[i].SessionStorage = tab.Storage.Items()
-	}
-	encoded, err := json.Marshal(record)
-	if err == nil {
-		err = l.lease.Load().Save(profiles.Profile{SavedAt: time.Now().UTC(), Sites: record.State.Sites(), Context: encoded})
-	}
+	err := l.write(l.lease.Load(), l.withRules(record))
 	if err == nil {
 		l.fingerprint = fingerprint
 	}
 	return err
 }
 
+func (l *Link) withRules(record Record) Record {
+	record.Rules, record.HadMocks = l.Rules.List(), l.Rules.HadMocks()
+	return record
+}
+
+// write adds the storage to an outline, and saves it.
+func (l *Link) write(lease *profiles.Lease, record Record) error {
+	record.State = l.Jar.State()
+	for i, tab := range record.Tabs {
+		record.Tabs[i].SessionStorage = tab.Storage.Items()
+	}
+	encoded, err := text.JSON(record)
+	if err != nil {
+		return err
+	}
+	return lease.Save(profiles.Profile{SavedAt: time.Now().UTC(), Sites: record.State.Sites(), Context: encoded})
+}
+
 // outline returns the record without its storage and rules, and a fingerprint that changes whenever
 // the whole record does.
 func (l *Link) outline() (record Record, fingerprint string) {
 	record = l.host.Outline()
-	record.Incomplete = l.Jar.Incomplete()
+	record.Incomplete = len(l.Jar.Gaps()) > 0
 	record.Options.StorageState = nil
 	record.Options.Proxy, record.ProxyLogin = record.Options.Proxy.WithoutCredentials()
 	revision := l.Jar.Revision() + l.Rules.Revision()

@@ -15,7 +15,7 @@ type Record struct {
 	LastRef int              `json:"last_ref"`
 	// ProxyLogin is set if the proxy had credentials, which are never stored.
 	ProxyLogin bool `json:"proxy_login,omitempty"`
-	// Incomplete is set if some storage was left out because of its size.
+	// Incomplete is set if some storage could not be saved.
 	Incomplete bool         `json:"incomplete,omitempty"`
 	Rules      []rules.Rule `json:"routes,omitempty"`
 	HadMocks   bool         `json:"had_mocks,omitempty"`

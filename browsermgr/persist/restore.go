@@ -3,43 +3,37 @@ package persist
 import (
 	"context"
 	"encoding/json"
-	"maps"
-	"sync"
+	"strings"
 
 	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/live"
 	"browserd/browsermgr/turn"
+	"browserd/internal/fault"
 )
-
-const lostForSize = "Some of the context's IndexedDB or web storage was over the %d MiB that a checkpoint holds, and was lost."
 
 // Restorer puts a context's saved storage into one session and its pages.
 type Restorer struct {
 	session *live.Session
-	host    Host
-	// seeding keeps a tab from loading while another tab's page is still writing local storage.
+	link    *Link
+	// seeding keeps a tab from loading while another tab's page is still writing storage. It also
+	// guards the fields below.
 	seeding *turn.Queue
-
-	mu                  sync.Mutex
-	pendingLocalStorage map[string]checkpoint.Origin
+	// pending holds the origins that the session's first page has yet to write. Playwright would
+	// open an extra page for them, and hold up every other context meanwhile.
+	pending map[string]checkpoint.Origin
+	// given is set while pending is from the caller's storage_state, which is taken whole or refused.
+	given bool
 }
 
 // Restore starts a new session from the caller's storageState, or from the link's jar if that is
 // nil. If it fails, it closes the session.
 func Restore(ctx context.Context, session *live.Session, link *Link, storageState []byte) (*Restorer, error) {
-	r := &Restorer{session: session, host: link.host, seeding: turn.NewQueue(), pendingLocalStorage: map[string]checkpoint.Origin{}}
-	state := link.Jar.State()
-	for _, origin := range state.Origins {
-		session.AddOrigin(origin.Origin)
-	}
+	r := &Restorer{session: session, link: link, seeding: turn.NewQueue(), pending: map[string]checkpoint.Origin{}}
 	var err error
-	if storageState != nil {
-		err = session.Start(ctx, storageState)
+	if r.given = storageState != nil; r.given {
+		err = r.startFromGiven(ctx, storageState)
 	} else {
-		if link.Jar.Incomplete() {
-			r.host.Notify(lostForSize, checkpoint.MaxIndexedDBBytes>>20)
-		}
-		err = r.startFrom(ctx, state)
+		err = r.startFromJar(ctx)
 	}
 	if err != nil {
 		session.Close(ctx, err)
@@ -48,57 +42,69 @@ func Restore(ctx context.Context, session *live.Session, link *Link, storageStat
 	return r, nil
 }
 
-// startFrom leaves out the databases and cookies that the browser refuses, with a notice, so that
-// they cannot make the context unusable for good.
-func (r *Restorer) startFrom(ctx context.Context, state checkpoint.State) error {
-	origins := r.deferLocalStorage(state.Origins)
-	err := r.startWithOrigins(ctx, origins)
-	if live.IsIndexedDBError(err) {
-		for i := range origins {
-			origins[i].IndexedDB = nil
-		}
-		if err = r.startWithOrigins(ctx, origins); err == nil {
-			r.host.Notify("The browser would not take the context's saved IndexedDB back, so it was lost.")
-		}
+// startFromJar leaves out the cookies that the browser refuses, with a notice, so that they cannot
+// make the context unusable for good.
+func (r *Restorer) startFromJar(ctx context.Context) error {
+	jar, host := &r.link.Jar, r.link.host
+	state := jar.State()
+	for _, origin := range state.Origins {
+		r.pending[origin.Origin] = origin
 	}
-	if err != nil {
+	if err := r.session.Start(ctx, nil); err != nil {
 		return err
 	}
 	refused, err := r.session.SetAcceptedCookies(ctx, state.Cookies)
-	if refused > 0 {
-		r.host.Notify("The browser would not take %d of the saved cookies back.", refused)
-	}
-	return err
-}
-
-func (r *Restorer) startWithOrigins(ctx context.Context, origins []checkpoint.Origin) error {
-	if len(origins) == 0 {
-		return r.session.Start(ctx, nil)
-	}
-	state, err := json.Marshal(checkpoint.State{Cookies: []checkpoint.Cookie{}, Origins: origins})
 	if err != nil {
 		return err
 	}
-	return r.session.Start(ctx, state)
-}
-
-// deferLocalStorage leaves the origins that have no IndexedDB to the session's first page, and
-// returns the others. Playwright would open an extra page for them, which costs as much as all the
-// rest of a restore.
-func (r *Restorer) deferLocalStorage(origins []checkpoint.Origin) (rest []checkpoint.Origin) {
-	for _, origin := range origins {
-		if r.session.Browser().Chromium && origin.IndexedDB == nil && live.OriginOf(origin.Origin) == origin.Origin {
-			r.pendingLocalStorage[origin.Origin] = origin
-		} else {
-			rest = append(rest, origin)
-		}
+	if refused > 0 {
+		host.Notify("The browser would not take %d of the saved cookies back.", refused)
 	}
-	return rest
+	if gaps := jar.Gaps(); len(gaps) > 0 {
+		host.Notify("Some storage was lost, or is as it was last read, because %s.", checkpoint.Describe(gaps))
+	}
+	jar.ForgetGaps()
+	return nil
 }
 
-// PendingLocalStorage returns the origins whose local storage has not been put into the browser yet.
-func (r *Restorer) PendingLocalStorage() map[string]checkpoint.Origin {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return maps.Clone(r.pendingLocalStorage)
+// startFromGiven leaves the cookies and credentials to Playwright, which checks them.
+func (r *Restorer) startFromGiven(ctx context.Context, storageState []byte) error {
+	var state checkpoint.State
+	var rest struct {
+		Cookies     []json.RawMessage `json:"cookies,omitempty"`
+		Credentials []json.RawMessage `json:"credentials,omitempty"`
+	}
+	if json.Unmarshal(storageState, &state) != nil || json.Unmarshal(storageState, &rest) != nil {
+		return fault.Params(`option "storage_state" is not in Playwright's format: one of its members has the wrong type`)
+	}
+	for i, origin := range state.Origins {
+		if !isList(origin.IndexedDB) || !isList(origin.OPFS) {
+			return fault.Params(`option "storage_state": an origin's indexedDB and opfs must be lists`)
+		}
+		state.Origins[i].Origin = canonicalOrigin(origin.Origin)
+		r.pending[state.Origins[i].Origin] = state.Origins[i]
+	}
+	r.link.Jar.Fill(state)
+	r.link.Jar.SetGap(checkpoint.Passkeys, len(rest.Credentials) > 0)
+	if gaps := r.link.Jar.Gaps(); len(gaps) > 0 {
+		r.link.host.Notify("Not all of the storage state is kept through a sleep, crash or restart, because %s.", checkpoint.Describe(gaps))
+	}
+	encoded, err := json.Marshal(rest)
+	if err != nil {
+		return err
+	}
+	return r.session.Start(ctx, encoded)
+}
+
+func isList(value json.RawMessage) bool {
+	return value == nil || value[0] == '[' || string(value) == "null"
+}
+
+// canonicalOrigin spells an origin as the browser does, so that its readings replace the given copy.
+func canonicalOrigin(address string) string {
+	origin := strings.ToLower(live.OriginOf(address))
+	if strings.HasPrefix(origin, "https:") {
+		return strings.TrimSuffix(origin, ":443")
+	}
+	return strings.TrimSuffix(origin, ":80")
 }

@@ -5,14 +5,16 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"browserd/browsermgr/live"
 	"browserd/internal/fault"
+	"browserd/internal/text"
 )
 
 const (
-	// maxSessionOrigins bounds the origins whose session storage a tab gets back.
-	maxSessionOrigins = 8
+	// MaxSessionOrigins bounds the origins whose session storage a tab gets back.
+	MaxSessionOrigins = 8
 	maxPageAttempts   = 3
 )
 
@@ -39,7 +41,7 @@ func (r *Restorer) OpenPage(ctx context.Context, tab *live.Binding, destination 
 func (r *Restorer) preparePage(ctx context.Context, page *live.Page, tab *live.Binding, destination string) error {
 	var session map[string]map[string]string
 	if tab != nil {
-		session = tab.SessionStorage.Items()
+		session = r.sessionStorageFor(tab, live.OriginOf(destination))
 		page.SetRestoring(true)
 		page.Bind(tab)
 	}
@@ -53,35 +55,56 @@ func (r *Restorer) preparePage(ctx context.Context, page *live.Page, tab *live.B
 	return cmp.Or(err, page.Blocked())
 }
 
-// seedStorage writes a tab's session storage, and all pending local storage, through a blank page.
-// The origin of destination comes last, so that the page can keep its process.
+// sessionStorageFor returns what a tab gets back: the storage of its own origin and of those that it
+// used last. The rest is dropped from the tab's copy, with a notice.
+func (r *Restorer) sessionStorageFor(tab *live.Binding, own string) map[string]map[string]string {
+	origins := tab.SessionStorage.Origins()
+	if at := slices.Index(origins, own); at > 0 {
+		origins[0], origins[at] = own, origins[0]
+	}
+	if len(origins) > MaxSessionOrigins {
+		r.link.host.Notify("Tab %s had session storage on %d origins. A tab gets back that of %d, so the rest was lost.",
+			tab.TabID, len(origins), MaxSessionOrigins)
+		for _, origin := range origins[MaxSessionOrigins:] {
+			tab.SessionStorage.Replace(origin, nil, time.Now())
+		}
+	}
+	return tab.SessionStorage.Items()
+}
+
+// seedStorage writes a tab's session storage, and all pending storage, through a blank page. The
+// origin of destination comes last, so that the page can keep its process.
 func (r *Restorer) seedStorage(ctx context.Context, page *live.Page, destination string, session map[string]map[string]string) error {
 	leave, err := r.seeding.Enter(ctx)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	own, pending := live.OriginOf(destination), r.PendingLocalStorage()
-	isOwn := func(origin string) bool { return origin == own }
-	others := slices.DeleteFunc(slices.Sorted(maps.Keys(session)), isOwn)
-	origins := slices.AppendSeq(others[:min(len(others), maxSessionOrigins-1)], maps.Keys(pending))
+	origins := slices.AppendSeq(slices.Collect(maps.Keys(session)), maps.Keys(r.pending))
 	slices.Sort(origins)
-	origins = slices.DeleteFunc(slices.Compact(origins), isOwn)
-	if _, isPending := pending[own]; isPending || session[own] != nil {
-		origins = append(origins, own)
+	origins = slices.Compact(origins)
+	own := live.OriginOf(destination)
+	if at := slices.Index(origins, own); at >= 0 {
+		origins = append(slices.Delete(origins, at, at+1), own)
 	}
 	for _, origin := range origins {
-		switch whole, err := page.WriteStorage(ctx, origin, pending[origin].LocalStorage, session[origin]); {
+		saved := r.pending[origin]
+		saved.Origin = origin
+		switch refusal, err := page.WriteStorage(ctx, saved, session[origin]); {
 		case fault.Is(err, fault.Forbidden): // No page may go there, so its storage stays in the checkpoint.
 			continue
 		case err != nil && !live.IsDriverError(err) && !fault.Is(err, fault.NavigationFailed):
 			return err
-		case !whole: // One origin must not make the context unusable for good.
-			r.host.Notify("The browser would not take all of the context's web storage back.")
+		case err == nil && refusal == "":
+		case r.given:
+			return fault.Params(`the browser refused option "storage_state" for %s: %s`,
+				text.Clip(origin, 200), text.Clip(cmp.Or(refusal, "no page can be opened there"), 200))
+		default: // One origin must not make the context unusable for good.
+			r.link.Jar.KeepUnrestored(origin)
+			r.link.host.Notify("The browser would not take all of the context's web storage and IndexedDB back, so some was lost.")
 		}
-		r.mu.Lock()
-		delete(r.pendingLocalStorage, origin)
-		r.mu.Unlock()
+		delete(r.pending, origin)
 	}
+	r.given = false
 	return nil
 }

@@ -97,24 +97,21 @@ func TestEviction(t *testing.T) {
 		evict(t, client)
 		testkit.Equal(t, readRecord(client, "record").Str("value"), "just written")
 
-		putRecord(client, "Array.from({length: 300}, () => crypto.getRandomValues(new Uint8Array(65536)))")
+		putRecord(client, overTheLimit)
 		testkit.Contains(t, notices(client.Call("context.export", nil)), "16 MiB", "left out")
 		evict(t, client)
 		lost := readRecord(client, "[record, document.title]")
-		testkit.Equal(t, lost.Str("value"), ","+as("ann"))
+		testkit.Equal(t, lost.Str("value"), "just written,"+as("ann"))
 		testkit.Contains(t, notices(lost), "16 MiB", "lost")
 	})
-	t.Run("wakes without a database that cannot be put back", func(t *testing.T) {
+	t.Run("wakes without a database that cannot be put back, and leaves it in the profile", func(t *testing.T) {
 		client := service.Client(t)
-		site.logIn(client, "ann")
-		// A blob's size can be a key, but the checkpoint has no blobs.
-		run(client, `const opening = indexedDB.open('files');
-			opening.onupgradeneeded = () => opening.result.createObjectStore('files', {keyPath: 'size'}).add(new Blob(['x']));
-			await new Promise((resolve) => opening.onsuccess = resolve); opening.result.close(); return true`)
-		evict(t, client)
-		woken := run(client, "document.title")
-		testkit.Equal(t, woken.Str("value"), as("ann"))
-		testkit.Contains(t, notices(woken), "IndexedDB", "lost")
+		plant(service, "refused", fmt.Appendf(nil, `{"format": 1, "profile": {"context": {"storage_state": {"origins": [{"origin": %q,
+			"localStorage": [{"name": "who", "value": "ann"}], "indexedDB": [{"name": "no version", "version": 0, "stores": []}]}]}}}}`, site.URL))
+		testkit.Contains(t, notices(open(client, "refused")), "IndexedDB", "lost")
+		testkit.Equal(t, site.who(client), "nobody/ann/undefined")
+		client.Call("context.close", nil)
+		testkit.Equal(t, profileHolds(service, "refused", "no version"), true)
 	})
 	t.Run("keeps what a frame of another site stored and removed", func(t *testing.T) {
 		client := service.Client(t)

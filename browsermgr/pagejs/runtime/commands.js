@@ -2,6 +2,7 @@
 
 import { stepToDate, readDate, hasCalendar, showsDate } from './calendar.js';
 import { watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent } from './clipboard.js';
+import { hasServiceWorker, readDatabases, writeDatabases } from './databases.js';
 import { describeElement } from './describe.js';
 import { info, pageSource, ping } from './document.js';
 import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
@@ -30,6 +31,7 @@ import { webStorage, restoreStorage, readStorage, writeStorage, clearStorage } f
 export const commands = {
   stepToDate, readDate, hasCalendar, showsDate,
   watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent,
+  hasServiceWorker, readDatabases, writeDatabases,
   describeElement,
   info, pageSource, ping,
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,

@@ -103,24 +103,26 @@ func list(env *scope.Env) *registry.Method {
 
 func closeContext(env *scope.Env) *registry.Method {
 	type params struct {
-		All bool `json:"all" tip:"Close every context of yours."`
+		All   bool `json:"all" tip:"Close every context of yours."`
+		Force bool `json:"force" tip:"Close even if its profile cannot be saved whole."`
 	}
 	type result struct {
 		Closed []string `json:"closed"`
 		listing
 	}
 	spec := registry.Spec{Name: "context.close", Agent: true, Reach: registry.OnContext,
-		Summary: "Close a context and its tabs when the job is done.", Details: "`contexts` lists those that are left."}
+		Summary: "Close a context and its tabs when the job is done.",
+		Details: "`contexts` lists those that are left. A context whose profile cannot be saved whole stays open, unless `force` is set."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p params) (result, error) {
 		owner, closed := call.Caller.Owner, []string{}
 		scope.NoteOneReplica(call)
 		if !p.All {
 			name := scope.ContextName(call)
-			err := env.CloseContext(ctx, call, name)
+			err := env.CloseContext(ctx, call, name, p.Force)
 			return result{[]string{name}, listingOf(env, owner)}, err
 		}
 		for _, c := range env.Manager.Contexts(owner) {
-			if err := env.CloseHere(ctx, call, c.Name); err != nil && !fault.Is(err, fault.NoContext) {
+			if err := env.CloseHere(ctx, call, c.Name, p.Force); err != nil && !fault.Is(err, fault.NoContext) {
 				call.Notice("Closing %s failed: %s.", c.Name, fault.From(err).Message)
 			}
 			if c.Closed() {

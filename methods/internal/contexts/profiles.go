@@ -64,14 +64,15 @@ func saveProfile(env *scope.Env) *registry.Method {
 		Profile string `json:"profile" doc:"Default: the context's profile, or else its name. An existing profile is replaced."`
 	}
 	type result struct {
-		Profile string `json:"profile"`
+		Profile    string `json:"profile"`
+		Incomplete bool   `json:"incomplete,omitempty" doc:"Set if some storage was left out. A notice says why."`
 		profileListing
 	}
 	spec := registry.Spec{Name: "profile.save", Summary: "Save the context to a profile now, and keep it saved from now on."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		name := cmp.Or(p.Profile, s.Context.Profile(), s.Context.Name)
-		err := s.Context.SaveAs(ctx, name)
-		return result{name, profilesOf(env, s.Context.Owner)}, err
+		whole, err := s.Context.SaveAs(ctx, name)
+		return result{name, !whole, profilesOf(env, s.Context.Owner)}, err
 	})
 }
 
@@ -89,29 +90,30 @@ func deleteProfile(env *scope.Env) *registry.Method {
 
 func export(env *scope.Env) *registry.Method {
 	type params struct {
-		Reveal bool `json:"reveal" doc:"Give the values and IndexedDB. Without it they are masked, and the state is of no use for logging in."`
+		Reveal bool `json:"reveal" doc:"Give the values, IndexedDB and files. Without it they are masked, and the state is of no use for logging in."`
 	}
 	type result struct {
-		State checkpoint.State `json:"storage_state"`
+		State      checkpoint.State `json:"storage_state"`
+		Incomplete bool             `json:"incomplete,omitempty" doc:"Set if some storage was left out. A notice says why."`
 	}
 	spec := registry.Spec{Name: "context.export", Effect: registry.ReadOnly,
 		Summary: "Get the context's cookies and storage as Playwright's storage state."}
 	return scope.OnContext(env, spec, func(ctx context.Context, s *scope.Scope, p params) (result, error) {
 		s.Call.SetSource("storage")
-		state, err := s.Context.Checkpoint(ctx)
+		state, whole, err := s.Context.Checkpoint(ctx)
 		if p.Reveal {
-			return result{state}, err
+			return result{state, !whole}, err
 		}
 		for i := range state.Cookies {
 			state.Cookies[i].Value = text.Mask
 		}
 		for i, origin := range state.Origins {
-			state.Origins[i].IndexedDB = nil
+			state.Origins[i].Databases = checkpoint.Databases{}
 			for j := range origin.LocalStorage {
 				origin.LocalStorage[j].Value = text.Mask
 			}
 		}
 		s.Call.Notice("Values are masked; set reveal to get them.")
-		return result{state}, err
+		return result{state, !whole}, err
 	})
 }

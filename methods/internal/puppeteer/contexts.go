@@ -49,7 +49,7 @@ func closeContext(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "puppeteer.close_context", Reach: registry.OnService,
 		Summary: "Close a context. If it was the active one, default becomes active."}
 	return registry.Define(spec, func(ctx context.Context, call *registry.Call, p contextID) (result, error) {
-		err := env.CloseContext(ctx, call, p.ContextID)
+		err := env.CloseContext(ctx, call, p.ContextID, false)
 		if p.ContextID == browsermgr.DefaultContext && fault.Is(err, fault.NoContext) {
 			err = nil
 		}

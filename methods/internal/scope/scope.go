@@ -125,20 +125,23 @@ func refuseIfHandedOver(call *registry.Call, c *browsermgr.Context) error {
 }
 
 // CloseContext closes one of the caller's contexts, unless a person has control of it.
-func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name string) error {
+func (env *Env) CloseContext(ctx context.Context, call *registry.Call, name string, force bool) error {
 	ctx, err := checkRoute(ctx, call, name)
 	if err != nil {
 		return err
 	}
-	return env.CloseHere(ctx, call, name)
+	return env.CloseHere(ctx, call, name, force)
 }
 
 // CloseHere is CloseContext for a context that this replica has listed, whatever the call was routed by.
-func (env *Env) CloseHere(ctx context.Context, call *registry.Call, name string) error {
-	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil && c.Controlled() != nil {
-		return refuseIfHandedOver(call, c)
+func (env *Env) CloseHere(ctx context.Context, call *registry.Call, name string, force bool) error {
+	if c, err := env.Manager.Find(call.Caller.Owner, name); err == nil {
+		if c.Controlled() != nil {
+			return refuseIfHandedOver(call, c)
+		}
+		defer passNotices(call, c)
 	}
-	return env.Manager.CloseContext(ctx, call.Caller.Owner, name)
+	return env.Manager.CloseContext(ctx, call.Caller.Owner, name, force)
 }
 
 func passNotices(call *registry.Call, c *browsermgr.Context) {
