@@ -78,8 +78,7 @@ type Supervisor struct {
 	stopped chan struct{}
 }
 
-// New returns a supervisor whose status is Idle. It removes the BROWSERD_ variables from this
-// process's environment, so that no child inherits a token or key: read the configuration first.
+// New returns a supervisor whose status is Idle.
 func New(cfg config.Config, log *zap.Logger) *Supervisor {
 	withholdSecrets(cfg)
 	s := &Supervisor{
