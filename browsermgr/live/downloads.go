@@ -18,6 +18,9 @@ import (
 // sizeCheckInterval is how often a running download is checked against the store's limits.
 const sizeCheckInterval = 50 * time.Millisecond
 
+// unseenBytes is how much a fast download may have grown since it was last checked.
+const unseenBytes = 32 << 20
+
 func (s *Session) onDownload(raw playwright.Download) {
 	page, name, opener := s.pageOf(raw.Page()), filestore.CleanName(raw.SuggestedFilename()), ""
 	if page != nil {
@@ -100,9 +103,7 @@ func (s *Session) store(raw playwright.Download, name, partial string, progress 
 				return filestore.File{}, fault.New(fault.Forbidden, "the context does not accept downloads").
 					WithHint("Use a context without accept_downloads: false.")
 			case got.Err != nil && visible:
-				// The browser gives the same reason for a full disk as for a broken connection.
-				diskErr := s.cfg.Files.ProbeDisk(filepath.Dir(partial), max(checked, s.browser.BytesBeforeFailure(partial))-partialSize(partial))
-				if diskErr != nil && !s.Ended() {
+				if diskErr := s.probeDisk(partial, checked); diskErr != nil && !s.Ended() {
 					return filestore.File{}, diskErr
 				}
 				fallthrough
@@ -118,6 +119,17 @@ func (s *Session) store(raw playwright.Download, name, partial string, progress 
 			return s.cfg.Files.Move(s.cfg.Owner, name, path)
 		}
 	}
+}
+
+// probeDisk returns an error if the disk could not have held a failed download that was last seen
+// at that size. The browser gives the same reason for a full disk as for a broken connection, and
+// has freed the room by the time that it does.
+func (s *Session) probeDisk(partial string, seen int64) error {
+	size := seen + unseenBytes
+	if announced := s.browser.AnnouncedSize(partial); announced > 0 {
+		size = min(size, announced)
+	}
+	return s.cfg.Files.ProbeDisk(filepath.Dir(partial), size-partialSize(partial))
 }
 
 // fetchRemote stores a download of a browser that we did not launch.

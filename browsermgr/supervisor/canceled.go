@@ -13,7 +13,7 @@ import (
 const keptCanceled = 256
 
 // canceledDownloads holds Chromium's last report of each download that failed. The driver passes
-// on only the word "canceled", and the partial file may be gone by then.
+// on only the word "canceled".
 type canceledDownloads struct {
 	mu     sync.Mutex
 	latest []browser.EventDownloadProgress
@@ -27,14 +27,14 @@ func (c *canceledDownloads) record(event cdp.Event) {
 	}
 }
 
-// BytesBeforeFailure returns how far a failed download had come, or 0 if that is not known. path
-// is the result of DownloadPath.
-func (b *Browser) BytesBeforeFailure(path string) int64 {
+// AnnouncedSize returns the size that a failed download was to have, or 0 if that is not known.
+// path is the result of DownloadPath.
+func (b *Browser) AnnouncedSize(path string) int64 {
 	b.canceled.mu.Lock()
 	defer b.canceled.mu.Unlock()
 	for _, progress := range b.canceled.latest {
 		if progress.GUID == filepath.Base(path) {
-			return int64(progress.ReceivedBytes)
+			return int64(progress.TotalBytes)
 		}
 	}
 	return 0

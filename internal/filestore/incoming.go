@@ -5,9 +5,6 @@ import (
 	"os"
 )
 
-// probeMargin is more than a browser writes at once, so a write that failed would have fitted in it.
-const probeMargin = 1 << 20
-
 // Incoming is the room taken by a file that another program is still writing, outside the store.
 // It counts against the owner's quota in this process until it is released.
 type Incoming struct {
@@ -57,15 +54,17 @@ func (s *Store) incomingBytes(folder string) int64 {
 	return s.incoming[folder]
 }
 
-// ProbeDisk returns why a file in dir could not grow past that size, or nil if it could. It finds
+// ProbeDisk returns why a file in dir could not grow to that size, or nil if it could. It finds
 // out by writing one, since quotas and faults do not show in a disk's free space.
 func (s *Store) ProbeDisk(dir string, size int64) error {
+	s.probing.Lock()
+	defer s.probing.Unlock()
 	file, err := os.CreateTemp(dir, "probe")
 	if err != nil {
 		return diskError(err)
 	}
 	defer func() { _ = os.Remove(file.Name()) }()
-	_, err = io.CopyN(file, filler{}, min(max(size, 0), s.maxFileBytes)+probeMargin)
+	_, err = io.CopyN(file, filler{}, max(min(size, s.maxFileBytes), 1))
 	if failed := file.Close(); err == nil {
 		err = failed
 	}

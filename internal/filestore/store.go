@@ -44,6 +44,8 @@ type Store struct {
 	maxFileBytes  int64
 	maxStoreBytes int64
 	ttl           time.Duration
+	// probing keeps one ProbeDisk from taking the room of another.
+	probing sync.Mutex
 
 	mu sync.Mutex
 	// incoming adds up the sizes of the Incoming files of each owner's folder.
