@@ -44,6 +44,7 @@ type Call struct {
 
 	mu      sync.Mutex
 	notices []string
+	gaps    []string
 	source  string
 	used    string
 	scripts []string
@@ -68,6 +69,31 @@ func (c *Call) Notice(format string, args ...any) {
 	if len(c.notices) < maxNotices && !slices.Contains(c.notices, notice) {
 		c.notices = append(c.notices, notice)
 	}
+}
+
+// Coverage is embedded in the result of a method that may cover less than the page holds. The
+// registry fills it in after a call of Partial.
+type Coverage struct {
+	Partial bool `json:"partial,omitempty" doc:"Set if this covers less than the page holds. A notice says which part, and how to get the rest."`
+}
+
+// Partial marks the result as covering less than the page holds, with a notice that says which part
+// and how to get the rest. A result without a Coverage gets only the notice.
+func (c *Call) Partial(format string, args ...any) {
+	notice := fmt.Sprintf(format, args...)
+	c.Notice("%s", notice)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.gaps) < maxNotices && !slices.Contains(c.gaps, notice) {
+		c.gaps = append(c.gaps, notice)
+	}
+}
+
+// Gaps returns the notices that were given to Partial.
+func (c *Call) Gaps() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.gaps)
 }
 
 // SetSource marks the outcome as holding text written by source, such as a page's origin.

@@ -198,7 +198,7 @@ func (r *Registry) redact(call *Call, encoded []byte) []byte {
 	return r.options.Redact(call.Caller.Owner, encoded)
 }
 
-// encodeResult encodes a handler's struct and adds the notices as its last member.
+// encodeResult encodes a handler's struct and adds partial and the notices as its last members.
 func (r *Registry) encodeResult(call *Call, value any, notices []string) (json.RawMessage, error) {
 	encoded, err := text.JSON(value)
 	if err != nil {
@@ -211,6 +211,9 @@ func (r *Registry) encodeResult(call *Call, value any, notices []string) (json.R
 	encoded = bytes.TrimSuffix(encoded, []byte("}"))
 	if len(encoded) > 1 {
 		encoded = append(encoded, ',')
+	}
+	if len(call.Gaps()) > 0 && call.Method.result.field("partial") != nil {
+		encoded = append(encoded, `"partial":true,`...)
 	}
 	return fmt.Appendf(encoded, `"notices":%s}`, r.redact(call, list)), err
 }

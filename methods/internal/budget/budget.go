@@ -52,6 +52,8 @@ type Text struct {
 	MoreSize string
 
 	id string
+	// gaps returns what the first call said that the text lacks.
+	gaps func() []string
 	// list is the *List that is kept in place of a text, and listSize its size in characters.
 	list     any
 	listSize int
@@ -68,7 +70,7 @@ func First(s *scope.Scope, whole *Text, limit int) (string, Cut) {
 	whole.Content = s.Secrets.Mask(s.Call.Caller.Owner, whole.Content) // A secret that a cut has halved would not be recognised.
 	head, cut := whole.page(0, limit)
 	if cut.Truncated {
-		whole.id = newID()
+		whole.id, whole.gaps = newID(), s.Call.Gaps
 		cut.Cursor = whole.cursor(len(head))
 		browsermgr.PageLocal[textCache](s.Page).put(whole)
 	}
@@ -82,6 +84,7 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
 		return "", Cut{}, errNotKept
 	}
+	whole.repeatGaps(s)
 	limit := p.Limit(s.Env)
 	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
 		more, err := whole.More(ctx)
@@ -104,6 +107,13 @@ func BadCursor(wanted string) error {
 }
 
 var errNotKept = BadCursor(fmt.Sprintf("one of this tab's %d latest cursors", maxKept))
+
+// repeatGaps marks a later part of a partial text as partial too.
+func (t *Text) repeatGaps(s *scope.Scope) {
+	for _, gap := range t.gaps() {
+		s.Call.Partial("%s", gap)
+	}
+}
 
 func newID() string { return strings.ToLower(rand.Text()[:6]) }
 

@@ -26,7 +26,7 @@ func JSONCost(value any) int {
 
 // FirstItems returns as many of the list's items as fit.
 func FirstItems[T any](s *scope.Scope, list *List[T], limit int) ([]T, Cut, error) {
-	kept := &Text{id: newID(), list: list}
+	kept := &Text{id: newID(), list: list, gaps: s.Call.Gaps}
 	items, cut, err := list.page(s, kept, 0, limit)
 	if cut.Truncated {
 		for _, item := range list.Items {
@@ -49,6 +49,7 @@ func NextItems[T any](s *scope.Scope, p Params) ([]T, Cut, error) {
 	if list == nil {
 		return nil, Cut{}, errNotKept
 	}
+	kept.repeatGaps(s)
 	return list.page(s, kept, offset, p.Limit(s.Env))
 }
 

@@ -28,6 +28,7 @@ type readResult struct {
 	Links   []reading.Link  `json:"links,omitzero"`
 	Tables  []reading.Table `json:"tables,omitzero"`
 	budget.Cut
+	registry.Coverage
 }
 
 func read(env *scope.Env) *registry.Method {
@@ -66,6 +67,9 @@ func passNotices(s *scope.Scope, tree *reading.Tree, target locate.Target) {
 	for _, notice := range tree.Notices {
 		s.Call.Notice("%s", notice)
 	}
+	for _, gap := range tree.Gaps {
+		s.Call.Partial("%s", gap)
+	}
 }
 
 func readRoots(ctx context.Context, s *scope.Scope, p readParams) ([]browsermgr.Node, error) {
@@ -80,7 +84,7 @@ func readRoots(ctx context.Context, s *scope.Scope, p readParams) ([]browsermgr.
 	case len(found.Matches) == 0:
 		return nil, fault.New(fault.NotFound, "no element matches %s", p.Target).WithHint("Take a snapshot, or wait for it with page.wait.")
 	case p.Nth == nil && found.Count > len(found.Matches):
-		s.Call.Notice("Only the first %d of %d matches are read. Take an element around them as target.", len(found.Matches), found.Count)
+		s.Call.Partial("Only the first %d of %d matches are read. Take an element around them as target.", len(found.Matches), found.Count)
 	}
 	roots := make([]browsermgr.Node, len(found.Matches))
 	for i, match := range found.Matches {

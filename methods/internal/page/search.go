@@ -24,6 +24,7 @@ type searchResult struct {
 	Count   int             `json:"count"`
 	Matches []reading.Match `json:"matches"`
 	budget.Cut
+	registry.Coverage
 }
 
 // counted is a match that knows the count of its search, for the results that a cursor continues.

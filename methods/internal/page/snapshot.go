@@ -26,6 +26,7 @@ func takeSnapshot(env *scope.Env) *registry.Method {
 		Snapshot         string   `json:"snapshot"`
 		SecurityControls []string `json:"security_controls,omitempty"`
 		budget.Cut
+		registry.Coverage
 	}
 	spec := registry.Spec{Name: "page.snapshot", Agent: true, Effect: registry.ReadOnly,
 		Summary: "See the page and its frames as lines of text and controls with refs (@e12), or only target.",
@@ -51,6 +52,6 @@ func takeSnapshot(env *scope.Env) *registry.Method {
 		case p.Diff && shot.Text == "":
 			s.Call.Notice("Nothing has changed.")
 		}
-		return result{shot.URL, shot.Title, shot.Text, shot.SecurityControls, shot.Cut}, err
+		return result{URL: shot.URL, Title: shot.Title, Snapshot: shot.Text, SecurityControls: shot.SecurityControls, Cut: shot.Cut}, err
 	})
 }

@@ -122,7 +122,7 @@ func (t *Tree) layOut(table *node) grid {
 		g.body = append(g.body, row)
 	}
 	if total := table.number(0, "aria-rowcount"); total > len(source) {
-		t.notice("A grid says it has %d rows, of which %d are on the page. Scroll it or turn its pages for the rest.", total, len(source))
+		t.partial("A grid says it has %d rows, of which %d are on the page. Scroll it or turn its pages for the rest.", total, len(source))
 	}
 	return g
 }
@@ -172,7 +172,7 @@ func (n *node) size() int {
 
 func (t *Tree) reserve(room *int, chars int) bool {
 	if *room -= chars; *room < 0 {
-		t.notice("The tables are too large to lay out, so their last rows are left out. Use format text, or target.")
+		t.partial("The tables are too large to lay out, so their last rows are left out. Use format text, or target.")
 	}
 	return *room >= 0
 }

@@ -95,8 +95,9 @@ func (n *node) find(test func(*node) bool) *node {
 
 // Tree is a copy of what is rendered.
 type Tree struct {
-	// Notices say what the copy, or what was made from it, lacks.
-	Notices []string
+	// Notices are for the caller. Gaps are those that say what the copy, or what was made from it,
+	// lacks of the page, and so make a result partial.
+	Notices, Gaps []string
 
 	url, title string
 	root       *node
@@ -111,6 +112,13 @@ func (t *Tree) Empty() bool { return len(t.root.children) == 0 }
 func (t *Tree) notice(format string, args ...any) {
 	if notice := fmt.Sprintf(format, args...); !slices.Contains(t.Notices, notice) {
 		t.Notices = append(t.Notices, notice)
+	}
+}
+
+// partial notes a part of the page that is left out, and how to get it.
+func (t *Tree) partial(format string, args ...any) {
+	if gap := fmt.Sprintf(format, args...); !slices.Contains(t.Gaps, gap) {
+		t.Gaps = append(t.Gaps, gap)
 	}
 }
 
@@ -160,7 +168,7 @@ func (t *Tree) add(ctx, frameCtx context.Context, roots []browsermgr.Node, purpo
 	}
 	t.url, t.title = reply.URL, text.Line(reply.Title)
 	if reply.Stopped {
-		t.notice("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
+		t.partial("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
 	}
 	return t.fillFrames(ctx, t.addTokens(document, reply.Tokens), purpose, reply.Room), nil
 }
@@ -225,7 +233,7 @@ func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, 
 		blank := inside.root.find(func(n *node) bool { return n.tag != "body" }) == nil
 		if problem := locate.FrameProblem(inside.url, frames[i].remote && blank, errs[i]); problem != "" {
 			if skipped++; skipped <= mostNamed {
-				t.notice("Frame %s is left out: %s.", iframes[i].Ref(), problem)
+				t.partial("Frame %s is left out: %s.", iframes[i].Ref(), problem)
 			}
 			continue
 		}
@@ -233,9 +241,12 @@ func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, 
 		for _, notice := range inside.Notices {
 			t.notice("%s", notice)
 		}
+		for _, gap := range inside.Gaps {
+			t.partial("%s", gap)
+		}
 	}
 	if skipped > mostNamed {
-		t.notice("%d more frames are left out; frame.list shows them.", skipped-mostNamed)
+		t.partial("%d more frames are left out; frame.list shows them.", skipped-mostNamed)
 	}
 	return room
 }

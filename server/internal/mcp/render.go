@@ -17,7 +17,7 @@ import (
 )
 
 // ownKeys are the top-level keys of a result that no page writes.
-var ownKeys = []string{"notices", "truncated", "cursor", "remaining", "security_controls", "context", "tab", "scale", "hint"}
+var ownKeys = []string{"notices", "partial", "truncated", "cursor", "remaining", "security_controls", "context", "tab", "scale", "hint"}
 
 // envelopeTag matches the start of anything that a model could take for the envelope's tags.
 var envelopeTag = regexp.MustCompile(`(?i)[<＜﹤]([\s\p{Z}\p{Cf}/\\]*` +
