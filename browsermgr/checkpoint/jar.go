@@ -59,7 +59,7 @@ func (j *Jar) Fill(state State) {
 	for _, origin := range state.Origins {
 		items := map[string]string{}
 		for _, item := range origin.LocalStorage {
-			items[item.Name] = item.Value
+			items[item.Name] = string(item.Value)
 		}
 		j.Local.Replace(origin.Origin, items, time.Now())
 		j.SetDatabases(origin.Origin, origin.Databases, "")

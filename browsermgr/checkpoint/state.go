@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"browserd/internal/text"
 )
 
 // State is Playwright's storage state. Profiles store it, so its JSON form must not change.
@@ -33,14 +35,14 @@ func (d Databases) Size() int { return len(d.IndexedDB) + len(d.OPFS) }
 
 // Item is an entry of web storage.
 type Item struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Name  string        `json:"name"`
+	Value text.JSString `json:"value"`
 }
 
 func itemsOf(entries map[string]string) []Item {
 	items := make([]Item, 0, len(entries))
 	for _, name := range slices.Sorted(maps.Keys(entries)) {
-		items = append(items, Item{name, entries[name]})
+		items = append(items, Item{name, text.JSString(entries[name])})
 	}
 	return items
 }

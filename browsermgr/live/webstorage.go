@@ -2,9 +2,11 @@ package live
 
 import (
 	"context"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/domstorage"
 
@@ -54,6 +56,9 @@ func (p *Page) onStorageEvent(event cdp.Event) {
 		tab.SessionStorage.Replace(origin, nil, time.Now())
 	default:
 		tab.SessionStorage.Set(origin, name, value)
+		if strings.ContainsRune(value, utf8.RuneError) { // It may stand for half a surrogate pair, which a reading keeps.
+			p.storage.missed.Store(true)
+		}
 	}
 	watch := &p.storage
 	flood := watch.bytes.Add(int64(len(value))) > floodBytes || watch.writes.Add(1) > floodWrites

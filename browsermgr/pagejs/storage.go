@@ -1,6 +1,10 @@
 package pagejs
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"browserd/internal/text"
+)
 
 // Commands on the web storage of the document's origin.
 var (
@@ -50,19 +54,19 @@ type TextPiece struct {
 // StorageAreas is an origin's local and session storage.
 type StorageAreas struct {
 	Origin         string
-	Local, Session map[string]string
+	Local, Session text.JSStrings
 }
 
 // StorageItem is one item of local storage.
 type StorageItem struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
+	Name  string        `json:"name"`
+	Value text.JSString `json:"value"`
 }
 
 // RestoreStorageArgs holds the items to restore.
 type RestoreStorageArgs struct {
-	Local   []StorageItem     `json:"local"`
-	Session map[string]string `json:"session"`
+	Local   []StorageItem  `json:"local"`
+	Session text.JSStrings `json:"session"`
 }
 
 // StorageArgs names an area: local or session. ClearStorage removes Keys, or every item if it is nil.

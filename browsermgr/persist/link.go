@@ -234,7 +234,10 @@ func (l *Link) withRules(record Record) Record {
 func (l *Link) write(lease *profiles.Lease, record Record) error {
 	record.State = l.Jar.State()
 	for i, tab := range record.Tabs {
-		record.Tabs[i].SessionStorage = tab.Storage.Items()
+		record.Tabs[i].SessionStorage = map[string]text.JSStrings{}
+		for origin, items := range tab.Storage.Items() {
+			record.Tabs[i].SessionStorage[origin] = items
+		}
 	}
 	encoded, err := text.JSON(record)
 	if err != nil {

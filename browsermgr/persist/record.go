@@ -4,6 +4,7 @@ import (
 	"browserd/browsermgr/checkpoint"
 	"browserd/browsermgr/options"
 	"browserd/browsermgr/rules"
+	"browserd/internal/text"
 )
 
 // Record is a whole context as a profile stores it. Members may be added, but none may be changed.
@@ -26,7 +27,7 @@ type TabRecord struct {
 	Number int  `json:"number"`
 	Active bool `json:"active,omitempty"`
 	Location
-	SessionStorage map[string]map[string]string `json:"session_storage,omitempty"`
+	SessionStorage map[string]text.JSStrings `json:"session_storage,omitempty"`
 	// Storage is set in an outline. Link.Save copies SessionStorage from it.
 	Storage *checkpoint.Storage `json:"-"`
 }

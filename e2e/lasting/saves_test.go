@@ -189,6 +189,18 @@ func TestEveryKindOfValueAndSchemaComesBack(t *testing.T) {
 	}
 }
 
+func TestWebStorageKeepsHalvesOfSurrogatePairs(t *testing.T) {
+	t.Parallel()
+	client, site := testkit.Shared(t).Client(t), storageSite(t)
+	visit(client, site.URL)
+	run(client, `localStorage.packed = sessionStorage.packed = '\udc00a\ud83d'; return 1`)
+	client.Call("profile.save", nil)
+	testkit.Contains(t, client.Call("context.export", P{"reveal": true}).String(), `\udc00a\ud83d`)
+	copied := testkit.Shared(t).Client(t)
+	open(copied, client.Context)
+	testkit.Equal(t, run(copied, "escape(localStorage.packed + sessionStorage.packed)").Str("value"), strings.Repeat("%uDC00a%uD83D", 2))
+}
+
 const overTheLimit = "Array.from({length: 300}, () => crypto.getRandomValues(new Uint8Array(65536)))"
 
 func TestWhatCannotBeSavedKeepsTheContextAndTheLastProfile(t *testing.T) {

@@ -5,7 +5,8 @@ import { Uncopyable, decode, encode, fromBase64, isPlain, toBase64 } from './clo
 /** @typedef {{keyPath?: string, keyPathArray?: string[]}} KeyPath */
 /** @typedef {{key?: any, keyEncoded?: any, value?: any, valueEncoded?: any}} SavedRecord */
 /** @typedef {KeyPath & {name: string, multiEntry: boolean, unique: boolean}} SavedIndex */
-/** @typedef {KeyPath & {name: string, autoIncrement: boolean, nextKey?: number, indexes: SavedIndex[], records: SavedRecord[]}} SavedStore */
+/** @typedef {{indexes: SavedIndex[], records: SavedRecord[]}} StoreContent */
+/** @typedef {KeyPath & StoreContent & {name: string, autoIncrement: boolean, nextKey?: number}} SavedStore */
 /** @typedef {{name: string, version: number, stores: SavedStore[]}} SavedDatabase */
 /** @typedef {{path: string, type: string, base64?: string}} SavedFile */
 /** @typedef {import('./clonecodec.js').Deferred & {limit: number, uncopyable: number}} Reading */
@@ -142,7 +143,8 @@ export async function readDatabases({ limit }) {
   const reading = { limit, bytes: 0, work: [], uncopyable: 0 };
   try {
     const databases = [];
-    for (const name of (await indexedDB.databases()).map((db) => db.name ?? '').sort()) databases.push(...await readDatabase(name, reading));
+    const names = (await indexedDB.databases()).map((db) => db.name ?? '').sort();
+    for (const name of names) databases.push(...await readDatabase(name, reading));
     const files = await readFolder(await fileRoot(), '', reading);
     await Promise.all(reading.work.map((work) => work()));
     return { origin: location.origin, indexedDB: databases, opfs: files, uncopyable: reading.uncopyable };
