@@ -53,13 +53,13 @@ func TestActionDoesNotSucceedAfterACrash(t *testing.T) {
 	}
 
 	run, failure := killedIn(procs.Browser, "steps.run", P{"on_error": "continue", "steps": []P{
-		{"method": "element.click", "params": order}, {"method": "element.click", "params": order},
+		{"method": "element.click", "params": order}, {"method": "page.info"},
 	}})
 	if failure != nil {
 		t.Fatal(failure)
 	}
 	testkit.Equal(t, run.Bool("ok"), false)
-	testkit.Equal(t, len(run.List("results")), 1)
+	testkit.Equal(t, run.Has("results.1.result"), true)
 	testkit.Equal(t, run.Str("results.0.error.data.kind"), "crashed")
 
 	run, failure = killedIn(procs.Renderer, "steps.run", P{"steps": []P{

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"browserd/browsermgr"
-	"browserd/internal/affinity"
 	"browserd/browsermgr/checkpoint"
+	"browserd/internal/affinity"
 	"browserd/internal/fault"
 	"browserd/methods/registry"
 )

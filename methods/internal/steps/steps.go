@@ -81,9 +81,11 @@ func run(ctx context.Context, env *scope.Env, call *registry.Call, p params) (re
 		if ctx.Err() != nil {
 			return done, fault.From(ctx.Err()).With("results", done.Results)
 		}
-		// After a crash, later steps would find a page that has lost what the earlier ones did.
-		if !done.OK && p.OnError == "stop" || ended.Err != nil && ended.Err.Kind == fault.Crashed {
+		if !done.OK && p.OnError == "stop" {
 			break
+		}
+		if ended.Err != nil {
+			ctx = scope.InSequence(ctx) // A crash is told once, by the step that it failed.
 		}
 	}
 	if skipped := len(p.Steps) - len(done.Results); skipped > 0 {
