@@ -65,7 +65,8 @@ func bundle(root, name string) (string, error) {
 		return folder, nil
 	}
 	output, err := exec.Command(filepath.Join(root, "node_modules", ".bin", "esbuild"), entry, "--bundle", "--minify", "--jsx=automatic",
-		"--outfile="+script, "--loader:.ttf=dataurl", `--define:process.env.NODE_ENV="production"`, "--log-level=error").CombinedOutput()
+		"--outfile="+script, "--loader:.ttf=dataurl", `--define:process.env.NODE_ENV="production"`, "--define:process.env={}",
+		"--log-level=error").CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("%w\n%s", err, output)
 	}
