@@ -56,6 +56,7 @@ func (p *Page) History(ctx context.Context, action, waitUntil string) (status in
 }
 
 func (p *Page) navigate(ctx context.Context, destination string, move func() (playwright.Response, error)) (int, error) {
+	p.readBeforeLeaving(ctx)
 	p.update(func(state *State) { state.Navigations++ })
 	network := p.session.cfg.Network
 	network.AwaitCopies(ctx)
