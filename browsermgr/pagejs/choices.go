@@ -13,6 +13,12 @@ var (
 	DropdownOpener = Command[None, int]("dropdownOpener")
 	// FindOption looks for an option in an open dropdown.
 	FindOption = Command[FindOptionArgs, FoundOption]("findOption")
+	// ListOptions goes through an open list, and returns its options.
+	ListOptions = Command[ListArgs, OptionList]("listOptions")
+	// ReachOption scrolls to an option that ListOptions returned.
+	ReachOption = Command[ReachArgs, OptionParts]("reachOption")
+	// ReportMissing always fails, with the error for an option that was not found.
+	ReportMissing = Command[MissingArgs, None]("reportMissing")
 	// ReadChoice reads a dropdown back after an option was clicked.
 	ReadChoice = Command[ReadChoiceArgs, Choice]("readChoice")
 	// ReadChips returns the items that a dropdown of several choices holds.
@@ -40,11 +46,10 @@ type Toggle struct {
 	Wanted, Checked, Radio bool
 }
 
-// FindOptionArgs has Scroll to move a long list on, and MustFind to fail if the option is not there.
+// FindOptionArgs has ScrollFor to go through the whole list, for up to so many milliseconds.
 type FindOptionArgs struct {
-	Wanted   string `json:"wanted"`
-	Scroll   bool   `json:"scroll"`
-	MustFind bool   `json:"mustFind"`
+	Wanted    string `json:"wanted"`
+	ScrollFor int64  `json:"scrollFor"`
 }
 
 // FoundOption is an option, or has an ID of 0 and describes the list alone.
@@ -53,8 +58,56 @@ type FoundOption struct {
 	Label                    string
 	Open, Multiple, Selected bool
 	// Search is the input that filters the list.
-	Search   int
-	Scrolled bool
+	Search int
+	// Long is set if searching the list is quicker than scrolling it.
+	Long bool
+	// Height grows when the list loads more.
+	Height float64
+	// Nesting is "tree" or "columns" for options that have options of their own. None is looked for there.
+	Nesting string
+	// Labels are the options that scrolling showed. Complete is set if it reached the end.
+	Labels   []string
+	Complete bool
+}
+
+// MissingArgs has the options that were seen in the place of the wanted one.
+type MissingArgs struct {
+	Wanted   string   `json:"wanted"`
+	Labels   []string `json:"labels"`
+	Complete bool     `json:"complete"`
+}
+
+// ListArgs names a list. Column counts the columns of a cascader from 1, and is 0 for any other list.
+type ListArgs struct {
+	Column    int   `json:"column"`
+	ScrollFor int64 `json:"scrollFor"`
+}
+
+// OptionList is the result of ListOptions.
+type OptionList struct {
+	Rows               []OptionRow
+	Complete, Multiple bool
+}
+
+// OptionRow is an option, which need not be drawn now.
+type OptionRow struct {
+	Label string
+	// Top is its place in the list, and Indent orders the levels of a tree.
+	Top, Indent float64
+	// Closed is set if it has options of its own that are not listed.
+	Closed, Chosen, Mixed, Disabled bool
+}
+
+// ReachArgs names a row of a list.
+type ReachArgs struct {
+	Column int     `json:"column"`
+	Label  string  `json:"label"`
+	Top    float64 `json:"top"`
+}
+
+// OptionParts has the ids of an option and of what to click in order to choose it and to open it.
+type OptionParts struct {
+	ID, Chooser, Opener int
 }
 
 // ReadChoiceArgs names the option that was clicked. It is empty to ask only whether the list is open.
@@ -70,17 +123,19 @@ type Choice struct {
 	Value       string
 	// CloseByClick is set in a modal, unless the click could remove a chosen item.
 	CloseByClick bool
-	// Chosen lists the selected options of a list that takes several.
-	Chosen []struct {
-		ID    int
-		Label string
-	}
+	// Multiple is set if the list takes several options.
+	Multiple bool
 }
 
 // Chips is the result of ReadChips. Its Chips is nil if the dropdown shows none.
 type Chips struct {
-	Chips  []Chip
-	Search int
+	Chips []Chip
+	// More is set if it holds items that it only counts.
+	More bool
+	// Search is its input, and Clear the button that empties it.
+	Search, Clear int
+	// Value is all that it shows.
+	Value string
 }
 
 // Chip is a chosen item. Remove is the id of its remove button, or 0.

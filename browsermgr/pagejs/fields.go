@@ -50,6 +50,8 @@ type Field struct {
 	Secret, Checked, ReadOnly      bool
 	Multiline, WantsKeys           bool
 	Suggests, MaySuggest, HasChips bool
+	// ShowsChoice is set for the search box of a dropdown that shows a choice beside it.
+	ShowsChoice bool
 	// MaxLength is -1 if there is no limit.
 	MaxLength int
 }

@@ -14,7 +14,8 @@ import { inspectForm } from './form.js';
 import { frameView, listFrames } from './frames.js';
 import { planToggles } from './groups.js';
 import { guardVerdict } from './guard.js';
-import { selectOptions } from './options.js';
+import { listOptions, reachOption } from './optionlist.js';
+import { reportMissing, selectOptions } from './options.js';
 import {
   guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement, elementState,
   isHovered,
@@ -42,7 +43,7 @@ export const commands = {
   inspectForm,
   frameView, listFrames,
   planToggles,
-  selectOptions,
+  listOptions, reachOption, reportMissing, selectOptions,
   guardVerdict, guardKeys, aim, aimThroughFrame, precheckElement, findFocused, focusElement, blurElement, scrollToElement,
   elementState, isHovered,
   readTree, rememberMatches,

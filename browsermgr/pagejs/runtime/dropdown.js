@@ -1,24 +1,21 @@
-// Dropdown widgets: the list that one opens, and what it shows as its choice.
+// Dropdown widgets: the list that one opens, and whether a click on an option was taken.
 
-import { CommandError, cached, idOf, liveElement } from './core.js';
+import { cached, idOf, liveElement } from './core.js';
+import { chipsOf, clearerOf, containerOf, displayOf, hidesChoices, isDropList, shownParts } from './display.js';
 import {
-  childrenOf, closestWhere, elementsBelow, encloses, focusedElement, isConcealed, isElement, isUnrendered, isVisible, pageElements,
-  parentOf, referenced, styleOf,
+  childrenOf, closestWhere, encloses, focusedElement, isElement, isVisible, pageElements, parentOf, referenced, styleOf,
 } from './dom.js';
 import { fieldOf, fieldValueOf, kindOf } from './fields.js';
 import { FIT_BUT_FOR_CASE, findByText, textMatcher } from './find.js';
 import { ariaOf } from './internals.js';
-import { labelFor } from './lines.js';
 import { topModal } from './modal.js';
-import { nameOf, statedName } from './names.js';
-import { OPTION_ROLES, noSuchOption, optionFor, optionLabel, throwIfDisabled } from './options.js';
+import { sizeOf, sweep } from './optionlist.js';
+import { OPTION_ROLES, optionFor, optionLabel, throwIfDisabled } from './options.js';
+import { checkboxOf, nestingOf } from './optiontree.js';
 import { usableVisualOf } from './pointer.js';
-import { PAGE_LEVEL } from './refs.js';
-import { isControl, roleOf, selectBehind, visualOf } from './roles.js';
-import { scrollsWithin } from './scroll.js';
-import { nextFrame } from './settle.js';
-import { isField, isReadOnly, isToggle } from './states.js';
-import { clip, collapseSpace, comparable, hasWords, textOf } from './text.js';
+import { isControl, isPressable, roleOf, selectBehind } from './roles.js';
+import { checkedState, isField, isReadOnly } from './states.js';
+import { clip, comparable } from './text.js';
 
 /** @type {(element: Element) => Element[]} Like allElements, with what slots show in place of what their hosts hold. */
 export const renderedBelow = cached((element) => childrenOf(element).filter(isElement)
@@ -33,39 +30,13 @@ const isTicked = (option) => option.classList.contains('checked') && isBareItem(
 
 /** @type {(option: Element) => boolean} */
 export const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' || ariaOf(option, 'aria-checked') === 'true'
-  || isTicked(option);
+  || isTicked(option) || checkedState(checkboxOf(option) ?? option) === true;
 
-/**
- * @param {Element} widget
- * @returns {Element} The largest ancestor that holds no other field, where a widget shows what is chosen.
- */
-function containerOf(widget) {
-  let container = widget;
-  for (let level = 0, holder = parentOf(container); holder && level < 4; level++, holder = parentOf(holder)) {
-    if (holder.matches(PAGE_LEVEL)) break;
-    if (elementsBelow(holder).some((other) => isField(other) && roleOf(other) !== 'listbox' && !encloses(container, other)
-      && !encloses(other, container) && isVisible(other))) {
-      break;
-    }
-    container = holder;
-  }
-  return container;
-}
+/** @type {(element: Element) => boolean} A virtual list may keep its roles in a hidden copy, and leave its rows only their state. */
+const isOption = (element) => OPTION_ROLES.has(roleOf(element)) || (!roleOf(element) && element.hasAttribute('aria-selected'));
 
-/**
- * @param {Element} widget
- * @returns {Element} The box that a person sees as the dropdown, which may be much larger than its search input.
- */
-export function displayOf(widget) {
-  if (widget.localName !== 'input') return widget;
-  const [container, padding] = [containerOf(widget), 40];
-  let display = visualOf(widget) ?? widget;
-  for (let holder = parentOf(display); holder && encloses(container, holder) && !holder.querySelector('label'); holder = parentOf(holder)) {
-    if (holder.getBoundingClientRect().height > display.getBoundingClientRect().height + padding && !holder.querySelector(REMOVERS)) break;
-    display = holder;
-  }
-  return display;
-}
+/** @type {(widget: Element) => boolean} Whether its options are always shown. */
+const isOwnList = (widget) => ['listbox', 'tree'].includes(roleOf(widget));
 
 /**
  * A dropdown's frame, its search box and the select behind it often share a label.
@@ -80,61 +51,29 @@ export function oncePerWidget(matches) {
     .map(([widget, parts]) => (parts.length > 1 ? [widget, Math.max(...parts.map(([, fit]) => fit))] : parts[0]));
 }
 
-/** @type {(element: Element) => boolean} Whether it is a list that drops down, and not one that holds the chosen items. */
-export const isDropList = (element) => ['listbox', 'menu'].includes(roleOf(element))
-  && !(closestWhere(parentOf(element), (holder) => roleOf(holder) === 'combobox' && holder.querySelectorAll('[role=listbox]').length > 1)
-    ?.querySelector('[role=listbox]') === element);
-
-/**
- * @param {Element} widget
- * @param {Element} [listed] An option of the open list, whose text must not be read as the choice.
- * @returns {string[]} The separate texts that a dropdown shows as its choice.
- */
-export function shownParts(widget, listed) {
-  const aside = new Set([listed, ...referenced(widget, 'aria-describedby')]);
-  const name = comparable(widget.localName === 'input' ? nameOf(widget) : statedName(widget));
-  /** @type {(element: Element) => string[]} */
-  const read = (element) => {
-    if (aside.has(element) || isDropList(element)
-      || element.matches('label, select, [aria-live], [role=alert], [class*=placeholder i]:not(:has(*)), .default.text')
-      || isUnrendered(element) || isConcealed(element)) {
-      return [];
-    }
-    if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) ? [element.value] : [];
-    const own = styleOf(element).visibility === 'visible'
-      ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
-    return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];
-  };
-  return read(displayOf(widget)).map(collapseSpace).filter((part) => hasWords(part) && comparable(part).replace(/\s*[:*]$/, '') !== name);
-}
-
-const REMOVERS = ['aria-label', 'title', 'class'].flatMap((attribute) => ['remove', 'delete']
-  .map((word) => `[${attribute}*=${word} i]`)).join(', ');
-
-/** @type {(element: Element) => boolean} Whether it is the button that takes one chosen item out. */
-const isRemover = (element) => element.matches(REMOVERS) && /^(\W?|x|(remove|delete)\b.*)$/i.test(collapseSpace(element.textContent))
-  && !/\b(all|clear)\b/i.test(`${element.getAttribute('title')} ${element.getAttribute('aria-label')}`.replace(/:.*/, ''));
-
-/**
- * @param {Element} widget
- * @returns {{label: string, remove: number}[] | null} What a dropdown of several choices holds, if that can be told.
- */
-export function chipsOf(widget) {
-  const display = displayOf(widget);
-  const chips = renderedBelow(display).filter((button) => isRemover(button) && isVisible(button)
-    && !closestWhere(parentOf(button), isRemover)).flatMap((button) => {
-    const chip = closestWhere(parentOf(button), (holder) => hasWords(textOf(holder, 200, isRemover)));
-    return chip && chip !== display && encloses(display, chip) && !encloses(chip, widget)
-      ? [{ label: textOf(chip, 200, isRemover), remove: idOf(button) }] : [];
-  });
-  const select = selectBehind(widget);
-  if (!select) return chips.length ? chips : null;
-  return select.multiple ? [...select.selectedOptions].map(optionLabel)
-    .map((label) => ({ label, remove: chips.find((chip) => chip.label === label)?.remove ?? 0 })) : null;
-}
-
 /** @type {(args: {}, widget: Element) => unknown} */
-export const readChips = (_, widget) => ({ chips: chipsOf(widget), search: searchBoxOf(widget) });
+export const readChips = (_, widget) => {
+  if (isOwnList(widget)) return { chips: null };
+  const clearer = clearerOf(widget);
+  return {
+    chips: chipsOf(widget), more: hidesChoices(widget), search: searchBoxOf(widget), clear: clearer ? idOf(clearer) : 0,
+    value: fieldValueOf(widget),
+  };
+};
+
+/**
+ * @param {Element} widget
+ * @param {Element} element
+ * @returns {boolean} Whether the element is in a layer that floats at the widget's edge.
+ */
+function floatsAt(widget, element) {
+  const layer = closestWhere(element, (holder) => !encloses(holder, widget) && ['absolute', 'fixed'].includes(styleOf(holder).position)
+    && touches(holder.getBoundingClientRect(), displayOf(widget).getBoundingClientRect()));
+  return layer !== null;
+}
+
+/** @type {(a: DOMRect, b: DOMRect) => boolean} */
+const touches = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom + 16 && b.top < a.bottom + 16;
 
 const beforeOpening = {
   /** @type {WeakSet<Element>} What was visible before, and so is not in the widget's list. */
@@ -149,9 +88,9 @@ const beforeOpening = {
 export const beginChoosing = ({ values }, widget) => {
   usableVisualOf(widget);
   const lookalikes = values.flatMap((wanted) => findByText(textMatcher(wanted)).map(([element]) => element));
-  beforeOpening.visible = new WeakSet([
-    ...pageElements().filter((element) => OPTION_ROLES.has(roleOf(element)) || element.localName === 'li'), ...lookalikes,
-  ].filter(isVisible));
+  const open = widget.getAttribute('aria-expanded') === 'true';
+  beforeOpening.visible = new WeakSet([...pageElements().filter((element) => isOption(element) || element.localName === 'li'), ...lookalikes]
+    .filter((element) => isVisible(element) && !(open && floatsAt(widget, element))));
   beforeOpening.shown = shownParts(widget).join(' ');
 };
 
@@ -165,21 +104,22 @@ export const dropdownOpener = (_, widget) => {
  * @param {Element} widget
  * @returns {Element[]} The options that the widget shows now.
  */
-function optionsOn(widget) {
+export function optionsOn(widget) {
   /** @type {(element: Element) => boolean} */
   const inChosenList = (element) => closestWhere(element, (holder) => roleOf(holder) === 'listbox' && !isDropList(holder)) !== null;
   /** @type {(elements: Element[]) => Element[]} */
-  const offered = (elements) => elements.filter((element) => OPTION_ROLES.has(roleOf(element)) && isVisible(element)
-    && !inChosenList(element));
+  const offered = (elements) => elements.filter((element) => isOption(element) && isVisible(element) && !inChosenList(element));
   const owned = [...new Set([widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')].flatMap(renderedBelow))];
   const own = offered(owned);
-  if (own.length) return own;
+  if (own.length || roleOf(widget) === 'tree') return own;
   const appeared = offered(pageElements()).filter((option) => !beforeOpening.visible.has(option));
   if (appeared.length) return appeared;
   const beside = widget.getAttribute('aria-expanded') === 'true' ? offered(renderedBelow(containerOf(widget))) : [];
   if (beside.length) return beside;
   const bare = owned.filter((item) => isBareItem(item) && isVisible(item) && !closestWhere(parentOf(item), isBareItem));
-  return bare.length ? bare : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
+  if (bare.length) return bare;
+  const buttons = referenced(widget, 'aria-controls').flatMap(renderedBelow).filter((item) => isPressable(item) && isVisible(item));
+  return buttons.length && roleOf(widget) === 'button' ? buttons : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
     && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
 }
 
@@ -197,36 +137,37 @@ function searchBoxOf(widget) {
 
 /**
  * Looks for an option in an open dropdown.
- * @param {{wanted: string, scroll: boolean, mustFind: boolean}} args With scroll, a long list is moved
- *   on; with mustFind, finding none is an error.
+ * @param {{wanted: string, scrollFor: number}} args With scrollFor, the list is gone through for up to so many milliseconds.
  * @param {Element} widget
  */
-export const findOption = async ({ wanted, scroll, mustFind }, widget) => {
-  const options = optionsOn(widget);
+export const findOption = async ({ wanted, scrollFor }, widget) => {
+  let options = optionsOn(widget);
+  const nesting = nestingOf(widget, options);
+  if (nesting) return { open: true, nesting, search: searchBoxOf(widget) };
   const unmarked = () => findByText(textMatcher(wanted)).filter(([element, fit]) => fit >= FIT_BUT_FOR_CASE
     && !beforeOpening.visible.has(element) && isVisible(element) && !encloses(widget, element)
     && (isControl(element) || closestWhere(element, (holder) => !encloses(holder, widget)
       && (isControl(holder) || ['absolute', 'fixed'].includes(styleOf(holder).position)))));
-  const option = optionFor(options, wanted) ?? (options.some((other) => OPTION_ROLES.has(roleOf(other))) ? undefined : unmarked()[0]?.[0]);
+  let option = wanted ? optionFor(options, wanted) ?? (options.some(isOption) ? undefined : unmarked()[0]?.[0]) : undefined;
+  const swept = !option && scrollFor ? await sweep(widget, () => optionsOn(widget), scrollFor, (drawn) => {
+    [options, option] = [drawn, optionFor(drawn, wanted)];
+    return option !== undefined;
+  }) : undefined;
   if (option) {
-    throwIfDisabled(option);
-    return { id: idOf(option), label: optionLabel(option), open: true, multiple: takesSeveral(option), selected: isChosen(option) };
+    if (!isChosen(option)) throwIfDisabled(option);
+    return { id: idOf(option), label: optionLabel(option), open: true, multiple: takesSeveral(widget, option), selected: isChosen(option) };
   }
-  if (mustFind) {
-    throw options.length ? noSuchOption(widget, options, wanted)
-      : new CommandError('not_found', `${labelFor(widget)} shows no such option`, 'Click it and take a snapshot to see what it offers.',
-        { options: [] });
-  }
-  const list = scroll && options.length ? closestWhere(options[0], scrollsWithin) : null;
-  const [before, search] = [list?.scrollTop, searchBoxOf(widget)];
-  list?.scrollBy({ top: list.clientHeight * 0.9, behavior: 'instant' });
-  if (list) await nextFrame();
-  return { open: options.length > 0, search, scrolled: list?.scrollTop !== before };
+  return {
+    open: options.length > 0, search: searchBoxOf(widget), ...sizeOf(widget, options),
+    multiple: options.length > 0 && takesSeveral(widget, options[0]),
+    labels: swept?.rows.map((row) => row.label), complete: swept?.complete,
+  };
 };
 
-/** @type {(option: Element) => boolean} Whether the option is in a list of several choices, where a second click deselects it. */
-const takesSeveral = (option) => isTicked(option)
-  || closestWhere(option, (holder) => holder.getAttribute('aria-multiselectable') === 'true') !== null;
+/** @type {(widget: Element, option: Element) => boolean} Whether a second click on the option deselects it. */
+export const takesSeveral = (widget, option) => isTicked(option) || checkboxOf(option) !== undefined
+  || closestWhere(option, (holder) => holder.getAttribute('aria-multiselectable') === 'true') !== null
+  || (!isOwnList(widget) && hidesChoices(widget));
 
 /**
  * @param {Element} widget
@@ -259,20 +200,20 @@ function showsChoice(widget, texts, listed) {
  * @param {Element} widget
  */
 export const readChoice = ({ label, wanted, option }, widget) => {
-  const options = optionsOn(widget).filter((each) => OPTION_ROLES.has(roleOf(each)) || isBareItem(each));
+  const options = optionsOn(widget).filter((each) => isOption(each) || isBareItem(each) || isPressable(each));
   const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
-  const [multiple, listed] = [clicked !== undefined && takesSeveral(clicked), clicked !== undefined && isVisible(clicked)];
-  const ownList = roleOf(widget) === 'listbox' && listed;
+  const [multiple, listed] = [clicked !== undefined && takesSeveral(widget, clicked), clicked !== undefined && isVisible(clicked)];
+  const ownList = isOwnList(widget) && listed;
   const silent = !shownParts(widget).length || shownParts(widget).join(' ') !== beforeOpening.shown;
   const marked = clicked !== undefined && isChosen(clicked) && (ownList || multiple || (!listed && silent));
   // While the list is open, the input's text may be only the typed search.
   const typedOnly = widget instanceof HTMLInputElement && widget.value !== '' && !isReadOnly(widget) && listed && !multiple;
-  const open = roleOf(widget) !== 'listbox' && options.length > 0;
+  const open = !isOwnList(widget) && options.length > 0;
   if (open && !label && widget instanceof HTMLElement && document.activeElement === document.body) widget.focus({ preventScroll: true });
   return {
     taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
     open, value: clip(fieldValueOf(widget), 200),
     closeByClick: topModal() !== null && chipsOf(widget) === null,
-    chosen: multiple ? options.filter(isChosen).map((each) => ({ id: idOf(each), label: optionLabel(each) })) : [],
+    multiple,
   };
 };

@@ -2,7 +2,8 @@
 
 import { CommandError, clearCaches, idOf, staleElement } from './core.js';
 import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf } from './dom.js';
-import { chipsOf, isChosen, isDropList, renderedBelow, shownParts } from './dropdown.js';
+import { chipsOf, choiceBeside, isDropList, shownParts } from './display.js';
+import { isChosen, renderedBelow } from './dropdown.js';
 import { foundAsGroup, groupAt, togglesOf } from './groups.js';
 import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
@@ -32,7 +33,7 @@ export function fieldOf(element) {
     return selectBehind(element)
       ?? elementsBelow(element).find((inner) => inner.matches('input') && isVisible(inner) && !closestWhere(inner, isDropList)) ?? element;
   }
-  if (isField(element) || roleOf(element) === 'option') return element;
+  if (isField(element) || ['option', 'tree'].includes(roleOf(element))) return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && visualOf(inner));
   const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
   if (fields.length === 1 || (main && fields.length <= 3 && !element.matches(PAGE_LEVEL))) return fieldOf(main ?? fields[0]);
@@ -64,6 +65,7 @@ export function kindOf(field) {
   if (isEditor(field)) return 'editor';
   if (role === 'slider' || role === 'spinbutton') return 'slider';
   if (role === 'combobox' || role === 'listbox' || field.matches('[aria-haspopup]:not([aria-haspopup=false])')) return 'dropdown';
+  if (role === 'tree' || (role === 'button' && field.matches('[aria-expanded][aria-controls]'))) return 'dropdown';
   return togglesOf(field).length > 1 ? 'group' : '';
 }
 
@@ -87,6 +89,7 @@ export function fieldValueOf(field) {
   if (kind === 'group') return togglesOf(field).filter((toggle) => checkedState(toggle) === true).map(optionLabel).join(', ');
   if (field instanceof HTMLSelectElement) return field.value === '' && !field.multiple ? '' : valueOf(field) ?? '';
   if (roleOf(field) === 'listbox') return renderedBelow(field).filter(isChosen).map(optionLabel).join(', ');
+  if (roleOf(field) === 'tree') return renderedBelow(field).filter((row) => !isToggle(row) && isChosen(row)).map(optionLabel).join(', ');
   if (kind !== 'dropdown' && (roleOf(field) !== 'combobox' || valueOf(field))) return valueOf(field) ?? '';
   const select = selectBehind(field);
   return select ? fieldValueOf(select) : shownParts(field).join(', ');
@@ -119,6 +122,7 @@ export const inspectField = ({ itself }, element) => {
       || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
     maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'),
+    showsChoice: choiceBeside(field) !== '',
     hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',
   };

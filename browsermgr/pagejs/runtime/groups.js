@@ -182,7 +182,9 @@ export function withQuestions(labelled, fit) {
  */
 export function togglesOf(element) {
   const held = isToggle(element) ? [] : renderedBelow(element).filter(isOwnToggle);
-  return held.length ? held : groupAt(element)?.toggles ?? (isToggle(element) ? [element] : []);
+  if (held.length) return held;
+  const buttons = renderedBelow(element).filter((inner) => inner.hasAttribute('aria-pressed') && visualOf(inner));
+  return buttons.length ? buttons : groupAt(element)?.toggles ?? (isToggle(element) ? [element] : []);
 }
 
 /**

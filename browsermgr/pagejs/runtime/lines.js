@@ -1,6 +1,7 @@
 // How one element reads as a line of a snapshot.
 
 import { cached } from './core.js';
+import { choiceBeside } from './display.js';
 import { boxOf, childrenOf, isElement, isVisible, layoutOf, styleOf } from './dom.js';
 import { MAX_NAME_CHARS, NAMED_BY_CONTENT, nameOf, placeholderOf } from './names.js';
 import { hasPlainText } from './refs.js';
@@ -45,7 +46,7 @@ export function labelFor(element) {
 export function detailsOf(element, whole) {
   if (roleOf(element) === 'textbox' && isHiddenKeyInput(element)) return ' keys only';
   const details = [];
-  const value = shownValue(element);
+  const value = choiceBeside(element) || shownValue(element);
   const placeholder = placeholderOf(element);
   if (element instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(element.type)) details.push(`type=${element.type}`);
   if (value && !whole && value.length > LONG_VALUE) details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);

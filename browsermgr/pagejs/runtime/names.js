@@ -4,7 +4,8 @@ import { cached } from './core.js';
 import {
   TEXT_NODE, UNRENDERED, allElements, childrenOf, closestWhere, isElement, isUnrendered, layoutOf, parentOf, referenced, styleOf,
 } from './dom.js';
-import { chipsOf, displayOf } from './dropdown.js';
+import { chipsOf, displayOf, hasBorder } from './display.js';
+import { ownText } from './optiontree.js';
 import { isControl, isEditor, roleOf, selectBehind, shownRole } from './roles.js';
 import { isField, isSecret, isToggle, valueOf } from './states.js';
 import { clip, collapseSpace, neighbourText, textOf, wordsOf } from './text.js';
@@ -171,7 +172,7 @@ function nearbyLabel(field) {
   if (wrapper) return textOf(/** @type {Element} */ (document.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`)), 60);
   if (isToggle(field)) return neighbourText(field, 'nextSibling', 0) || neighbourText(field, 'previousSibling', 2);
   // What stands just before a dropdown's search box is its choice.
-  const box = roleOf(field) === 'combobox' && chipsOf(field) ? displayOf(field) : field;
+  const box = roleOf(field) === 'combobox' && (chipsOf(field) || hasBorder(displayOf(field))) ? displayOf(field) : field;
   const before = neighbourText(box, 'previousSibling', 0) || headerText(field) || neighbourText(box, 'previousSibling', 2);
   // Several sentences are instructions, and the field's own name says more than their beginning.
   return /\. .*…$/.test(before) && field.hasAttribute('name') ? '' : before;
@@ -196,7 +197,8 @@ export function headerText(field) {
 export const nameOf = cached((element) => {
   const role = shownRole(element);
   const behind = role === 'combobox' && !(element instanceof HTMLSelectElement) ? selectBehind(element) : null;
-  const name = (behind && statedName(behind)) || accessibleName(element);
+  const name = (behind && statedName(behind)) || (role === 'treeitem' && (statedName(element) || ownText(element)))
+    || accessibleName(element);
   if (name || !(isControl(element) || ['canvas', 'video', 'audio', 'iframe'].includes(role))) return clip(name, MAX_NAME_CHARS);
   if (isField(element)) return nearbyLabel(element) || wordsOf(element.getAttribute('name') ?? element.id);
   if (role === 'iframe') return element.getAttribute('name') ?? element.id;

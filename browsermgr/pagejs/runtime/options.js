@@ -6,7 +6,8 @@ import { renderedBelow } from './dropdown.js';
 import { announceChange } from './fields.js';
 import { letterPairs } from './find.js';
 import { labelFor } from './lines.js';
-import { nameOf } from './names.js';
+import { nameOf, statedName } from './names.js';
+import { ownText } from './optiontree.js';
 import { throwIfInert, usableVisualOf } from './pointer.js';
 import { roleOf } from './roles.js';
 import { nextTask, watchPage } from './settle.js';
@@ -17,9 +18,10 @@ import { setOf } from './words.js';
 export const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
 export const MAX_OFFERED = 30;
 
-/** @type {(option: Element) => string} */
+/** @type {(option: Element) => string} The name of a tick, an arrow or a checkbox in an option is no part of its label. */
 export const optionLabel = (option) => (option instanceof HTMLOptionElement ? collapseSpace(option.label)
-  : nameOf(option) || textOf(option, 200));
+  : (option.querySelector('[role=img], [role=checkbox], input') && !statedName(option) && ownText(option))
+    || nameOf(option) || textOf(option, 200));
 
 /** @type {(option: Element) => string | null} */
 const optionValue = (option) => (option instanceof HTMLOptionElement ? option.value
@@ -67,14 +69,38 @@ export function optionFor(options, wanted) {
  * @returns {CommandError} It offers the options that come closest.
  */
 export function noSuchOption(field, options, wanted) {
+  return missingAmong(field, options.map(optionLabel), wanted, true);
+}
+
+/**
+ * @param {Element} field
+ * @param {string[]} seen
+ * @param {string} wanted
+ * @param {boolean} complete Whether those are all the options that there are.
+ * @returns {CommandError}
+ */
+function missingAmong(field, seen, wanted, complete) {
+  if (!seen.length && !complete) {
+    return new CommandError('not_found', `${labelFor(field)} showed no options that could be read`,
+      'Click it and take a snapshot to see what it offers.', { options: [], complete });
+  }
   const pairs = letterPairs(comparable(wanted));
   /** @type {(label: string) => number} */
   const likeness = (label) => [...letterPairs(comparable(label))].filter((pair) => pairs.has(pair)).length;
-  const labels = options.map((option) => clip(optionLabel(option), 80));
+  const labels = seen.map((label) => clip(label, 80));
   if (labels.length > MAX_OFFERED) labels.sort((a, b) => likeness(b) - likeness(a));
-  return new CommandError('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.',
-    { options: labels.slice(0, MAX_OFFERED) });
+  const options = labels.slice(0, MAX_OFFERED);
+  return complete
+    ? new CommandError('not_found', `${labelFor(field)} has no such option among its ${labels.length}`, 'Choose one of the options.',
+      { options })
+    : new CommandError('not_found', `the option is not among the ${labels.length} that were seen of ${labelFor(field)}, which has more`,
+      'In a tree, give the whole path, such as "Asia / Japan". For a long list, give a longer timeout.', { options, complete });
 }
+
+/** @type {(args: {labels: string[] | null, wanted: string, complete: boolean}, widget: Element) => never} */
+export const reportMissing = ({ labels, wanted, complete }, widget) => {
+  throw missingAmong(widget, labels ?? [], wanted, complete);
+};
 
 /**
  * @param {Element} field
@@ -94,9 +120,12 @@ export function optionsFor(field, options, values, multiple) {
   });
 }
 
+/** @type {(option: Element) => boolean} Some lists say it only with the cursor. */
+export const isRefused = (option) => isDisabled(option) || styleOf(option).cursor === 'not-allowed';
+
 /** @param {Element} option */
 export function throwIfDisabled(option) {
-  if (isDisabled(option)) {
+  if (isRefused(option)) {
     throw new CommandError('value_rejected', `option ${quoted(optionLabel(option))} is disabled`, 'Choose another option.');
   }
 }

@@ -1,6 +1,7 @@
 // Where to put the pointer or the focus for an element.
 
 import { CommandError, clearCaches, idOf, scriptsRun } from './core.js';
+import { isOwnPart } from './display.js';
 import { allElements, boxOf, closestWhere, elementAt, encloses, focusedElement, isFrame, parentOf, styleOf } from './dom.js';
 import { KEY_EVENTS, PRESS_EVENTS, armGuard, guard } from './guard.js';
 import { humanOnlyKind } from './humanonly.js';
@@ -51,6 +52,7 @@ export function reaches(element, touched) {
   if (encloses(touched, element)) {
     return (isControl(touched) && !isControl(element)) || /** @type {ShadowRoot} */ (element.getRootNode()).host === touched;
   }
+  if (isOwnPart(element, touched)) return true;
   // The drawn box or the placeholder that lies over a native field.
   const wrapper = parentOf(element);
   return isField(element) && wrapper !== null && !wrapper.matches(PAGE_LEVEL) && encloses(wrapper, touched)

@@ -90,11 +90,15 @@ function headsRow(header) {
 const displaysChoice = (element) => !element.matches('input, textarea, [contenteditable], [tabindex]')
   && Boolean(element.parentElement?.closest('[role=combobox]'));
 
+/** @type {(element: Element) => boolean} Whether it is an input that only submits the state of the toggle beside it. */
+const mirrorsToggle = (element) => element.localName === 'input' && element.matches('[aria-hidden=true][tabindex="-1"]')
+  && element.matches(':is([role=checkbox], [role=radio], [role=switch]) + :is([type=checkbox], [type=radio])');
+
 /** @type {(element: Element) => string} The role, or "" for an element that has none. */
 export const roleOf = cached((element) => {
   const stated = ariaOf(element, 'role')?.toLowerCase().split(/\s+/).map((role) => (role === 'image' ? 'img' : role))
     .find((role) => ROLES.has(role));
-  if (!stated || isFrame(element)) return implicitRole(element);
+  if (!stated || isFrame(element)) return mirrorsToggle(element) ? '' : implicitRole(element);
   if (stated === 'textbox' && displaysChoice(element)) return '';
   if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;
   return element.matches(NATIVE_CONTROLS) ? implicitRole(element) : '';

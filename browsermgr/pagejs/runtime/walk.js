@@ -362,7 +362,7 @@ export class Walk {
     let tail = element === topModal() ? ' modal' : '';
     if (element instanceof HTMLTableElement) tail += ` rows=${element.rows.length}`;
     if (this.withText && scrollsWithin(element)) tail += ' scrollable';
-    this.nest(element, at, headOf(element), tail, major || role === 'radiogroup' || role === 'group',
+    this.nest(element, at, headOf(element), tail, major || ['radiogroup', 'group', 'tree'].includes(role),
       major && this.options.view === 'outline');
   }
 

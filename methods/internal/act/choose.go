@@ -70,13 +70,43 @@ func (a *Action) toggleAll(ctx context.Context, group field, args pagejs.ChoiceA
 		if toggle.Wanted {
 			selected = append(selected, toggle.Label)
 		}
-		if toggle.Wanted != toggle.Checked && (toggle.Wanted || !toggle.Radio) {
-			if err := a.Check(ctx, group.node.With(toggle.ID), toggle.Wanted); err != nil {
-				return nil, err
+	}
+	if err = a.setToggles(ctx, group.node, toggles, func(toggle pagejs.Toggle) bool { return toggle.Wanted }); err == nil {
+		err = a.confirmToggles(ctx, group, args)
+	}
+	if fault.Is(err, fault.NoEffect, fault.ValueRejected, fault.NotActionable) {
+		_ = a.setToggles(ctx, group.node, toggles, func(toggle pagejs.Toggle) bool { return toggle.Checked })
+	}
+	return selected, err
+}
+
+// setToggles turns options on before it turns others off, since a group may insist on having one.
+func (a *Action) setToggles(ctx context.Context, group browsermgr.Node, toggles []pagejs.Toggle, on func(pagejs.Toggle) bool) error {
+	for _, state := range []bool{true, false} {
+		for _, toggle := range toggles {
+			if on(toggle) == state && toggle.Wanted != toggle.Checked && (state || !toggle.Radio) {
+				if err := a.Check(ctx, group.With(toggle.ID), state); err != nil {
+					return err
+				}
 			}
 		}
 	}
-	return selected, nil
+	return nil
+}
+
+// confirmToggles catches a group of buttons that keeps only the last of several.
+func (a *Action) confirmToggles(ctx context.Context, group field, args pagejs.ChoiceArgs) error {
+	if len(args.Values) < 2 {
+		return nil
+	}
+	toggles, _, err := Peek(ctx, a, group.node, pagejs.PlanToggles, args)
+	for _, toggle := range toggles {
+		if toggle.Wanted && !toggle.Checked {
+			return fault.New(fault.ValueRejected, "%s did not keep %q beside the others", group.Label, text.Clean(toggle.Label)).
+				WithHint("Give fewer values.")
+		}
+	}
+	return err
 }
 
 // Check puts a checkbox, a radio button or a switch into a state, with a real click if it is not in it.
@@ -134,7 +164,7 @@ func (a *Action) Set(ctx context.Context, node browsermgr.Node, value Value) (an
 	if f.Kind == "toggle" && (value.Text == "true" || value.Text == "false" && f.Role != "radio") {
 		return value.Text == "true", a.check(ctx, f, value.Text == "true")
 	}
-	if f.Kind == "text" && f.HasChips && value.Text != "" {
+	if f.Kind == "text" && (f.HasChips && value.Text != "" || f.ShowsChoice && !f.HasChips) {
 		return a.choose(ctx, f, []string{value.Text})
 	}
 	suggests := f.Suggests && !isoDate.MatchString(value.Text) || f.MaySuggest && strings.ContainsFunc(value.Text, unicode.IsLetter)

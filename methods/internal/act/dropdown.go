@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"slices"
-	"time"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
@@ -12,141 +11,155 @@ import (
 	"browserd/methods/internal/locate"
 )
 
-const maxListScrolls = 200
+// picker works one dropdown as a person does: open it, search or scroll, click, and look at the result.
+type picker struct {
+	*Action
+	widget browsermgr.Node
+	// added has the options that were clicked, for a failure to take back.
+	added []string
+	// toggled has the rows of a tree that were clicked.
+	toggled []treeRow
+	// multiple is set once the list is known to mark each of several choices.
+	multiple bool
+	// opensEmpty is set if a click showed no list, so that a second one does not close what it did show.
+	opensEmpty bool
+}
 
-var errNotYet = locate.Transient(fault.New(fault.NotFound, "the option is not shown"))
-
-// pickAll uses a dropdown widget as a person does: open it, search or scroll, click, and look at the result.
+// pickAll makes a dropdown hold exactly these options. After a failure it holds what it held.
 func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []string) ([]string, error) {
-	held, err := a.chipsOf(ctx, widget)
+	p := &picker{Action: a, widget: widget}
+	before, err := p.held(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(values) == 0 && held.Chips == nil {
-		return nil, fault.New(fault.ValueRejected, "this dropdown cannot be emptied by choosing nothing").
-			WithHint("Click its clear button.")
+	if slices.Equal(values, []string{""}) {
+		values = []string{}
 	}
-	labels, err := a.pickMissing(ctx, widget, values, held)
+	labels, err := p.set(ctx, values, before)
+	a.closeList(ctx, widget)
+	if !fault.Is(err, fault.NotFound, fault.ValueRejected, fault.NoEffect, fault.Ambiguous, fault.NotActionable) {
+		return labels, err
+	}
+	now, _ := p.held(ctx)
+	if now.Value != before.Value || len(p.toggled) > 0 || p.multiple && len(p.added) > 0 {
+		if p.undo(ctx, before) != nil {
+			a.Call.Notice("The dropdown could not be given its old value back. The error's value says what it holds.")
+		}
+		a.closeList(ctx, widget)
+	}
+	if fault.Is(err, fault.NotActionable) {
+		return nil, err
+	}
+	a.readBack = FilledValue{}
+	return nil, fault.From(err).With("value", field{}.shown(a.Filled(ctx, widget).value))
+}
+
+func (p *picker) set(ctx context.Context, values []string, held pagejs.Chips) ([]string, error) {
+	if err := pagejs.BeginChoosing.Run(ctx, p.widget, pagejs.ChoiceArgs{Values: append([]string{}, values...)}); err != nil {
+		return nil, err
+	}
+	if len(values) == 0 && held.Chips == nil && held.Clear != 0 {
+		return []string{}, p.clear(ctx, held)
+	}
+	// If every value has its chip, the list is not needed.
+	lacks := slices.ContainsFunc(values, func(value string) bool { _, there := findChip(held, value); return !there })
+	if held.Chips == nil || lacks || held.More && len(values) > 0 {
+		list, err := p.open(ctx, append(slices.Clone(values), "")[0])
+		switch {
+		case err != nil:
+			return nil, err
+		case list.Nesting != "":
+			return (&tree{picker: p, columns: list.Nesting == "columns"}).set(ctx, values)
+		case len(values) == 0 && !list.Multiple:
+			return nil, errNotEmptied()
+		}
+		p.multiple = list.Multiple
+	}
+	labels, err := p.pickMissing(ctx, values, held)
 	if err == nil {
-		err = a.dropOthers(ctx, widget, labels)
-	}
-	if a.closeList(ctx, widget); fault.Is(err, fault.NotFound, fault.ValueRejected) {
-		err = fault.From(err).With("value", field{}.shown(a.Filled(ctx, widget).value))
+		err = p.dropOthers(ctx, labels)
 	}
 	return labels, err
 }
 
-// pickMissing clicks the options that the widget does not hold yet, and returns the labels of all.
-func (a *Action) pickMissing(ctx context.Context, widget browsermgr.Node, values []string, held pagejs.Chips) ([]string, error) {
-	if err := pagejs.BeginChoosing.Run(ctx, widget, pagejs.ChoiceArgs{Values: append([]string{}, values...)}); err != nil {
-		return nil, err
+func errNotEmptied() error {
+	return fault.New(fault.ValueRejected, "no way was found to empty this dropdown").WithHint("Choose its empty option, if it has one.")
+}
+
+func (p *picker) clear(ctx context.Context, held pagejs.Chips) error {
+	if err := p.pressWhenReady(ctx, p.widget.With(held.Clear)); err != nil {
+		return err
 	}
+	return locate.Retry(ctx, widgetTimeout, func() error {
+		now, err := p.held(ctx)
+		if err == nil && now.Value != "" && now.Value == held.Value {
+			return locate.Transient(errNotEmptied())
+		}
+		return err
+	})
+}
+
+// undo gives the dropdown back what it held.
+func (p *picker) undo(ctx context.Context, before pagejs.Chips) error {
+	now, err := p.held(ctx)
+	again := &picker{Action: p.Action, widget: p.widget}
+	var old []string
+	switch {
+	case err != nil:
+		return err
+	case before.Chips != nil && !before.More:
+		for _, chip := range before.Chips {
+			old = append(old, chip.Label)
+		}
+	case len(p.toggled) > 0:
+		return (&tree{picker: again, columns: p.toggled[0].column > 0}).toggleBack(ctx, p.toggled)
+	case p.multiple:
+		return again.dropMarked(ctx, func(label string) bool { return slices.Contains(p.added, label) })
+	case before.Value != "":
+		old = []string{before.Value}
+	}
+	_, err = again.set(ctx, old, now)
+	return err
+}
+
+// pickMissing clicks the options that the widget does not hold yet, and returns the labels of all.
+func (p *picker) pickMissing(ctx context.Context, values []string, held pagejs.Chips) ([]string, error) {
 	labels := []string{}
-	var last pagejs.Choice
 	for _, wanted := range values {
 		if label, there := findChip(held, wanted); there {
 			labels = append(labels, label)
 			continue
 		}
-		option, err := a.showOption(ctx, widget, wanted)
-		if err == nil {
-			last, err = a.clickOption(ctx, widget, option, wanted)
-		}
-		if err == nil && len(labels) > 0 && !option.Multiple { // A list that takes one option has now dropped the first.
-			if _, lost := a.confirm(ctx, widget, pagejs.FoundOption{Label: labels[0]}, values[0]); lost != nil {
-				err = fault.New(fault.ValueRejected, "the dropdown takes only one option; it holds %q", text.Clean(option.Label)).
-					WithHint("Give one value.")
-			}
-		}
+		option, err := p.showOption(ctx, wanted)
 		if err != nil {
 			return nil, err
 		}
-		labels = append(labels, option.Label)
-	}
-	if now, err := a.chipsOf(ctx, widget); err != nil || now.Chips != nil {
-		return labels, err
-	}
-	for _, chosen := range last.Chosen {
-		if !slices.Contains(labels, chosen.Label) {
-			if err := a.pressWhenReady(ctx, widget.With(chosen.ID)); err != nil {
-				return nil, err
+		// It may have been named by its value, or twice. A second click would take it out.
+		if _, there := findChip(held, option.Label); there || slices.Contains(labels, option.Label) {
+			if !slices.Contains(labels, option.Label) {
+				labels = append(labels, option.Label)
 			}
-			if _, _, err := Peek(ctx, a, widget, pagejs.Settle, pagejs.SettleArgs{}); err != nil {
-				return nil, err
-			}
-			if seen, _ := findOption(ctx, widget, chosen.Label, false, false); seen.Selected {
-				return nil, errStillSelected(chosen.Label)
+			continue
+		}
+		if !option.Multiple || !option.Selected {
+			p.added = append(p.added, option.Label)
+		}
+		outcome, err := p.clickOption(ctx, p.widget, option, wanted)
+		if p.multiple = p.multiple || option.Multiple || outcome.Multiple; err != nil {
+			return nil, err
+		}
+		if len(labels) > 0 && !p.multiple { // A list that takes one option has now dropped the first.
+			if _, lost := p.confirm(ctx, p.widget, pagejs.FoundOption{Label: labels[0]}, values[0]); lost != nil {
+				return nil, errTakesOne()
 			}
 		}
+		labels = append(labels, option.Label)
 	}
 	return labels, nil
 }
 
-func findOption(ctx context.Context, widget browsermgr.Node, wanted string, scroll, mustFind bool) (pagejs.FoundOption, error) {
-	return pagejs.FindOption.Call(ctx, widget, pagejs.FindOptionArgs{Wanted: wanted, Scroll: scroll, MustFind: mustFind})
-}
-
-// awaitOption looks for the option until enough returns true or the timeout ends, and returns the last result.
-func (a *Action) awaitOption(
-	ctx context.Context, widget browsermgr.Node, wanted string, timeout time.Duration, enough func(pagejs.FoundOption) bool,
-) (seen pagejs.FoundOption, err error) {
-	_ = locate.Retry(ctx, timeout, func() error {
-		if seen, err = findOption(ctx, widget, wanted, false, false); err != nil || enough(seen) {
-			return nil
-		}
-		return errNotYet
-	})
-	return seen, err
-}
-
-// showOption brings an option into the widget's list, or fails with the options that there are.
-func (a *Action) showOption(ctx context.Context, widget browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
-	seen, err := findOption(ctx, widget, wanted, false, false)
-	if err == nil && !seen.Open {
-		var opener int
-		if opener, err = pagejs.DropdownOpener.Call(ctx, widget, nil); err == nil {
-			err = a.press(ctx, widget.With(opener), Press{})
-		}
-		if err == nil {
-			a.Settle(ctx)
-			seen, err = a.awaitOption(ctx, widget, wanted, widgetTimeout, func(now pagejs.FoundOption) bool {
-				return now.Open || now.Search != 0
-			})
-		}
-	}
-	if err == nil && seen.ID == 0 && seen.Search != 0 {
-		return a.search(ctx, widget, widget.With(seen.Search), wanted)
-	}
-	for scrolls := 0; err == nil && seen.ID == 0; scrolls++ {
-		seen, err = findOption(ctx, widget, wanted, true, scrolls > 0 && !seen.Scrolled || scrolls > maxListScrolls)
-	}
-	return seen, err
-}
-
-// search types into a dropdown's search box. If that finds nothing, the box gets its old text back.
-func (a *Action) search(ctx context.Context, widget, box browsermgr.Node, wanted string) (pagejs.FoundOption, error) {
-	inspected, err := pagejs.InspectField.Call(ctx, box, pagejs.InspectFieldArgs{Itself: true})
-	f := field{Field: inspected, node: box}
-	if err != nil {
-		return pagejs.FoundOption{}, err
-	}
-	if _, _, err = a.write(ctx, &f, wanted, true, false, false); err != nil {
-		return pagejs.FoundOption{}, err
-	}
-	seen, err := a.awaitOption(ctx, widget, wanted, a.Config.FindTimeout.Duration()/2, func(now pagejs.FoundOption) bool {
-		return now.ID != 0
-	})
-	if err != nil || seen.ID != 0 {
-		return seen, err
-	}
-	_, missing := findOption(ctx, widget, wanted, false, true)
-	if _, _, err = a.write(ctx, &f, f.Value, true, false, false); err == nil {
-		// The whole list says more than the empty result of the search.
-		if seen, err = findOption(ctx, widget, wanted, false, false); err == nil && seen.Open {
-			return findOption(ctx, widget, wanted, false, true)
-		}
-	}
-	return pagejs.FoundOption{}, missing
+func errTakesOne() error {
+	return fault.New(fault.ValueRejected, "the dropdown takes only one option").WithHint("Give one value.")
 }
 
 // clickOption clicks an option and waits for the widget to show it as chosen.
@@ -159,7 +172,7 @@ func (a *Action) clickOption(
 			if !fault.Is(err, fault.StaleRef) {
 				return waitable(err)
 			}
-			if redrawn, _ := findOption(ctx, widget, wanted, false, false); redrawn.ID != 0 {
+			if redrawn, _ := findOption(ctx, widget, wanted, 0); redrawn.ID != 0 {
 				option = redrawn
 			}
 			return locate.Transient(err)
@@ -208,35 +221,4 @@ func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
 	if state.Open && open() {
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
-}
-
-// suggest fills a field that offers suggestions, and picks the one that is the value if there is one.
-func (a *Action) suggest(ctx context.Context, f field, value string) (string, error) {
-	if err := pagejs.BeginChoosing.Run(ctx, f.node, pagejs.ChoiceArgs{Values: []string{value}}); err != nil {
-		return "", err
-	}
-	if _, err := a.enter(ctx, f, value, Entry{}); err != nil {
-		return "", err
-	}
-	a.Settle(ctx)
-	option, err := a.awaitOption(ctx, f.node, value, widgetTimeout/2, func(now pagejs.FoundOption) bool { return now.ID != 0 })
-	if err == nil && option.ID == 0 { // A debounced search has only now sent its request.
-		a.Settle(ctx)
-		option, err = findOption(ctx, f.node, value, false, false)
-	}
-	if err != nil {
-		return "", err
-	}
-	if option.ID != 0 {
-		a.readBack = FilledValue{} // The suggestion takes the place of what was typed.
-		_, err := a.clickOption(ctx, f.node, option, value)
-		return text.Clean(option.Label), err
-	}
-	// A field that accepts only its options empties itself when it is left.
-	_, missing := findOption(ctx, f.node, value, false, true)
-	held, err := a.enter(ctx, f, value, Entry{Blur: true})
-	if fault.Is(err, fault.ValueRejected) && fault.Is(missing, fault.NotFound) {
-		return "", missing
-	}
-	return held, err
 }

@@ -66,6 +66,9 @@ func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, e
 	if err != nil {
 		return "", err
 	}
+	if f.ShowsChoice && !f.HasChips && !a.plain && entry.auto() && !entry.Append {
+		f.Kind = "dropdown" // Text in its search box would be no value.
+	}
 	return a.fill(ctx, f, value, entry)
 }
 

@@ -1,0 +1,102 @@
+// Options that have options of their own: the rows of a tree, and the columns of a cascader.
+
+import { boxOf, childrenOf, closestWhere, isElement, isVisible, parentOf, styleOf } from './dom.js';
+import { ariaOf } from './internals.js';
+import { roleOf, visualOf } from './roles.js';
+import { checkedState } from './states.js';
+import { hasWords, textOf } from './text.js';
+
+/** @type {(element: Element) => boolean} */
+const isSubtree = (element) => ['group', 'treeitem', 'menu'].includes(roleOf(element));
+
+/** @type {(row: Element) => string} Its text, without that of the rows within it. */
+export const ownText = (row) => textOf(row, 200, isSubtree);
+
+/** @type {(row: Element) => Element[]} What a row is made of, without the rows within it. */
+const partsOf = (row) => childrenOf(row).filter(isElement).filter((part) => !isSubtree(part)).flatMap((part) => [part, ...partsOf(part)]);
+
+/** @type {(option: Element) => Element | undefined} */
+export const checkboxOf = (option) => (['option', 'treeitem', 'menuitem'].includes(roleOf(option))
+  ? partsOf(option).find((part) => roleOf(part) === 'checkbox' && visualOf(part)) : undefined);
+
+/** @type {(option: Element) => boolean} */
+export const isMixed = (option) => checkedState(checkboxOf(option) ?? option) === 'mixed';
+
+/** @type {(row: Element) => Element} The part that holds the row's first words. */
+const titleOf = (row) => [row, ...partsOf(row)].find((part) => isVisible(part)
+  && childrenOf(part).some((child) => child.nodeType === Node.TEXT_NODE && hasWords(child.nodeValue ?? ''))) ?? row;
+
+/**
+ * @param {Element} row
+ * @param {'before' | 'after'} side
+ * @returns {Element[]} The small parts without words on that side of the row's title.
+ */
+function iconsOf(row, side) {
+  const title = boxOf(titleOf(row));
+  const leftwards = (side === 'before') === (styleOf(row).direction === 'ltr');
+  return partsOf(row).filter((part) => {
+    const box = part.getBoundingClientRect();
+    return box.width >= 6 && box.width <= 48 && box.height >= 6 && isVisible(part) && !hasWords(part.textContent ?? '')
+      && (leftwards ? box.right <= title.left + 1 : box.left >= title.right - 1);
+  });
+}
+
+/**
+ * A menu of commands may have icons too, so an arrow alone counts only in the menu of a combobox.
+ * @param {Element} widget
+ * @param {Element} option
+ * @returns {boolean} Whether the option has options of its own that a click would show.
+ */
+export function isClosed(widget, option) {
+  if (roleOf(option) === 'treeitem') return ariaOf(option, 'aria-expanded') === 'false';
+  if (!roleOf(option).startsWith('menuitem')) return false;
+  if (option.hasAttribute('aria-haspopup')) return option.getAttribute('aria-haspopup') !== 'false';
+  return roleOf(widget) === 'combobox' && iconsOf(option, 'after').length > 0
+    && (checkedState(option) !== true || iconsOf(option, 'before').length > 0 || columnsAfter(option));
+}
+
+/** @type {(option: Element) => boolean} It tells the arrow of a chosen branch from the tick of a chosen leaf. */
+const columnsAfter = (option) => roleOf(menuOf(option)?.nextElementSibling ?? option) === 'menu';
+
+/** @type {(option: Element) => Element | null} */
+const menuOf = (option) => closestWhere(parentOf(option), (holder) => ['menu', 'listbox'].includes(roleOf(holder)));
+
+/** @type {(options: Element[]) => Element[][]} */
+export const columnsOf = (options) => [...Map.groupBy(options, menuOf).values()];
+
+/** @type {(widget: Element, options: Element[]) => string} "tree", "columns", or "" for a flat list. */
+export const nestingOf = (widget, options) => (options.some((option) => roleOf(option) === 'treeitem') ? 'tree'
+  : options.some((option) => isClosed(widget, option)) ? 'columns' : '');
+
+/**
+ * @param {Element} row
+ * @returns {number} A number that is greater by at least 8 for each level of a tree.
+ */
+export function indentOf(row) {
+  if (roleOf(row) !== 'treeitem') return 0;
+  const step = 16;
+  if (ariaOf(row, 'aria-level')) return Number(ariaOf(row, 'aria-level')) * step;
+  const outer = closestWhere(parentOf(row), (holder) => roleOf(holder) === 'treeitem');
+  if (outer) return indentOf(outer) + step;
+  // The title's whole block counts, since only some rows may have an icon in it.
+  const first = checkboxOf(row) ?? closestWhere(titleOf(row), (part) => part === row || parentOf(part) === row) ?? row;
+  const box = boxOf(first === row || boxOf(first).width >= boxOf(row).width - 1 ? titleOf(row) : first);
+  return styleOf(row).direction === 'ltr' ? box.left : -box.right;
+}
+
+/** @type {(row: Element) => Element} What to click in order to show the options of a row. */
+export function openerOf(row) {
+  if (roleOf(row) !== 'treeitem') return row;
+  const checkbox = checkboxOf(row);
+  const taken = checkbox && boxOf(visualOf(checkbox) ?? checkbox);
+  const icons = [...iconsOf(row, 'before'), ...iconsOf(row, 'after')]
+    .filter((icon) => !taken || boxOf(icon).right <= taken.left + 1 || boxOf(icon).left >= taken.right - 1);
+  return icons.find((icon) => icon.matches('svg, img, i, button, [role=img], [role=button]'))
+    ?? icons.find((icon) => styleOf(icon).cursor === 'pointer') ?? titleOf(row);
+}
+
+/** @type {(widget: Element, row: Element) => Element} What to click in order to choose a row. */
+export function chooserOf(widget, row) {
+  if (roleOf(row) === 'treeitem') return checkboxOf(row) ?? titleOf(row);
+  return checkboxOf(row) ?? (isClosed(widget, row) && roleOf(row) === 'menuitemcheckbox' ? iconsOf(row, 'before')[0] : undefined) ?? row;
+}
