@@ -14,6 +14,9 @@ import { isField, isToggle } from './states.js';
 import { collapseSpace, comparable, hasWords, textOf } from './text.js';
 
 /** @type {(element: Element) => boolean} */
+const isTransparent = (element) => styleOf(element).opacity === '0';
+
+/** @type {(element: Element) => boolean} */
 export const hasBorder = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0;
 
 /**
@@ -39,13 +42,15 @@ export function containerOf(widget) {
  */
 export function displayOf(widget) {
   if (widget.localName !== 'input') return widget;
+  const outer = closestWhere(parentOf(widget), (holder) => roleOf(holder) === 'combobox');
+  if (outer) return outer;
   const [container, padding] = [containerOf(widget), 40];
   let display = visualOf(widget) ?? widget;
   let framed = display !== widget && hasBorder(display);
   for (let holder = parentOf(display); holder && encloses(container, holder) && !holder.querySelector('label'); holder = parentOf(holder)) {
     if (holder.getBoundingClientRect().height > display.getBoundingClientRect().height + padding && !holder.querySelector(REMOVERS)) break;
-    const [inner, outer] = [display.getBoundingClientRect(), holder.getBoundingClientRect()];
-    if (framed && (outer.width > inner.width + 1 || outer.height > inner.height + 1)) break;
+    const [from, to] = [display.getBoundingClientRect(), holder.getBoundingClientRect()];
+    if (framed && (to.width > from.width + 1 || to.height > from.height + 1)) break;
     [display, framed] = [holder, framed || hasBorder(holder)];
   }
   return display;
@@ -72,13 +77,14 @@ export function shownParts(widget, listed) {
       || isUnrendered(element) || isConcealed(element)) {
       return [];
     }
-    if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) ? [element.value] : [];
+    if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) && !isTransparent(element) ? [element.value] : [];
     const own = styleOf(element).visibility === 'visible'
       ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
     return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];
   };
   const parts = read(displayOf(widget)).map(collapseSpace)
     .filter((part) => hasWords(part) && comparable(part).replace(/\s*[:*]$/, '') !== name.replace(/\s*[:*]$/, ''));
+  if (!parts.length && widget instanceof HTMLInputElement) return [widget.value].filter(hasWords);
   // A style sheet may write the choice.
   return parts.length || name || roleOf(widget) !== 'button' ? parts : [accessibleName(widget)].filter(hasWords);
 }
@@ -112,14 +118,14 @@ export function chipsOf(widget) {
 export const hidesChoices = (widget) => shownParts(widget).some((part) => /^\(?\+ ?\d+( ?(\.{3}|…|more|others?))?\)?$/i.test(part));
 
 /** @type {(element: Element) => boolean} Whether it is an input that a dropdown's box is drawn around. */
-const isFramedInput = (element) => element.localName === 'input' && roleOf(element) === 'combobox' && !hasBorder(element);
+export const isFramedInput = (element) => element.localName === 'input' && roleOf(element) === 'combobox' && !hasBorder(element);
 
 /**
  * @param {Element} element
  * @returns {string} The choice that a dropdown draws beside its input, which itself holds only a search.
  */
 export function choiceBeside(element) {
-  if (!isFramedInput(element) || /** @type {HTMLInputElement} */ (element).value) return '';
+  if (!isFramedInput(element) || (/** @type {HTMLInputElement} */ (element).value && !isTransparent(element))) return '';
   return chipsOf(element) && !hidesChoices(element) ? (chipsOf(element) ?? []).map((chip) => chip.label).join(', ')
     : shownParts(element).join(', ');
 }

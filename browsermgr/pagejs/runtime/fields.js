@@ -59,7 +59,7 @@ export function kindOf(field) {
     if (field.type === 'file') return 'file';
     if (SET_TYPES.has(field.type)) return 'set';
     if (role === 'button' || field.type === 'hidden') return '';
-    return role === 'combobox' && (field.readOnly || field.getAttribute('aria-readonly') === 'true') ? 'dropdown' : 'text';
+    return role === 'combobox' && field.matches('[readonly], [aria-readonly=true], [inputmode=none]') ? 'dropdown' : 'text';
   }
   if (field instanceof HTMLTextAreaElement) return 'text';
   if (isEditor(field)) return 'editor';
@@ -122,7 +122,7 @@ export const inspectField = ({ itself }, element) => {
       || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
     maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'),
-    showsChoice: choiceBeside(field) !== '',
+    showsChoice: !input.value && choiceBeside(field) !== '',
     hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',
   };

@@ -4,7 +4,7 @@ import { cached, idOf } from './core.js';
 import { closestWhere, encloses, isFrame, isVisible, parentOf, referenced } from './dom.js';
 import { renderedBelow } from './dropdown.js';
 import { fieldOf, fieldValueOf } from './fields.js';
-import { groupElementOf, holdsField, questionOf, toggleGroups } from './groups.js';
+import { groupElementOf, holdsField, questionOf, toggleGroups, togglesOf } from './groups.js';
 import { humanOnlyKind } from './humanonly.js';
 import { topModal } from './modal.js';
 import { labelsOf, nameOf, placeholderOf, statedName } from './names.js';
@@ -60,6 +60,10 @@ function errorOf(parts, errorTexts) {
   return { message: clip(sources.map((note) => textOf(note, 200)).join(' ') || browsers || (marked ? 'invalid' : ''), 240), sources };
 }
 
+/** @type {(element: Element) => boolean} Whether it is a named group of toggle buttons. */
+const isButtonGroup = (element) => roleOf(element) === 'group' && !holdsField(element) && statedName(element) !== ''
+  && togglesOf(element).length > 1 && togglesOf(element).every((toggle) => roleOf(toggle) === 'button');
+
 /**
  * @param {Element} root
  * @returns {{field: Element, group?: ToggleGroup}[]} Each field once, as form.fill would take it.
@@ -68,7 +72,7 @@ export function fieldsIn(root) {
   const groups = new Map(toggleGroups().flatMap((group) => group.toggles.map((toggle) => [toggle, group])));
   /** @type {Map<Element, {field: Element, group?: ToggleGroup}>} */
   const found = new Map();
-  const all = [root, ...renderedBelow(root)].filter((element) => isField(element) && visualOf(element));
+  const all = [root, ...renderedBelow(root)].filter((element) => (isField(element) || isButtonGroup(element)) && visualOf(element));
   const lists = new Set(all.flatMap((field) => [...referenced(field, 'aria-controls'), ...referenced(field, 'aria-owns')]));
   for (const element of all) {
     const group = groups.get(element);
@@ -77,6 +81,10 @@ export function fieldsIn(root) {
     if ((partOfWidget && element.localName !== 'select') || (lists.has(element) && roleOf(element) === 'listbox')) continue;
     if (element.localName === 'select' && !isVisible(element) && roleOf(visualOf(element) ?? element) !== 'combobox' && !statedName(element)
       && !element.hasAttribute('name')) {
+      continue;
+    }
+    if (isButtonGroup(element)) {
+      found.set(element, { field: element, group: { toggles: togglesOf(element), holder: element, lead: [] } });
       continue;
     }
     const field = group ? groupElementOf(group) : fieldOf(element);
@@ -113,7 +121,7 @@ function describeField({ field, group }, errorTexts) {
   const chosen = group?.toggles.filter((toggle) => checkedState(toggle) === true).map(optionLabel);
   const type = group ? `${roleOf(group.toggles[0])}_group` : typeOf(field);
   const held = chosen?.join(', ') ?? fieldValueOf(field);
-  const several = type === 'checkbox_group' ? chosen : type === 'multiselect'
+  const several = type === 'checkbox_group' || type === 'button_group' ? chosen : type === 'multiselect'
     ? [.../** @type {HTMLSelectElement} */ (field).selectedOptions].map(optionLabel) : undefined;
   const value = several ?? (!group && isToggle(field) ? held === 'true' : held && isSecret(field) ? MASK : clip(held, 500));
   // An empty mask shows its separators, and a select its prompt.

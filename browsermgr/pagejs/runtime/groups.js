@@ -178,12 +178,25 @@ export function withQuestions(labelled, fit) {
 
 /**
  * @param {Element} element
+ * @returns {boolean | undefined} The state of a button in a row of toggle buttons that have only their classes to say it.
+ */
+export function pressedByClass(element) {
+  const row = element.localName === 'button' ? element.parentElement : null;
+  if (!row || !/toggle|segment/i.test(row.getAttribute('class') ?? '') || row.childElementCount < 2
+    || row.querySelector(':scope > :not(button), :scope > [role], :scope > [aria-expanded]')) {
+    return undefined;
+  }
+  return /(^|[\s_-])(active|selected)(\s|$)/.test(element.getAttribute('class') ?? '');
+}
+
+/**
+ * @param {Element} element
  * @returns {Element[]} The radio buttons or checkboxes that the element holds, asks for or is one of.
  */
 export function togglesOf(element) {
   const held = isToggle(element) ? [] : renderedBelow(element).filter(isOwnToggle);
   if (held.length) return held;
-  const buttons = renderedBelow(element).filter((inner) => inner.hasAttribute('aria-pressed') && visualOf(inner));
+  const buttons = renderedBelow(element).filter((inner) => roleOf(inner) === 'button' && checkedState(inner) !== undefined && visualOf(inner));
   return buttons.length ? buttons : groupAt(element)?.toggles ?? (isToggle(element) ? [element] : []);
 }
 

@@ -48,7 +48,10 @@ function iconsOf(row, side) {
  * @returns {boolean} Whether the option has options of its own that a click would show.
  */
 export function isClosed(widget, option) {
-  if (roleOf(option) === 'treeitem') return ariaOf(option, 'aria-expanded') === 'false';
+  if (roleOf(option) === 'treeitem') { // Some trees call their leaves collapsed too. A click on such a one would choose it.
+    return ariaOf(option, 'aria-expanded') === 'false' && (openerOf(option) !== titleOf(option) || option.hasAttribute('aria-owns')
+      || option.querySelector('[role=group], [role=treeitem]') !== null);
+  }
   if (!roleOf(option).startsWith('menuitem')) return false;
   if (option.hasAttribute('aria-haspopup')) return option.getAttribute('aria-haspopup') !== 'false';
   return roleOf(widget) === 'combobox' && iconsOf(option, 'after').length > 0

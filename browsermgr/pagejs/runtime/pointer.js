@@ -1,7 +1,7 @@
 // Where to put the pointer or the focus for an element.
 
 import { CommandError, clearCaches, idOf, scriptsRun } from './core.js';
-import { isOwnPart } from './display.js';
+import { isFramedInput, isOwnPart } from './display.js';
 import { allElements, boxOf, closestWhere, elementAt, encloses, focusedElement, isFrame, parentOf, styleOf } from './dom.js';
 import { KEY_EVENTS, PRESS_EVENTS, armGuard, guard } from './guard.js';
 import { humanOnlyKind } from './humanonly.js';
@@ -48,11 +48,11 @@ export function reaches(element, touched) {
   // A control learns nothing of a press on a frame that it holds.
   if (touched !== element && isFrame(touched) && isControl(element)) return false;
   if (encloses(element, touched) || labelsOf(element).some((label) => encloses(label, touched))) return true;
+  if (isOwnPart(element, touched)) return true;
   // An icon that lets the pointer through to its button, or the text of a slot, which is reported as its host.
   if (encloses(touched, element)) {
     return (isControl(touched) && !isControl(element)) || /** @type {ShadowRoot} */ (element.getRootNode()).host === touched;
   }
-  if (isOwnPart(element, touched)) return true;
   // The drawn box or the placeholder that lies over a native field.
   const wrapper = parentOf(element);
   return isField(element) && wrapper !== null && !wrapper.matches(PAGE_LEVEL) && encloses(wrapper, touched)
@@ -115,7 +115,9 @@ function scrollToReach(visual, position) {
     const touches = pointsOn(visual, position).map((point) => ({ point, touched: elementAt(point.x, point.y) }));
     const hits = touches.filter(({ touched }) => reaches(visual, touched));
     // A link inside a label or a button inside a card would take the click for itself.
-    const own = hits.find(({ touched }) => position
+    // So may a chip of a dropdown.
+    const free = isFramedInput(visual) ? hits.find(({ touched }) => touched && encloses(touched, visual)) : undefined;
+    const own = free ?? hits.find(({ touched }) => position
       || !closestWhere(touched, (inner) => inner !== visual && encloses(visual, inner) && isPressable(inner)));
     if (hits.length) return { ...(own ?? hits[0]).point, scrolled: block !== undefined };
     cover ??= block ? touches[0]?.touched ?? null : null;

@@ -2,6 +2,7 @@
 
 import { cached } from './core.js';
 import { closestWhere, parentOf, styleOf } from './dom.js';
+import { pressedByClass } from './groups.js';
 import { ariaOf } from './internals.js';
 import { FIELDS, roleOf, selectBehind, shownRole } from './roles.js';
 import { collapseSpace, textOf } from './text.js';
@@ -87,7 +88,7 @@ export function checkedState(element) {
     return element.indeterminate ? 'mixed' : element.checked;
   }
   const stated = ariaOf(element, 'aria-checked') ?? element.getAttribute('aria-pressed');
-  if (stated === null) return isToggle(element) ? false : undefined;
+  if (stated === null) return isToggle(element) ? false : pressedByClass(element);
   return stated === 'mixed' ? 'mixed' : stated === 'true';
 }
 
