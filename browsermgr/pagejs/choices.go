@@ -57,8 +57,9 @@ type FoundOption struct {
 	ID                       int
 	Label                    string
 	Open, Multiple, Selected bool
-	// Search is the input that filters the list.
+	// Search is the input that filters the list, and Typed its text.
 	Search int
+	Typed  string
 	// Long is set if searching the list is quicker than scrolling it.
 	Long bool
 	// Height grows when the list loads more.
@@ -96,6 +97,8 @@ type OptionRow struct {
 	Top, Indent float64
 	// Closed is set if it has options of its own that are not listed.
 	Closed, Chosen, Mixed, Disabled bool
+	// Shown is set if the dropdown shows its label as a choice.
+	Shown bool
 }
 
 // ReachArgs names a row of a list.

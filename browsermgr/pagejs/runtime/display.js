@@ -90,7 +90,7 @@ export function shownParts(widget, listed) {
 }
 
 const REMOVERS = ['aria-label', 'title', 'class'].flatMap((attribute) => ['remove', 'delete']
-  .map((word) => `[${attribute}*=${word} i]`)).join(', ');
+  .map((word) => `[${attribute}*=${word} i]`)).concat('[aria-label=close i]').join(', ');
 
 /** @type {(element: Element) => boolean} Whether it is the button that takes one chosen item out. */
 const isRemover = (element) => element.matches(REMOVERS) && /^(\W?|x|(remove|delete)\b.*)$/i.test(collapseSpace(element.textContent))

@@ -36,7 +36,7 @@ export const isChosen = (option) => ariaOf(option, 'aria-selected') === 'true' |
 const isOption = (element) => OPTION_ROLES.has(roleOf(element)) || (!roleOf(element) && element.hasAttribute('aria-selected'));
 
 /** @type {(widget: Element) => boolean} Whether its options are always shown. */
-const isOwnList = (widget) => ['listbox', 'tree'].includes(roleOf(widget));
+export const isOwnList = (widget) => ['listbox', 'tree'].includes(roleOf(widget));
 
 /**
  * A dropdown's frame, its search box and the select behind it often share a label.
@@ -157,8 +157,10 @@ export const findOption = async ({ wanted, scrollFor }, widget) => {
     if (!isChosen(option)) throwIfDisabled(option);
     return { id: idOf(option), label: optionLabel(option), open: true, multiple: takesSeveral(widget, option), selected: isChosen(option) };
   }
+  const search = searchBoxOf(widget);
   return {
-    open: options.length > 0, search: searchBoxOf(widget), ...sizeOf(widget, options),
+    open: options.length > 0, search, typed: /** @type {HTMLInputElement | undefined} */ (liveElement(search))?.value,
+    ...sizeOf(widget, options),
     multiple: options.length > 0 && takesSeveral(widget, options[0]),
     labels: swept?.rows.map((row) => row.label), complete: swept?.complete,
   };

@@ -7,6 +7,7 @@ import { isChosen, renderedBelow } from './dropdown.js';
 import { foundAsGroup, groupAt, togglesOf } from './groups.js';
 import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
+import { treeValueOf } from './optiontree.js';
 import { KEY_EVENTS, armGuard, guardVerdict } from './guard.js';
 import { blurElement, focusElement, notActionable, usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
@@ -89,7 +90,7 @@ export function fieldValueOf(field) {
   if (kind === 'group') return togglesOf(field).filter((toggle) => checkedState(toggle) === true).map(optionLabel).join(', ');
   if (field instanceof HTMLSelectElement) return field.value === '' && !field.multiple ? '' : valueOf(field) ?? '';
   if (roleOf(field) === 'listbox') return renderedBelow(field).filter(isChosen).map(optionLabel).join(', ');
-  if (roleOf(field) === 'tree') return renderedBelow(field).filter((row) => !isToggle(row) && isChosen(row)).map(optionLabel).join(', ');
+  if (roleOf(field) === 'tree') return treeValueOf(field);
   if (kind !== 'dropdown' && (roleOf(field) !== 'combobox' || valueOf(field))) return valueOf(field) ?? '';
   const select = selectBehind(field);
   return select ? fieldValueOf(select) : shownParts(field).join(', ');

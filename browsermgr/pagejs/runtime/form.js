@@ -64,6 +64,10 @@ function errorOf(parts, errorTexts) {
 const isButtonGroup = (element) => roleOf(element) === 'group' && !holdsField(element) && statedName(element) !== ''
   && togglesOf(element).length > 1 && togglesOf(element).every((toggle) => roleOf(toggle) === 'button');
 
+/** @type {(element: Element) => boolean} A tree without fields is for getting around, and no part of a form. */
+const isShownField = (element) => (isField(element) || isButtonGroup(element) || (roleOf(element) === 'tree' && holdsField(element)))
+  && visualOf(element) !== null;
+
 /**
  * @param {Element} root
  * @returns {{field: Element, group?: ToggleGroup}[]} Each field once, as form.fill would take it.
@@ -72,12 +76,12 @@ export function fieldsIn(root) {
   const groups = new Map(toggleGroups().flatMap((group) => group.toggles.map((toggle) => [toggle, group])));
   /** @type {Map<Element, {field: Element, group?: ToggleGroup}>} */
   const found = new Map();
-  const all = [root, ...renderedBelow(root)].filter((element) => (isField(element) || isButtonGroup(element)) && visualOf(element));
+  const all = [root, ...renderedBelow(root)].filter(isShownField);
   const lists = new Set(all.flatMap((field) => [...referenced(field, 'aria-controls'), ...referenced(field, 'aria-owns')]));
   for (const element of all) {
     const group = groups.get(element);
     const partOfWidget = closestWhere(parentOf(element),
-      (holder) => isToggle(holder) || ['combobox', 'toolbar'].includes(roleOf(holder)) || lists.has(holder));
+      (holder) => isToggle(holder) || ['combobox', 'toolbar', 'tree'].includes(roleOf(holder)) || lists.has(holder));
     if ((partOfWidget && element.localName !== 'select') || (lists.has(element) && roleOf(element) === 'listbox')) continue;
     if (element.localName === 'select' && !isVisible(element) && roleOf(visualOf(element) ?? element) !== 'combobox' && !statedName(element)
       && !element.hasAttribute('name')) {

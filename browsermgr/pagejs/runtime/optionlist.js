@@ -1,8 +1,9 @@
 // Going through a list of options of which only a part is drawn.
 
 import { CommandError, clearCaches, idOf } from './core.js';
+import { shownParts } from './display.js';
 import { closestWhere, encloses, parentOf, styleOf } from './dom.js';
-import { isChosen, optionsOn, takesSeveral } from './dropdown.js';
+import { isChosen, isOwnList, optionsOn, takesSeveral } from './dropdown.js';
 import { isRefused, optionLabel } from './options.js';
 import { chooserOf, columnsOf, indentOf, isClosed, isMixed, openerOf } from './optiontree.js';
 import { nextFrame } from './settle.js';
@@ -104,7 +105,13 @@ const optionsIn = (widget, column) => (column ? columnsOf(optionsOn(widget))[col
 /** @type {(args: {column: number, scrollFor: number}, widget: Element) => Promise<object>} */
 export const listOptions = async ({ column, scrollFor }, widget) => {
   const swept = await sweep(widget, () => optionsIn(widget, column), scrollFor);
-  return { ...swept, multiple: optionsIn(widget, column).some((option) => takesSeveral(widget, option)) };
+  const parts = isOwnList(widget) ? [] : shownParts(widget);
+  // A label may itself have a comma.
+  const shown = new Set(parts.flatMap((part) => (swept.rows.some((row) => row.label === part) ? part : part.split(', '))));
+  return {
+    rows: swept.rows.map((row) => ({ ...row, shown: shown.has(row.label) })), complete: swept.complete,
+    multiple: optionsIn(widget, column).some((option) => takesSeveral(widget, option)),
+  };
 };
 
 /** @type {(args: {column: number, label: string, top: number}, widget: Element) => Promise<object>} */

@@ -1,6 +1,7 @@
 // Options that have options of their own: the rows of a tree, and the columns of a cascader.
 
 import { boxOf, childrenOf, closestWhere, isElement, isVisible, parentOf, styleOf } from './dom.js';
+import { isChosen, renderedBelow } from './dropdown.js';
 import { ariaOf } from './internals.js';
 import { roleOf, visualOf } from './roles.js';
 import { checkedState } from './states.js';
@@ -21,6 +22,10 @@ export const checkboxOf = (option) => (['option', 'treeitem', 'menuitem'].includ
 
 /** @type {(option: Element) => boolean} */
 export const isMixed = (option) => checkedState(checkboxOf(option) ?? option) === 'mixed';
+
+/** @type {(tree: Element) => string} The chosen rows that are shown, and the closed branches that hide some. */
+export const treeValueOf = (tree) => renderedBelow(tree).filter((row) => roleOf(row) === 'treeitem' && isVisible(row))
+  .flatMap((row) => (isChosen(row) ? ownText(row) : isMixed(row) && isClosed(tree, row) ? `part of ${ownText(row)}` : [])).join(', ');
 
 /** @type {(row: Element) => Element} The part that holds the row's first words. */
 const titleOf = (row) => [row, ...partsOf(row)].find((part) => isVisible(part)
@@ -100,6 +105,8 @@ export function openerOf(row) {
 
 /** @type {(widget: Element, row: Element) => Element} What to click in order to choose a row. */
 export function chooserOf(widget, row) {
-  if (roleOf(row) === 'treeitem') return checkboxOf(row) ?? titleOf(row);
-  return checkboxOf(row) ?? (isClosed(widget, row) && roleOf(row) === 'menuitemcheckbox' ? iconsOf(row, 'before')[0] : undefined) ?? row;
+  const checkbox = checkboxOf(row);
+  if (checkbox && styleOf(visualOf(checkbox) ?? checkbox).pointerEvents !== 'none') return checkbox;
+  if (roleOf(row) === 'treeitem') return titleOf(row);
+  return (isClosed(widget, row) && roleOf(row) === 'menuitemcheckbox' ? iconsOf(row, 'before')[0] : undefined) ?? row;
 }

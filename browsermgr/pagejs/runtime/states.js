@@ -48,7 +48,8 @@ export function valueOf(element) {
   if (stated !== null) return stated;
   if (!['combobox', 'textbox', 'searchbox'].includes(roleOf(element))) return undefined;
   const behind = selectBehind(element);
-  return behind ? valueOf(behind) : textOf(element, 500, (inner) => roleOf(inner) === 'listbox' || roleOf(inner) === 'button');
+  return behind ? valueOf(behind) : textOf(element, 500, (inner) => inner.localName === 'label'
+    || roleOf(inner) === 'listbox' || roleOf(inner) === 'button');
 }
 
 /** @type {(editor: Element) => string} innerText puts a blank line between paragraphs, which nobody typed. */

@@ -30,8 +30,8 @@ func errStillSelected(label string) error {
 		WithHint("Take a snapshot and use the dropdown's own controls.")
 }
 
-// dropOthers takes out what a dropdown of several choices holds beside labels.
-func (p *picker) dropOthers(ctx context.Context, labels []string) error {
+// dropOthers takes out what a dropdown of several choices holds beside labels. It showed the text before.
+func (p *picker) dropOthers(ctx context.Context, labels []string, before string) error {
 	// A chip may show less than its option, which can have a description.
 	erased, err := p.dropChips(ctx, func(held pagejs.Chip) bool {
 		return !slices.ContainsFunc(labels, func(label string) bool {
@@ -46,10 +46,16 @@ func (p *picker) dropOthers(ctx context.Context, labels []string) error {
 	case err != nil:
 	case erased:
 		_, err = p.pickMissing(ctx, labels, held)
-	case held.More || held.Chips == nil && p.multiple:
+	case held.More || held.Chips == nil && (p.multiple || accumulates(before, held.Value, labels)):
 		err = p.dropMarked(ctx, func(label string) bool { return !slices.Contains(labels, label) })
 	}
 	return err
+}
+
+// accumulates reports whether a dropdown shows its old text beside the new choice, as one of several choices does.
+func accumulates(before, now string, labels []string) bool {
+	return before != "" && (strings.HasPrefix(now, before+", ") || strings.HasSuffix(now, ", "+before)) &&
+		!slices.ContainsFunc(labels, func(label string) bool { return strings.Contains(label, before) })
 }
 
 func (p *picker) hasChip(ctx context.Context, label string) bool {
@@ -91,14 +97,20 @@ func (p *picker) dropChips(ctx context.Context, unwanted func(pagejs.Chip) bool)
 	return erased, err
 }
 
-// dropMarked goes through the list, and clicks the unwanted options that it marks as chosen.
+// dropMarked goes through the list, and clicks the unwanted options that it marks as chosen or the dropdown shows.
 func (p *picker) dropMarked(ctx context.Context, unwanted func(label string) bool) error {
 	for clicked := []string{}; ; {
-		if _, err := p.open(ctx, ""); err != nil {
+		seen, err := p.open(ctx, "")
+		if err == nil && seen.Typed != "" {
+			_, err = p.typeSearch(ctx, seen.Search, "")
+		}
+		if err != nil {
 			return err
 		}
 		list, _, err := Peek(ctx, p.Action, p.widget, pagejs.ListOptions, pagejs.ListArgs{ScrollFor: scrollTime(ctx)})
-		index := slices.IndexFunc(list.Rows, func(row pagejs.OptionRow) bool { return row.Chosen && unwanted(row.Label) })
+		index := slices.IndexFunc(list.Rows, func(row pagejs.OptionRow) bool {
+			return (row.Chosen && list.Multiple || row.Shown) && unwanted(row.Label)
+		})
 		switch {
 		case err != nil || index < 0 && (list.Complete || len(list.Rows) == 0):
 			return err

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -71,10 +72,11 @@ func (a *Action) toggleAll(ctx context.Context, group field, args pagejs.ChoiceA
 			selected = append(selected, toggle.Label)
 		}
 	}
-	if err = a.setToggles(ctx, group.node, toggles, func(toggle pagejs.Toggle) bool { return toggle.Wanted }); err == nil {
+	changing := slices.DeleteFunc(slices.Clone(toggles), func(toggle pagejs.Toggle) bool { return toggle.Wanted == toggle.Checked })
+	if err = a.setToggles(ctx, group.node, changing, func(toggle pagejs.Toggle) bool { return toggle.Wanted }); err == nil {
 		err = a.confirmToggles(ctx, group, args)
 	}
-	if fault.Is(err, fault.NoEffect, fault.ValueRejected, fault.NotActionable) {
+	if fault.Is(err, fault.NoEffect, fault.ValueRejected) || fault.Is(err, fault.NotActionable) && len(changing) > 1 {
 		_ = a.setToggles(ctx, group.node, toggles, func(toggle pagejs.Toggle) bool { return toggle.Checked })
 	}
 	return selected, err
@@ -84,7 +86,7 @@ func (a *Action) toggleAll(ctx context.Context, group field, args pagejs.ChoiceA
 func (a *Action) setToggles(ctx context.Context, group browsermgr.Node, toggles []pagejs.Toggle, on func(pagejs.Toggle) bool) error {
 	for _, state := range []bool{true, false} {
 		for _, toggle := range toggles {
-			if on(toggle) == state && toggle.Wanted != toggle.Checked && (state || !toggle.Radio) {
+			if on(toggle) == state && (state || !toggle.Radio) {
 				if err := a.Check(ctx, group.With(toggle.ID), state); err != nil {
 					return err
 				}

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
@@ -40,6 +41,7 @@ func (a *Action) pickAll(ctx context.Context, widget browsermgr.Node, values []s
 	if !fault.Is(err, fault.NotFound, fault.ValueRejected, fault.NoEffect, fault.Ambiguous, fault.NotActionable) {
 		return labels, err
 	}
+	p.awaitClosed(ctx)
 	now, _ := p.held(ctx)
 	if now.Value != before.Value || len(p.toggled) > 0 || p.multiple && len(p.added) > 0 {
 		if p.undo(ctx, before) != nil {
@@ -77,7 +79,7 @@ func (p *picker) set(ctx context.Context, values []string, held pagejs.Chips) ([
 	}
 	labels, err := p.pickMissing(ctx, values, held)
 	if err == nil {
-		err = p.dropOthers(ctx, labels)
+		err = p.dropOthers(ctx, labels, held.Value)
 	}
 	return labels, err
 }
@@ -113,7 +115,7 @@ func (p *picker) undo(ctx context.Context, before pagejs.Chips) error {
 		}
 	case len(p.toggled) > 0:
 		return (&tree{picker: again, columns: p.toggled[0].column > 0}).toggleBack(ctx, p.toggled)
-	case p.multiple:
+	case p.multiple || accumulates(before.Value, now.Value, p.added):
 		return again.dropMarked(ctx, func(label string) bool { return slices.Contains(p.added, label) })
 	case before.Value != "":
 		old = []string{before.Value}
@@ -135,7 +137,8 @@ func (p *picker) pickMissing(ctx context.Context, values []string, held pagejs.C
 			return nil, err
 		}
 		// It may have been named by its value, or twice. A second click would take it out.
-		if _, there := findChip(held, option.Label); there || slices.Contains(labels, option.Label) {
+		if _, there := findChip(held, option.Label); there || slices.Contains(labels, option.Label) ||
+			len(values) > 1 && slices.Contains(strings.Split(held.Value, ", "), option.Label) && p.stillShows(ctx, option.Label) {
 			if !slices.Contains(labels, option.Label) {
 				labels = append(labels, option.Label)
 			}
@@ -152,10 +155,16 @@ func (p *picker) pickMissing(ctx context.Context, values []string, held pagejs.C
 			if _, lost := p.confirm(ctx, p.widget, pagejs.FoundOption{Label: labels[0]}, values[0]); lost != nil {
 				return nil, errTakesOne()
 			}
+			p.multiple = true
 		}
 		labels = append(labels, option.Label)
 	}
 	return labels, nil
+}
+
+func (p *picker) stillShows(ctx context.Context, label string) bool {
+	now, _ := p.held(ctx)
+	return slices.Contains(strings.Split(now.Value, ", "), label)
 }
 
 func errTakesOne() error {
@@ -201,6 +210,18 @@ func (a *Action) confirm(
 			WithHint("Take a snapshot to see what the page made of it.").With("value", held))
 	})
 	return outcome, err
+}
+
+// awaitClosed waits for a list that is fading out, which would otherwise be taken for an open one.
+func (p *picker) awaitClosed(ctx context.Context) {
+	p.Settle(ctx)
+	_ = locate.Retry(ctx, widgetTimeout, func() error {
+		if state, _, _ := Peek(ctx, p.Action, p.widget, pagejs.ReadChoice, pagejs.ReadChoiceArgs{}); state.Open {
+			return errNotYet
+		}
+		return nil
+	})
+	p.opensEmpty = false
 }
 
 // closeList shuts a list that stays open. Escape is the last resort, since it may also close the

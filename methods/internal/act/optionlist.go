@@ -2,6 +2,8 @@ package act
 
 import (
 	"context"
+	"slices"
+	"strings"
 	"time"
 
 	"browserd/browsermgr"
@@ -71,10 +73,18 @@ func (p *picker) showOption(ctx context.Context, wanted string) (pagejs.FoundOpt
 	if err != nil || isFound(seen) {
 		return seen, err
 	}
-	box, searchFirst := seen.Search, seen.Long || !seen.Open
+	box, typed, searchFirst := seen.Search, seen.Typed, seen.Long || !seen.Open
 	if box != 0 && searchFirst {
 		if seen, err = p.search(ctx, box, wanted); err != nil || isFound(seen) {
 			return seen, err
+		}
+		if typed != "" { // The old text now filters the list, until that is opened anew.
+			p.closeList(ctx, p.widget)
+			_, _, _ = Peek(ctx, p.Action, p.widget, pagejs.BlurElement, nil)
+			p.awaitClosed(ctx)
+			if _, err = p.open(ctx, wanted); err != nil {
+				return seen, err
+			}
 		}
 	}
 	all, err := p.scrollTo(ctx, wanted)
@@ -88,6 +98,11 @@ func (p *picker) showOption(ctx context.Context, wanted string) (pagejs.FoundOpt
 	}
 	if len(all.Labels) == 0 && len(seen.Labels) > 0 { // It lists nothing but what a search finds.
 		all.Labels = seen.Labels
+	}
+	if all.Typed != "" && !slices.ContainsFunc(all.Labels, func(label string) bool {
+		return !strings.Contains(strings.ToLower(label), strings.ToLower(all.Typed))
+	}) {
+		all.Complete = false // The text in its search box may be hiding others.
 	}
 	return all, pagejs.ReportMissing.Run(ctx, p.widget, pagejs.MissingArgs{Wanted: wanted, Labels: all.Labels, Complete: all.Complete})
 }
