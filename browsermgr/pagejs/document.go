@@ -74,6 +74,8 @@ type Tree struct {
 	Tokens     []string
 	Room       int
 	Stopped    bool
+	// OpaqueEditors are the fields of the editors of which only the drawn text was read.
+	OpaqueEditors []int
 }
 
 // RememberMatchesArgs lists, for each match of a search, the elements that its text is in.

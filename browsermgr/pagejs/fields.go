@@ -52,6 +52,8 @@ type Field struct {
 	Suggests, MaySuggest, HasChips bool
 	// ShowsChoice is set for the search box of a dropdown that shows a choice beside it.
 	ShowsChoice bool
+	// Editor is set for the kind editor.
+	Editor EditorKind
 	// MaxLength is -1 if there is no limit.
 	MaxLength int
 }
@@ -63,10 +65,12 @@ type HeldValue struct {
 	Secret, Visible bool
 }
 
-// BeginTypingArgs has Append to put the caret at the end instead of selecting the text.
+// BeginTypingArgs has Append to put the caret at the end instead of selecting the text, and
+// Replace to select only that text of an editor.
 type BeginTypingArgs struct {
-	Append   bool  `json:"append"`
-	ValidFor int64 `json:"validFor"`
+	Append   bool   `json:"append"`
+	Replace  string `json:"replace"`
+	ValidFor int64  `json:"validFor"`
 }
 
 // EndTypingArgs has the last character in KeyUp, if that did not come as a key.

@@ -116,6 +116,6 @@ func TestEditorThatDrawsItsOwnTextTakesKeys(t *testing.T) {
 	shown := client.Call("page.snapshot", nil).Str("snapshot")
 	testkit.Contains(t, shown, `textbox "Code" @e1 keys only`)
 	testkit.Lacks(t, shown, "trap")
-	testkit.Contains(t, client.Fail("element.fill", P{"target": "@e1", "value": "x"}, "not_actionable").Hint, "keyboard.press")
+	testkit.Contains(t, client.Fail("element.fill", P{"target": "@e1", "value": "x", "replace": "y"}, "not_actionable").Hint, "whole new text")
 	testkit.Contains(t, client.Call("keyboard.press", P{"target": "@e1", "text": "let a"}).Str("changes.diff"), "let a")
 }

@@ -1,5 +1,7 @@
 import { collectBuiltins } from './builtins.js';
 import { redirectClipboard } from './clipboard.js';
+import { watchForMonaco } from './editors/code.js';
+import { serveEditors } from './editors/serve.js';
 import { trackPendingWork } from './pendingwork.js';
 
 /**
@@ -7,7 +9,10 @@ import { trackPendingWork } from './pendingwork.js';
  * @param {Parameters<typeof redirectClipboard>[0]} clipboard
  */
 export default function prelude(clipboard) {
-  if (!('__browserd' in globalThis)) redirectClipboard(clipboard);
+  if (!('__browserd' in globalThis)) {
+    redirectClipboard(clipboard);
+    serveEditors();
+  }
   installHooks();
   trackPendingWork();
 }
@@ -45,6 +50,7 @@ function installHooks() {
   EventTarget.prototype.addEventListener = new Proxy(addEventListener, {
     apply(target, self, args) {
       note(self, args[0]);
+      if (args[0] === 'contextmenu' && self instanceof NativeElement) watchForMonaco(self);
       return apply(target, self, args);
     },
   });

@@ -7,6 +7,7 @@ import { describeElement } from './describe.js';
 import { info, pageSource, ping } from './document.js';
 import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
 import { readChips, beginChoosing, dropdownOpener, findOption, readChoice } from './dropdown.js';
+import { focusEditor, saveEditor, restoreEditor, editModel, drawnText } from './editing.js';
 import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField } from './fields.js';
 import { settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput } from './files.js';
 import { findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement } from './find.js';
@@ -37,6 +38,7 @@ export const commands = {
   info, pageSource, ping,
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,
   readChips, beginChoosing, dropdownOpener, findOption, readChoice,
+  focusEditor, saveEditor, restoreEditor, editModel, drawnText,
   fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField,
   settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput,
   findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement,

@@ -4,6 +4,8 @@ import { CommandError, clearCaches, idOf, staleElement } from './core.js';
 import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf } from './dom.js';
 import { chipsOf, choiceBeside, isDropList, shownParts } from './display.js';
 import { isChosen, renderedBelow } from './dropdown.js';
+import { selectText } from './editing.js';
+import { codeEditorOf, codeFieldAround, codeFieldOf, isOpaqueEditor, modelOf, textAreaBehind } from './editors.js';
 import { foundAsGroup, groupAt, togglesOf } from './groups.js';
 import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
@@ -12,7 +14,7 @@ import { KEY_EVENTS, armGuard, guardVerdict } from './guard.js';
 import { blurElement, focusElement, notActionable, usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
 import {
-  FIELDS, collectListeners, fieldListeners, isControl, isEditor, isHiddenKeyInput, roleOf, selectBehind, visualOf,
+  FIELDS, collectListeners, fieldListeners, isControl, isEditor, roleOf, selectBehind, visualOf,
 } from './roles.js';
 import { nextTask } from './settle.js';
 import { checkedState, isField, isReadOnly, isSecret, isToggle, valueOf } from './states.js';
@@ -27,7 +29,10 @@ const SET_TYPES = setOf('date time datetime-local month week color range');
  */
 export function fieldOf(element) {
   if (element instanceof HTMLLabelElement && element.control) return fieldOf(element.control);
-  const editor = /** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor);
+  const standIn = element.localName === 'textarea' && element.nextElementSibling && codeFieldOf(element.nextElementSibling);
+  if (standIn && textAreaBehind(standIn) === element) return standIn;
+  const editor = codeFieldAround(element)
+    || (/** @type {HTMLElement} */ (element).isContentEditable && closestWhere(element, isEditor));
   if (editor) return editor;
   if (element.matches(FIELDS)) return (element.localName === 'input' && roleOf(element) === 'combobox' && selectBehind(element)) || element;
   if (roleOf(element) === 'combobox') {
@@ -36,7 +41,10 @@ export function fieldOf(element) {
   }
   if (isField(element) || ['option', 'tree'].includes(roleOf(element))) return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && visualOf(inner));
-  const main = fields.find((inner) => isEditor(inner) || inner.localName === 'select' || roleOf(inner) === 'combobox');
+  const editors = fields.filter((inner) => kindOf(inner) === 'editor');
+  if (editors.length === 1) return editors[0];
+  if (editors.length) return element;
+  const main = fields.find((inner) => inner.localName === 'select' || roleOf(inner) === 'combobox');
   if (fields.length === 1 || (main && fields.length <= 3 && !element.matches(PAGE_LEVEL))) return fieldOf(main ?? fields[0]);
   if (fields.length || isControl(element)) return element;
   const group = groupAt(element);
@@ -62,8 +70,8 @@ export function kindOf(field) {
     if (role === 'button' || field.type === 'hidden') return '';
     return role === 'combobox' && field.matches('[readonly], [aria-readonly=true], [inputmode=none]') ? 'dropdown' : 'text';
   }
+  if (isEditor(field) || modelOf(field) || isOpaqueEditor(field)) return 'editor';
   if (field instanceof HTMLTextAreaElement) return 'text';
-  if (isEditor(field)) return 'editor';
   if (role === 'slider' || role === 'spinbutton') return 'slider';
   if (role === 'combobox' || role === 'listbox' || field.matches('[aria-haspopup]:not([aria-haspopup=false])')) return 'dropdown';
   if (role === 'tree' || (role === 'button' && field.matches('[aria-expanded][aria-controls]'))) return 'dropdown';
@@ -104,19 +112,21 @@ export const fieldValue = (_, element) => {
   return { id: idOf(field), label: labelFor(field), value, secret: isSecret(field), visible: visualOf(field) !== null };
 };
 
+/** @type {(field: Element) => string} */
+function editorKindOf(field) {
+  if (modelOf(field)) return codeEditorOf(field) ? 'code' : 'rich';
+  return isOpaqueEditor(field) ? 'opaque' : isEditor(field) ? 'markup' : '';
+}
+
 /** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box is described instead of its dropdown. */
 export const inspectField = ({ itself }, element) => {
   collectListeners();
   const field = itself ? element : fieldOf(element);
-  if (isHiddenKeyInput(field)) {
-    throw new CommandError('not_actionable', `${labelFor(field)} draws its own text, so a value cannot be read back`,
-      'Use keyboard.press with it as target: the key Control+a to replace, and then text.');
-  }
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
     id: recordRef(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '',
-    secret: isSecret(field),
+    secret: isSecret(field), editor: editorKindOf(field),
     checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input',
     maxLength: input.maxLength ?? -1,
     suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list')
@@ -131,10 +141,10 @@ export const inspectField = ({ itself }, element) => {
 
 /**
  * Focuses a text field and selects what is to be replaced.
- * @param {{append: boolean, validFor: number}} args
+ * @param {{append: boolean, replace: string, validFor: number}} args
  * @param {HTMLElement} field
  */
-export const beginTyping = ({ append, validFor }, field) => {
+export const beginTyping = ({ append, replace, validFor }, field) => {
   usableVisualOf(field);
   if (isReadOnly(field)) throw notActionable(field, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
   focusElement({}, field);
@@ -143,7 +153,9 @@ export const beginTyping = ({ append, validFor }, field) => {
   } else {
     getSelection()?.selectAllChildren(field);
   }
-  if (append && /** @type {HTMLInputElement} */ (field).selectionStart != null) {
+  if (replace) {
+    selectText(field, replace);
+  } else if (append && /** @type {HTMLInputElement} */ (field).selectionStart != null) {
     const input = /** @type {HTMLInputElement} */ (field);
     input.setSelectionRange(input.value.length, input.value.length);
   } else if (append && isEditor(field)) {

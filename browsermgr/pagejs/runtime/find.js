@@ -3,6 +3,7 @@
 import { idOf } from './core.js';
 import { UNRENDERED, childrenOf, closestWhere, encloses, isElement, isFrame, isVisible, pageElements } from './dom.js';
 import { oncePerWidget } from './dropdown.js';
+import { codeEditorOf } from './editors.js';
 import { withQuestions } from './groups.js';
 import { LONG_NAME } from './lines.js';
 import { topModal } from './modal.js';
@@ -83,6 +84,7 @@ function labelTexts(element) {
   if (isField(element)) {
     const behind = role === 'combobox' && element.localName !== 'select' && selectBehind(element);
     if (behind && statedName(behind)) return [];
+    if (codeEditorOf(element)) return [nameOf(element), statedName(element)];
     // A field that is named by its title or placeholder is also known by its header in a table.
     return statedName(element) ? [statedName(element)] : [nameOf(element), headerText(element)];
   }

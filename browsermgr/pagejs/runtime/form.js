@@ -3,14 +3,14 @@
 import { cached, idOf } from './core.js';
 import { closestWhere, encloses, isFrame, isVisible, parentOf, referenced } from './dom.js';
 import { renderedBelow } from './dropdown.js';
-import { fieldOf, fieldValueOf } from './fields.js';
+import { fieldOf, fieldValueOf, kindOf } from './fields.js';
 import { groupElementOf, holdsField, questionOf, toggleGroups, togglesOf } from './groups.js';
 import { humanOnlyKind } from './humanonly.js';
 import { topModal } from './modal.js';
 import { labelsOf, nameOf, placeholderOf, statedName } from './names.js';
 import { MAX_OFFERED, optionLabel } from './options.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
-import { FIELDS, collectListeners, isEditor, isPressable, roleOf, visualOf } from './roles.js';
+import { FIELDS, collectListeners, isPressable, roleOf, visualOf } from './roles.js';
 import { MASK, checkedState, isDisabled, isField, isReadOnly, isRequired, isSecret, isToggle } from './states.js';
 import { clip, hasWords, textOf } from './text.js';
 import { confirmations, confirms, formAreaOf, primaryAction, progressIn, stepSurface } from './wizard.js';
@@ -106,7 +106,7 @@ function typeOf(field) {
     return roleOf(field) === 'combobox' ? 'combobox' : roleOf(field) === 'switch' ? 'switch' : field.type;
   }
   if (field instanceof HTMLSelectElement) return field.multiple ? 'multiselect' : 'select';
-  return field.localName === 'textarea' ? 'textarea' : isEditor(field) ? 'editor' : roleOf(field);
+  return kindOf(field) === 'editor' ? 'editor' : field.localName === 'textarea' ? 'textarea' : roleOf(field);
 }
 
 /**

@@ -3,9 +3,10 @@
 import { cached } from './core.js';
 import { choiceBeside } from './display.js';
 import { boxOf, childrenOf, isElement, isVisible, layoutOf, styleOf } from './dom.js';
+import { isOpaqueEditor, modelOf } from './editors.js';
 import { MAX_NAME_CHARS, NAMED_BY_CONTENT, nameOf, placeholderOf } from './names.js';
 import { hasPlainText } from './refs.js';
-import { CELL_ROLES, FIELDS, NATIVE_CONTROLS, hasOwnLabel, isHiddenKeyInput, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
+import { CELL_ROLES, FIELDS, NATIVE_CONTROLS, hasOwnLabel, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
 import { isField, shownValue, statesOf, valueOf } from './states.js';
 import { clip, collapseSpace, comparable, hasWords, quoted, textOf } from './text.js';
 import { setOf } from './words.js';
@@ -38,18 +39,26 @@ export function labelFor(element) {
   return `${shownRole(element) || element.localName}${qualifier}${text && ` ${quoted(text)}`}`;
 }
 
+/** @type {(text: string, whole: boolean) => string} The start of an editor's document, and its length if that is not all in sight. */
+function documentDetail(text, whole) {
+  const [shown, lines] = [whole ? text : clip(text, LONG_NAME), text.split('\n').length];
+  const size = lines > 1 ? ` (${lines} lines)` : shown === text ? '' : ` (1 line, ${text.length} characters)`;
+  return `value=${quoted(shown)}${size}`;
+}
+
 /**
  * @param {Element} element
  * @param {boolean} whole Set to show all of the value and every option.
  * @returns {string} What follows the ref: the value, the states and the options.
  */
 export function detailsOf(element, whole) {
-  if (roleOf(element) === 'textbox' && isHiddenKeyInput(element)) return ' keys only';
+  if (roleOf(element) === 'textbox' && isOpaqueEditor(element)) return ' keys only';
   const details = [];
   const value = choiceBeside(element) || shownValue(element);
   const placeholder = placeholderOf(element);
   if (element instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(element.type)) details.push(`type=${element.type}`);
-  if (value && !whole && value.length > LONG_VALUE) details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);
+  if (value && roleOf(element) === 'textbox' && modelOf(element)) details.push(documentDetail(value, whole));
+  else if (value && !whole && value.length > LONG_VALUE) details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);
   else if (value) details.push(`value=${quoted(value)}`);
   else if (placeholder && placeholder !== nameOf(element)) details.push(`placeholder=${quoted(clip(placeholder, 80))}`);
   if (value === undefined && hasOwnLabel(element) && NAMED_BY_CONTENT.has(shownRole(element))) {

@@ -6,6 +6,7 @@ import {
 } from './dom.js';
 import { chipsOf, displayOf, hasBorder } from './display.js';
 import { ownText } from './optiontree.js';
+import { codeEditorOf, textAreaBehind, wrappersOf } from './editors.js';
 import { isControl, isEditor, roleOf, selectBehind, shownRole } from './roles.js';
 import { isField, isSecret, isToggle, valueOf } from './states.js';
 import { clip, collapseSpace, neighbourText, textOf, wordsOf } from './text.js';
@@ -193,9 +194,27 @@ export function headerText(field) {
   return header ? textOf(header, 60) : '';
 }
 
+/**
+ * @param {Element} field
+ * @returns {string} The name that the application gives a code editor. What stands by its field is line numbers and code.
+ */
+function codeEditorName(field) {
+  const [own, behind, wrappers] = [statedName(field), textAreaBehind(field), wrappersOf(field)];
+  if (own && !/^(Editor content|Cursor at row)/.test(own)) return own;
+  const root = /** @type {Document | ShadowRoot} */ (field.getRootNode());
+  /** @type {(wrapper: Element) => string} */
+  const labelText = (wrapper) => {
+    const label = wrapper.id && root.querySelector(`label[for="${CSS.escape(wrapper.id)}"]`);
+    return label ? textOf(label, 60) : '';
+  };
+  return (behind && statedName(behind)) || wrappers.map((wrapper) => statedName(wrapper) || labelText(wrapper)).find(Boolean)
+    || neighbourText(behind ?? wrappers.at(-1) ?? field, 'previousSibling', 0) || (own.startsWith('Editor') ? own : '');
+}
+
 /** @type {(element: Element) => string} The name that snapshots show and look-ups match. */
 export const nameOf = cached((element) => {
   const role = shownRole(element);
+  if (role === 'textbox' && codeEditorOf(element)) return clip(codeEditorName(element), MAX_NAME_CHARS);
   const behind = role === 'combobox' && !(element instanceof HTMLSelectElement) ? selectBehind(element) : null;
   const name = (behind && statedName(behind)) || (role === 'treeitem' && (statedName(element) || ownText(element)))
     || accessibleName(element);

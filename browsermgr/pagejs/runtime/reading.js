@@ -5,9 +5,12 @@ import { ADDRESS_ATTRIBUTES } from './describe.js';
 import {
   childrenOf, closestWhere, concealedWithin, isConcealed, isElement, isFrame, isInline, isUnrendered, isVisible, styleOf,
 } from './dom.js';
+import { codeEditorOf, codeFieldAround, codeFieldOf, isOpaqueEditor, modelOf } from './editors.js';
 import { MAX_NAME_CHARS, accessibleName, labelsOf, nameOf, placeholderOf, statedName } from './names.js';
 import { recordRef } from './refs.js';
-import { CELL_ROLES, CONTROL_ROLES, TABLE_ROLES, collectListeners, hasOwnLabel, isControl, roleOf, visualOf } from './roles.js';
+import {
+  CELL_ROLES, CONTROL_ROLES, TABLE_ROLES, collectListeners, hasOwnLabel, isControl, isHiddenKeyInput, roleOf, visualOf,
+} from './roles.js';
 import { frameMark } from './snapshot.js';
 import { MASK, checkedState, headingLevel, isField, isSecret, isToggle, shownValue, valueOf } from './states.js';
 import { collapseSpace, comparable, hasWords, textOf } from './text.js';
@@ -93,7 +96,7 @@ function readName(element, hasText) {
 /** Tokens are `<` and the parts of an element, `"` and a text, and `>`, which closes an element. */
 class Reading {
   /**
-   * @param {string} purpose html, search, or content.
+   * @param {string} purpose html, search, text or content.
    * @param {number} room How many characters the tokens may take.
    */
   constructor(purpose, room) {
@@ -104,19 +107,41 @@ class Reading {
     this.texts = 0;
     this.elements = 0;
     this.stopped = false;
+    /** @type {number[]} */
+    this.opaqueEditors = [];
   }
 
   /** @param {Element} root It keeps its own stack, so no nesting is too deep. */
   read(root) {
-    if (this.stopped || isUnrendered(root)) return;
+    if (this.stopped || isUnrendered(root) || this.editor(root, this.purpose === 'text')) return;
     const open = [this.enter(root, isConcealed(root))];
     for (let parent = open.at(-1); parent; parent = open.at(-1)) {
       this.stopped ||= parent.rest.length > 0 && (this.room <= 0 || this.elements > MAX_READ_ELEMENTS);
       const child = this.stopped ? undefined : parent.rest.pop();
       if (!child) this.leave(/** @type {OpenElement} */ (open.pop()));
       else if (child instanceof Text) this.text(child.data, parent);
-      else if (isElement(child) && !isUnrendered(child)) open.push(this.enter(child, concealedWithin(child, parent.concealed)));
+      else if (isElement(child) && !isUnrendered(child) && !this.editor(child)) {
+        open.push(this.enter(child, concealedWithin(child, parent.concealed)));
+      }
     }
+  }
+
+  /**
+   * Reads a code editor's whole document, as one preformatted block that belongs to its field.
+   * @param {Element} element
+   * @param {boolean} [asText] Reads a rich editor so too, as the text that element.fill works on.
+   * @returns {boolean} False if the element is no such editor with its model in reach.
+   */
+  editor(element, asText) {
+    const field = codeFieldOf(element) ?? (asText ? element : null);
+    const model = field && visualOf(field) && modelOf(field);
+    if (!model) return false;
+    const name = this.purpose === 'search' ? nameOf(field).replaceAll(PART_MARK, '') : '';
+    const shownBeside = name && !hasOwnLabel(field) ? 'l' : '';
+    const parts = ['pre', `bpv${shownBeside}`, idOf(field), 'textbox', name, '', ''];
+    this.tokens.push(`<${parts.join(PART_MARK)}`, `"${this.fit(shownValue(field) ?? '')}`, '>');
+    this.texts++;
+    return true;
   }
 
   /**
@@ -161,6 +186,7 @@ class Reading {
   /** @param {OpenElement} open */
   leave({ element, at, texts, seen, hasOwnText, hasLayoutSpace }) {
     const role = roleOf(element);
+    if (role === 'textbox' && isOpaqueEditor(element) && visualOf(element)) this.opaqueEditors.push(recordRef(element));
     // A cell that cannot be seen still takes up its column.
     if (!seen && at === this.tokens.length - 1 && !CELL_ROLES.has(role)) {
       this.tokens.pop();
@@ -192,11 +218,18 @@ export const readTree = ({ purpose, room, ids: wanted }) => {
   collectListeners();
   const reading = new Reading(purpose, room);
   const roots = wanted.length ? wanted.map(liveElement) : [document.body ?? document.documentElement].filter(Boolean);
+  const editors = new Set();
   for (const root of roots) {
     if (!root) throw staleElement();
-    reading.read(root);
+    // A field stands for its editor. So does a part of a code editor, whose lines are drawn in any order.
+    const field = codeFieldAround(root);
+    const standsForEditor = field ? modelOf(field) || field === root : isHiddenKeyInput(root);
+    const editor = standsForEditor && (field ? codeEditorOf(field) : visualOf(root));
+    if (!editor || !editors.has(editor)) reading.read(editor || root);
+    if (editor) editors.add(editor);
   }
-  return { url: location.href, title: document.title, tokens: reading.tokens, room: reading.room, stopped: reading.stopped };
+  const { tokens, stopped, opaqueEditors } = reading;
+  return { url: location.href, title: document.title, tokens, room: reading.room, stopped, opaqueEditors };
 };
 
 /**

@@ -2,6 +2,7 @@
 
 import { cached } from './core.js';
 import { allElements, closestWhere, isConcealed, isFrame, isUnrendered, isVisible, layoutOf, parentOf, styleOf } from './dom.js';
+import { codeEditorOf, isSpareInput } from './editors.js';
 import { ariaOf } from './internals.js';
 import { labelsOf } from './names.js';
 import { PAGE_LEVEL } from './refs.js';
@@ -34,7 +35,7 @@ const TAG_ROLES = new Map(Object.entries({
   nav: 'navigation',
   ol: 'list', optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', search: 'search',
   summary: 'button',
-  table: 'table', tbody: 'rowgroup', td: 'cell', textarea: 'textbox', tfoot: 'rowgroup', thead: 'rowgroup', tr: 'row', ul: 'list',
+  table: 'table', tbody: 'rowgroup', td: 'cell', tfoot: 'rowgroup', thead: 'rowgroup', tr: 'row', ul: 'list',
   iframe: 'iframe', frame: 'iframe', canvas: 'canvas', video: 'video', audio: 'audio',
 }));
 
@@ -62,6 +63,7 @@ function implicitRole(element) {
   switch (tag) {
     case 'input': return element instanceof HTMLInputElement
       ? (element.list ? 'combobox' : INPUT_ROLES.get(element.type) ?? 'textbox') : '';
+    case 'textarea': return isSpareInput(element) ? '' : 'textbox';
     case 'select': return element instanceof HTMLSelectElement ? (element.multiple || element.size > 1 ? 'listbox' : 'combobox') : '';
     case 'a': case 'area': return element.hasAttribute('href') ? 'link' : '';
     case 'img': return element.getAttribute('alt') === '' && !element.hasAttribute('title') ? '' : 'img';
@@ -199,6 +201,8 @@ export const isControl = (element) => USABLE_ROLES.has(shownRole(element));
  *   styled label or widget that stands in for a hidden native control.
  */
 export function visualOf(element) {
+  const editor = roleOf(element) === 'textbox' && codeEditorOf(element);
+  if (editor) return isVisible(editor) ? editor : null;
   if (isVisible(element)) return element;
   if (element instanceof HTMLOptionElement) {
     const select = element.closest('select');

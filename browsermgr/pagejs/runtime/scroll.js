@@ -1,6 +1,7 @@
 // Which box scrolls, and how far.
 
 import { boxOf, closestWhere, elementsBelow, isFrame, isVisible, pageElements, parentOf, styleOf } from './dom.js';
+import { codeEditorOf, codeFieldAround, scrollEditor } from './editors.js';
 import { topModal } from './modal.js';
 import { recordRef } from './refs.js';
 import { watchPage } from './settle.js';
@@ -20,6 +21,8 @@ const scrollRange = (element, axis) => Math.max(axis === 'x' ? element.scrollWid
  * @returns {boolean} Whether a wheel would move the element's content.
  */
 function scrollsAlong(element, axis) {
+  const editor = scrollEditor(element);
+  if (editor) return (axis === 'x' ? editor.maxX : editor.maxY) >= 2;
   if (scrollRange(element, axis) < 2) return false;
   /** @type {(box: Element) => string} */
   const overflow = (box) => styleOf(box)[axis === 'x' ? 'overflowX' : 'overflowY'];
@@ -78,8 +81,11 @@ export const findScroller = ({ axis }, element) => {
   /** @type {(box: Element) => boolean} A list counts even while it is too short to scroll. */
   const isPane = (box) => isFrame(box) || scrolls(box) || (box !== document.body && /auto|scroll/.test(styleOf(box).overflow)
     && !scrollsAlong(box, axis === 'x' ? 'y' : 'x'));
+  const codeField = element && codeFieldAround(element);
+  const editor = codeField && codeEditorOf(codeField);
   let found;
-  if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
+  if (editor) found = scrollEditor(editor) ? editor : largestScroller(elementsBelow(editor), axis) ?? mainScroller(axis);
+  else if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
   else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls)
     ?? rootScroller();
   return { id: recordRef(found), frame: isFrame(found) };
@@ -115,7 +121,12 @@ export const scrollElement = ({ direction, amount, x, y }, scroller) => {
     up: { top: -down }, down: { top: down }, left: { left: -across }, right: { left: across }, top: { top: -scroller.scrollHeight },
     bottom: { top: scroller.scrollHeight },
   };
-  if (direction) scroller.scrollBy({ ...moves[direction], behavior: 'instant' });
+  const editor = scrollEditor(scroller);
+  if (editor) {
+    Object.assign(moves, { top: { top: -editor.maxY }, bottom: { top: editor.maxY } });
+    const { left = 0, top = 0 } = moves[direction] ?? {};
+    scrollEditor(scroller, { x: x ?? editor.x + left, y: y ?? editor.y + top });
+  } else if (direction) scroller.scrollBy({ ...moves[direction], behavior: 'instant' });
   else scroller.scrollTo({ left: x ?? undefined, top: y ?? undefined, behavior: 'instant' });
 };
 
@@ -124,6 +135,12 @@ export const scrollElement = ({ direction, amount, x, y }, scroller) => {
  * @param {Element} scroller
  */
 export const scrollPosition = ({ axis, backward }, scroller) => {
+  const editor = scrollEditor(scroller);
+  if (editor) {
+    const [x, y, maxX, maxY] = [editor.x, editor.y, editor.maxX, editor.maxY].map((length) => Math.max(Math.round(length), 0));
+    const [at, most] = axis === 'x' ? [x, maxX] : [y, maxY];
+    return { x, y, maxX, maxY, atEnd: backward ? at <= 1 : at >= most - 1, document: false };
+  }
   const { at, least, most } = scrollSpan(scroller, axis);
   return {
     x: Math.round(scroller.scrollLeft), y: Math.round(scroller.scrollTop), maxX: scrollRange(scroller, 'x'),

@@ -2,6 +2,7 @@
 
 import { cached } from './core.js';
 import { closestWhere, parentOf, styleOf } from './dom.js';
+import { modelOf } from './editors.js';
 import { pressedByClass } from './groups.js';
 import { ariaOf } from './internals.js';
 import { FIELDS, roleOf, selectBehind, shownRole } from './roles.js';
@@ -36,6 +37,8 @@ export function isSecret(element) {
  * @returns {string | undefined} What a field holds, as a person reads it, unmasked. Other elements hold nothing.
  */
 export function valueOf(element) {
+  const model = roleOf(element) === 'textbox' && modelOf(element);
+  if (model) return model.text;
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => collapseSpace(option.label)).join(', ');
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement) {
@@ -74,8 +77,8 @@ export const isDisabled = (element) => element.matches(':disabled') || saysDisab
   || isInsideDisabled(parentOf(element) ?? element);
 
 /** @type {(element: Element) => boolean} */
-export const isReadOnly = (element) => (element.matches('input, textarea') && element.hasAttribute('readonly'))
-  || element.getAttribute('aria-readonly') === 'true';
+export const isReadOnly = (element) => (roleOf(element) === 'textbox' ? modelOf(element)?.readOnly : undefined)
+  ?? ((element.matches('input, textarea') && element.hasAttribute('readonly')) || element.getAttribute('aria-readonly') === 'true');
 
 /** @type {(element: Element) => boolean} */
 export const isRequired = (element) => element.matches('[aria-required=true], :required');

@@ -68,7 +68,8 @@ function withTextOf(text, node, limit, leaveOut, isRoot) {
 const textAsNeighbour = cached((node) => {
   if (isElement(node)) {
     if (isUnrendered(node)) return '';
-    if (node.matches(FIELDS) || node.querySelector(FIELDS)) return null;
+    const fields = `${FIELDS}, [contenteditable]`;
+    if (node.matches(fields) || node.querySelector(fields)) return null;
     if (isPressable(node)) return '';
   }
   const text = textOf(node, 60, isPressable);

@@ -1,6 +1,7 @@
 // The walk that turns a document into the lines of a snapshot.
 
 import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf } from './dom.js';
+import { codeEditorOf, codeFieldOf, modelOf, widgetsOf } from './editors.js';
 import { walkFlat } from './flatwalk.js';
 import { humanOnlyKind } from './humanonly.js';
 import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
@@ -177,7 +178,7 @@ export class Walk {
     const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
     if (apart) this.separate(element);
     this.level++;
-    if (!(concealed || invisible) || ((tag === 'input' || isHiddenKeyInput(element)) && visualOf(element))) this.describe(element, at);
+    if (!(concealed || invisible) || ((tag === 'input' || isHiddenKeyInput(element) || codeEditorOf(element)) && visualOf(element))) this.describe(element, at);
     else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
     else this.children(element, at);
     this.level--;
@@ -200,7 +201,9 @@ export class Walk {
     const stated = roleOf(element);
     const shown = shownRole(element);
     const role = at.inControl || stated === 'row' ? stated : shown;
-    if (role === 'iframe') this.add(at, headOf(element), this.humanOnlyMark(element), element);
+    const codeField = codeFieldOf(element);
+    if (codeField && modelOf(codeField)) this.children(element, at, [codeField, ...widgetsOf(element)]);
+    else if (role === 'iframe') this.add(at, headOf(element), this.humanOnlyMark(element), element);
     else if (role === 'row') this.row(element, at);
     else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
     else if (USABLE_ROLES.has(role)) this.control(element, at);
@@ -234,7 +237,7 @@ export class Walk {
     if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
     this.add(at, headOf(element), detailsOf(element, element === this.target) + this.humanOnlyMark(element), element);
     this.alike.last = this.lines.at(-1);
-    if (element.matches('input, select, textarea') || isEditor(element)) return;
+    if (element.matches('input, select, textarea') || isEditor(element) || modelOf(element)) return;
     const long = nameOf(element).length > LONG_NAME;
     if (long || element.firstElementChild || element.shadowRoot) {
       this.children(element, {

@@ -11,7 +11,6 @@ import (
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
-	"browserd/internal/secrets"
 	"browserd/internal/text"
 )
 
@@ -21,6 +20,7 @@ const (
 	maxKeyedChars  = 500
 	maxEchoedChars = 500
 	maxSliderSteps = 1000
+	movedOn        = "The page moved on as the value was entered, so the field could not be read back."
 )
 
 // Entry says how to fill a field.
@@ -28,6 +28,8 @@ type Entry struct {
 	// Mode is set, keys, or else auto.
 	Mode   string
 	Append bool
+	// Replace, if set, is the text whose one occurrence the value takes the place of.
+	Replace string
 	// Blur leaves the field afterwards, and checks that it keeps the value.
 	Blur bool
 }
@@ -40,6 +42,8 @@ type field struct {
 	node browsermgr.Node
 	// isConfiguredSecret is set while a configured secret is entered.
 	isConfiguredSecret bool
+	// replaced is the text of an editor that write selects, in place of going to its end.
+	replaced string
 }
 
 func (a *Action) fieldOf(ctx context.Context, node browsermgr.Node) (field, error) {
@@ -69,13 +73,18 @@ func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, e
 	if f.ShowsChoice && !f.HasChips && !a.plain && entry.auto() && !entry.Append {
 		f.Kind = "dropdown" // Text in its search box would be no value.
 	}
+	if err := f.checkReplace(entry); err != nil {
+		return "", err
+	}
 	return a.fill(ctx, f, value, entry)
 }
 
 func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	switch f.Kind {
-	case "text", "editor":
-		if f.Kind == "text" && !f.Secret && !f.Multiline &&
+	case "editor":
+		return a.edit(ctx, f, value, entry)
+	case "text":
+		if entry.Replace == "" && !f.Secret && !f.Multiline &&
 			(f.ReadOnly || !a.plain && entry.auto() && !entry.Append && isoDate.MatchString(value)) {
 			return a.enterDate(ctx, f, value, entry)
 		}
@@ -106,16 +115,16 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 
 // enter puts text into a field and verifies it. A refused value is taken out again.
 func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) (string, error) {
-	if secrets.Mentioned(value) {
-		var err error
-		if value, err = a.expandSecrets(ctx, f.node, value); err != nil {
-			return "", err
-		}
-		f.Secret, f.isConfiguredSecret = true, true
+	value, err := a.withSecrets(ctx, &f, value)
+	if err != nil {
+		return "", err
 	}
-	wanted := value
-	if entry.Append {
-		wanted = f.Value + value
+	wanted, err := f.outcome(value, entry)
+	if err != nil {
+		return "", err
+	}
+	if entry.Replace != "" {
+		value = wanted
 	}
 	if f.MaxLength >= 0 && len(utf16.Encode([]rune(stripSeparators(wanted)))) > f.MaxLength {
 		return "", f.rejection(f.Value, fmt.Sprintf("takes at most %d characters", f.MaxLength))
@@ -129,11 +138,11 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 	}
 	mayUseKeys := entry.auto() && !f.Secret && text.Len(wanted) <= maxKeyedChars && !strings.Contains(wanted, "\n")
 	keys := entry.Mode == "keys" || mayUseKeys && f.WantsKeys
-	took := func(held string) bool { return held == wanted || !f.Secret && sameValue(wanted, held) }
+	took := func(held string) bool { return f.took(wanted, held, entry) }
 
-	// An email or number input has no caret that could be put at its end, so only an editor is
+	// An email or number input has no caret that could be put at its end, so only a text area is
 	// truly appended to.
-	appending := entry.Append && (f.Kind == "editor" || f.Multiline)
+	appending := entry.Append && f.Multiline
 	if !appending {
 		value = wanted
 	}
@@ -143,23 +152,30 @@ func (a *Action) enter(ctx context.Context, f field, value string, entry Entry) 
 	}
 	switch {
 	case err != nil:
-		return "", err
+		return "", a.restoreAfter(ctx, err, func(ctx context.Context) (bool, error) {
+			held, err := pagejs.RawValue.Call(ctx, f.node, nil)
+			if err == nil {
+				held, err = a.restoreText(ctx, &f, held, false, false)
+			}
+			return err == nil && held == f.Value, err
+		})
 	case !read:
-		a.Call.Notice("The page moved on as the value was entered, so the field could not be read back.")
+		a.Call.Notice(movedOn)
 		return f.shown(wanted), nil
 	case took(held):
 		a.noteTaken(f, held)
 		return f.shown(held), nil
 	}
-	for _, withKeys := range []bool{false, true} {
-		if held != f.Value && err == nil && (!withKeys || mayUseKeys || keys) {
-			held, _, err = a.write(ctx, &f, f.Value, withKeys, false, entry.Blur)
-		}
+	ctx, cancel := restoreContext(ctx)
+	defer cancel()
+	if held, err = a.restoreText(ctx, &f, held, mayUseKeys || keys, entry.Blur); err != nil {
+		return "", fault.From(err).With("restored", false)
 	}
-	if err != nil {
-		return "", err
+	reason := "dropped or changed some of the value"
+	if held != f.Value {
+		reason += ", and did not take its old text back"
 	}
-	return "", f.rejection(held, "dropped or changed some of the value")
+	return "", fault.From(f.rejection(held, reason)).With("restored", held == f.Value)
 }
 
 func (f field) rejection(held, reason string) error {
@@ -182,7 +198,8 @@ func (a *Action) write(ctx context.Context, f *field, value string, keys, append
 		}
 	}
 	_, err = sendGuarded(ctx, func(validFor int64) (pagejs.Verdict, error) {
-		if err := pagejs.BeginTyping.Run(ctx, f.node, pagejs.BeginTypingArgs{Append: appending, ValidFor: validFor}); err != nil {
+		begin := pagejs.BeginTypingArgs{Append: appending, Replace: f.replaced, ValidFor: validFor}
+		if err := pagejs.BeginTyping.Run(ctx, f.node, begin); err != nil {
 			return "", err
 		}
 		if err := a.send(ctx, *f, value, keys, appending); err != nil {
@@ -239,7 +256,7 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 		// Editors keep a selection of their own, which follows the real chord at once and the DOM's only later.
 		err = a.Press(ctx, Chord{modifiers: []string{"ControlOrMeta"}, key: "a"})
 	}
-	if err == nil && !appending && (value == "" || keys) {
+	if err == nil && (!appending && keys || value == "" && (!appending || f.replaced != "")) {
 		var held string
 		if held, _, err = Peek(ctx, a, f.node, pagejs.RawValue, nil); err == nil && held != "" {
 			err = a.Press(ctx, Chord{key: "Backspace"})

@@ -6,7 +6,17 @@ import (
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
+	"browserd/internal/secrets"
 )
+
+// withSecrets expands the placeholders of a value, if it has any, and then marks the field as secret.
+func (a *Action) withSecrets(ctx context.Context, f *field, value string) (string, error) {
+	if !secrets.Mentioned(value) {
+		return value, nil
+	}
+	f.Secret, f.isConfiguredSecret = true, true
+	return a.expandSecrets(ctx, f.node, value)
+}
 
 // expandSecrets fills in the placeholders of text that is to go into a field, and has the field's
 // value masked from then on.

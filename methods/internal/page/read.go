@@ -34,7 +34,8 @@ type readResult struct {
 func read(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "page.read", Agent: true, Effect: registry.ReadOnly,
 		Summary: "Read the content of the page and its frames, or only target. No refs.",
-		Details: "Every format holds only what is rendered, shadow content included, with absolute addresses and masked passwords. " +
+		Details: "Every format holds only what is rendered, shadow content and the whole documents of code editors included," +
+			" with absolute addresses and masked passwords. " +
 			"`links` lists each pair of text and address once. " +
 			"In tables and ARIA grids a spanning cell is repeated in each place that it covers, " +
 			"unless it fills a whole row, and header rows are joined with ` / `. " +
@@ -48,8 +49,11 @@ func read(env *scope.Env) *registry.Method {
 			return readResult{}, err
 		}
 		purpose := reading.ForContent
-		if p.Format == "html" {
+		switch p.Format {
+		case "html":
 			purpose = reading.ForHTML
+		case "text":
+			purpose = reading.ForText
 		}
 		tree, err := reading.Copy(ctx, roots, purpose)
 		if err != nil {

@@ -30,6 +30,8 @@ type flattener struct {
 	out []byte
 	// gap is the white space that is due before the next text.
 	gap string
+	// verbatimEnd is where the last document of an editor ends in out.
+	verbatimEnd int
 	// inCell keeps blocks on one line.
 	inCell bool
 
@@ -44,7 +46,7 @@ type flattener struct {
 func (t *Tree) Text() string {
 	var f flattener
 	f.element(t.root, false)
-	return text.Clean(strings.TrimRight(string(f.out), "\n"))
+	return text.Clean(string(f.out[:f.verbatimEnd]) + strings.TrimRight(string(f.out[f.verbatimEnd:]), "\n"))
 }
 
 // lineOf returns the node's text on one line or, if it has none, the first name in it.
@@ -94,6 +96,9 @@ func (f *flattener) text(content string, holder *node) {
 	from := run{holder: holder, section: f.section}
 	if holder.preformatted && !f.inCell && content != "" {
 		f.write(content, from)
+		if holder.verbatim {
+			f.verbatimEnd = len(f.out)
+		}
 		return
 	}
 	if first, _ := utf8.DecodeRuneInString(content); unicode.IsSpace(first) {

@@ -24,8 +24,10 @@ const maxChars = 16 << 20
 type Purpose string
 
 // A copy for HTML has every attribute, and one for a search knows the elements that its texts are in.
+// One for text has the exact text of a rich editor that is a root.
 const (
 	ForContent Purpose = "content"
+	ForText    Purpose = "text"
 	ForHTML    Purpose = "html"
 	ForSearch  Purpose = "search"
 )
@@ -44,6 +46,8 @@ type node struct {
 	block, apart bool
 	// preformatted keeps its white space.
 	preformatted bool
+	// verbatim is an editor's document, whose invisible characters and last line ends count.
+	verbatim bool
 	// labelled says that the name is also text of the page.
 	labelled bool
 	// remote is a frame that was told to load an address.
@@ -170,6 +174,9 @@ func (t *Tree) add(ctx, frameCtx context.Context, roots []browsermgr.Node, purpo
 	if reply.Stopped {
 		t.partial("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
 	}
+	for _, id := range reply.OpaqueEditors {
+		t.partial(locate.OpaqueEditorGap, document.With(id).Ref())
+	}
 	return t.fillFrames(ctx, t.addTokens(document, reply.Tokens), purpose, reply.Room), nil
 }
 
@@ -187,7 +194,11 @@ func (t *Tree) addTokens(document browsermgr.Node, tokens []string) (frames []*n
 		case '>':
 			open = open[:len(open)-1]
 		case '"':
-			parent.children = append(parent.children, &node{text: clean(token[1:])})
+			content := clean(token[1:])
+			if parent.verbatim {
+				content = text.Clean(token[1:])
+			}
+			parent.children = append(parent.children, &node{text: content})
 		default:
 			parts := strings.Split(token[1:], "\x7f")
 			has := func(flag string) bool { return strings.Contains(parts[1], flag) }
@@ -196,6 +207,7 @@ func (t *Tree) addTokens(document browsermgr.Node, tokens []string) (frames []*n
 				tag: parts[0], element: document.With(id), role: parts[3], name: clean(parts[4]), value: clean(parts[5]),
 				placeholder: clean(parts[6]),
 				block:       has("b") || has("f"), apart: has("a"), preformatted: has("p"), labelled: has("l"), remote: has("r"),
+				verbatim: has("v"),
 			}
 			for pair := range slices.Chunk(parts[fixedParts:], 2) {
 				n.attributes = append(n.attributes, html.Attribute{Key: pair[0], Val: text.Clean(pair[1])})

@@ -8,8 +8,10 @@ import (
 	"sync"
 
 	"browserd/browsermgr"
+	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/budget"
+	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 )
 
@@ -92,6 +94,11 @@ func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
 				kept.store(completed(found, whole))
 			}
 			return strings.TrimSuffix("\n"+render(found.rest(whole)), "\n"), nil
+		}
+	}
+	for _, l := range found.lines {
+		if strings.HasPrefix(l.tail, pagejs.OpaqueEditorMark) {
+			s.Call.Partial(locate.OpaqueEditorGap, l.node.Ref())
 		}
 	}
 	shot := Snapshot{URL: found.url, Title: found.title, SecurityControls: found.humanOnly}
