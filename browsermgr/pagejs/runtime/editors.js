@@ -61,8 +61,11 @@ export function askModel(field, operation, args = {}) {
   if (!library || field.matches('.ck-editor__nested-editable')) return null;
   let answer = null;
   const done = new AbortController();
-  addEventListener('browserd:model', (event) => { answer = JSON.parse(/** @type {CustomEvent} */ (event).detail); }, { signal: done.signal });
-  (code ?? field).dispatchEvent(new CustomEvent('browserd:editor', { composed: true, detail: JSON.stringify({ library, operation, args }) }));
+  addEventListener('browserd:model', (event) => {
+    answer = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+  }, { signal: done.signal });
+  const detail = JSON.stringify({ library, operation, args });
+  (code ?? field).dispatchEvent(new CustomEvent('browserd:editor', { composed: true, detail }));
   done.abort();
   return answer;
 }

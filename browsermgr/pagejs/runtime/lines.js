@@ -58,8 +58,9 @@ export function detailsOf(element, whole) {
   const placeholder = placeholderOf(element);
   if (element instanceof HTMLInputElement && SHOWN_INPUT_TYPES.has(element.type)) details.push(`type=${element.type}`);
   if (value && roleOf(element) === 'textbox' && modelOf(element)) details.push(documentDetail(value, whole));
-  else if (value && !whole && value.length > LONG_VALUE) details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);
-  else if (value) details.push(`value=${quoted(value)}`);
+  else if (value && !whole && value.length > LONG_VALUE) {
+    details.push(`value=${quoted(clip(value, LONG_VALUE))} (${value.length} characters)`);
+  } else if (value) details.push(`value=${quoted(value)}`);
   else if (placeholder && placeholder !== nameOf(element)) details.push(`placeholder=${quoted(clip(placeholder, 80))}`);
   if (value === undefined && hasOwnLabel(element) && NAMED_BY_CONTENT.has(shownRole(element))) {
     const text = textOf(element, LONG_NAME);

@@ -236,9 +236,8 @@ export function visualOf(element) {
  * A code editor or a terminal draws its own text, and takes the keys in a field that is out of sight.
  * @type {(element: Element) => boolean}
  */
-export const isHiddenKeyInput = (element) => element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]')
-  && !isUnrendered(element)
-  && !layoutOf(element).invisible && isConcealed(element);
+export const isHiddenKeyInput = (element) => (element.matches(':not(input)[role=textbox], textarea[autocorrect=off][spellcheck=false]')
+  || codeEditorOf(element) !== null) && !isUnrendered(element) && !layoutOf(element).invisible && isConcealed(element);
 
 /**
  * @param {Element} input

@@ -84,7 +84,8 @@ export function changesBetween(before, after) {
   const ofLines = differences(linesOf(before), linesOf(after), 0);
   const ofWords = ofLines.flatMap(({ from, gone, come }) => {
     const [removed, added] = [gone.join(''), come.join('')];
-    return removed.length + added.length > maxComparedChars ? [{ from, gone, come }] : differences(tokensOf(removed), tokensOf(added), from);
+    return removed.length + added.length > maxComparedChars ? [{ from, gone, come }]
+      : differences(tokensOf(removed), tokensOf(added), from);
   });
   const changes = (ofWords.length > maxChanges ? ofLines : ofWords)
     .map(({ from, gone, come }) => ({ from, to: from + gone.join('').length, text: come.join('') }));

@@ -1,7 +1,7 @@
 // The walk that turns a document into the lines of a snapshot.
 
 import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf } from './dom.js';
-import { codeEditorOf, codeFieldOf, modelOf, widgetsOf } from './editors.js';
+import { codeFieldOf, modelOf, widgetsOf } from './editors.js';
 import { walkFlat } from './flatwalk.js';
 import { humanOnlyKind } from './humanonly.js';
 import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
@@ -178,7 +178,7 @@ export class Walk {
     const at = concealed === outer.concealed && !unrendered ? outer : { ...outer, concealed, hidden: outer.hidden || unrendered };
     if (apart) this.separate(element);
     this.level++;
-    if (!(concealed || invisible) || ((tag === 'input' || isHiddenKeyInput(element) || codeEditorOf(element)) && visualOf(element))) this.describe(element, at);
+    if (!(concealed || invisible) || ((tag === 'input' || isHiddenKeyInput(element)) && visualOf(element))) this.describe(element, at);
     else if (this.options.view === 'full') this.describe(element, { ...at, hidden: true });
     else this.children(element, at);
     this.level--;

@@ -94,6 +94,9 @@ export function lexical({ __lexicalEditor: editor }) {
   const create = (type, ...args) => new (editor._nodes.get(type).replaceWithKlass ?? editor._nodes.get(type).klass)(...args);
   /** @type {(node: any) => boolean} */
   const isBlock = (node) => Boolean(node.getChildren) && !node.isInline();
+  /** @type {(node: any, offset: number) => any} */
+  const blockStartingAt = (node, offset) => !offset && (isBlock(node) ? node
+    : !node.getPreviousSibling() && blockStartingAt(node.getParent(), 0));
   const outline = () => {
     const found = /** @type {Outline<[any, number, string]>} */ (new Outline());
     /** @type {(parent: any) => void} */
@@ -118,6 +121,13 @@ export function lexical({ __lexicalEditor: editor }) {
     const found = outline();
     for (const change of changes) {
       const [[node, offset, type], end] = found.positions(change);
+      const [opening, closing] = [blockStartingAt(node, offset), blockStartingAt(end[0], end[1])];
+      const blocks = !change.text && opening && closing ? [opening, ...opening.getNextSiblings()] : [];
+      const count = blocks.findIndex((block) => block.is(closing));
+      if (count > 0) { // Deleting them as a selection would give their type to the block that stays.
+        for (const block of blocks.slice(0, count)) block.remove();
+        continue;
+      }
       const selection = root().select(0, 0);
       selection.anchor.set(node.getKey(), offset, type);
       selection.focus.set(end[0].getKey(), end[1], end[2]);
