@@ -16,17 +16,6 @@ var (
 	EndTyping = Command[EndTypingArgs, Typed]("endTyping")
 	// SetValue sets an input that takes no typed text, such as a colour, and returns its value.
 	SetValue = Command[ValueArgs, string]("setValue")
-	// SliderValue returns the element's aria-valuenow.
-	SliderValue = Command[None, float64]("sliderValue")
-
-	// ReadDate spells a date in the pattern that the field states.
-	ReadDate = Command[ValueArgs, SpelledDate]("readDate")
-	// HasCalendar reports whether the field's calendar is open.
-	HasCalendar = Command[None, bool]("hasCalendar")
-	// StepToDate turns that calendar towards a date, and says what to click next.
-	StepToDate = Command[ValueArgs, CalendarStep]("stepToDate")
-	// ShowsDate reports whether the field holds the date, in any spelling.
-	ShowsDate = Command[ValueArgs, bool]("showsDate")
 
 	// DocumentOrigin returns the document's effective origin, which is "null" in a sandbox.
 	DocumentOrigin = Command[None, string]("documentOrigin")
@@ -56,6 +45,9 @@ type Field struct {
 	Editor EditorKind
 	// MaxLength is -1 if there is no limit.
 	MaxLength int
+	// Composite is segments or segment (a date in parts), slider, number (native), numeric (a text input
+	// for numbers), cell (of a grid) or popup (it opens a dialog), and "" for any other field.
+	Composite string
 }
 
 // HeldValue is the result of FieldValue.
@@ -89,19 +81,6 @@ type Typed struct {
 // ValueArgs holds the value that a field is to get.
 type ValueArgs struct {
 	Value string `json:"value"`
-}
-
-// SpelledDate says whether a value is a Date. Spelled is empty if the field states no pattern.
-type SpelledDate struct {
-	Date    bool
-	Spelled string
-}
-
-// CalendarStep is the result of StepToDate. More is set if it must be called again.
-type CalendarStep struct {
-	Open, More bool
-	// ID is what to click next: the day, or a month button while the day is some months Ahead.
-	ID, Ahead int
 }
 
 // InsertSecretArgs holds the expanded secret.

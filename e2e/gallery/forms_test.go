@@ -89,7 +89,8 @@ var forms = map[string][]control{
 			{`textbox "End date`, 0, stay[1], shows("2024-05-20"), shows(stay[1])},
 		}}),
 	"mui": profile(city, thumbs("slider", 1),
-		single("tags", `combobox "Tags`, []string{"Oslo", "London"}, shows("Lima"), shows("Oslo, London"))),
+		single("tags", `combobox "Tags`, []string{"Oslo", "London"}, shows("Lima"), shows("Oslo, London")),
+		single("start", `group "Start`, "2025-11-04", `(?s)"03".*"15".*"2024"`, `(?s)"11".*"04".*"2025"`)),
 	"radix": profile(thumbs("slider", 1), isoStart,
 		control{key: "skills", want: []string{"Rust", "Elixir"}, parts: []part{
 			{`button "Go"`, 0, false, " pressed", `@e\d+$`}, {`button "Elixir"`, 0, true, `@e\d+$`, " pressed"},
@@ -103,10 +104,9 @@ var forms = map[string][]control{
 // knownGaps names the controls that cannot be set yet, or whose value a snapshot does not show. They
 // must still fail honestly.
 var knownGaps = map[string]string{
-	"antd":     "role country skills team office price stay",
-	"mui":      "tags price",
-	"radix":    "price",
-	"vuetify":  "role country skills price stay",
+	"antd":     "role country skills team office",
+	"mui":      "tags",
+	"vuetify":  "role country skills",
 	"shoelace": "skills",
 }
 

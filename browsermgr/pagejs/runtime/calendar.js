@@ -3,7 +3,7 @@
 import { clearCaches, idOf } from './core.js';
 import { closestWhere, elementsBelow, encloses, isVisible, pageElements, parentOf, referenced, styleOf } from './dom.js';
 import { nameOf, placeholderOf } from './names.js';
-import { FIELDS } from './roles.js';
+import { FIELDS, roleOf } from './roles.js';
 import { nextFrame } from './settle.js';
 import { isDisabled, isField, valueOf } from './states.js';
 import { textOf, wordsOf } from './text.js';
@@ -27,7 +27,7 @@ const monthIn = (text) => (knownMonths ??= monthNames()).findIndex((names) =>
  * @param {string} text
  * @returns {{year: number, month: number, day: number} | undefined} The month counts from 0; the day is 0 for a month's title.
  */
-function dateIn(text) {
+export function dateIn(text) {
   const iso = /\b(\d{4})-(\d\d)-(\d\d)/.exec(text);
   if (iso) return { year: Number(iso[1]), month: Number(iso[2]) - 1, day: Number(iso[3]) };
   const year = /\d{4}/.exec(text);
@@ -39,9 +39,9 @@ function dateIn(text) {
 
 /**
  * @param {Element} field
- * @returns {Calendar | undefined} The nearest month's worth of day numbers that floats over the page or belongs to the field.
+ * @returns {Calendar[]} Each month's worth of day numbers that floats over the page or belongs to the field, the nearest first.
  */
-function calendarFor(field) {
+function monthsFor(field) {
   const shortestMonth = 28;
   const numbers = pageElements().filter((cell) => !cell.firstElementChild && /^\s*\d\d?\s*$/.test(cell.textContent ?? '')
     && isVisible(cell));
@@ -55,11 +55,24 @@ function calendarFor(field) {
     const calendar = closestWhere(cell, (holder) => encloses(holder, days[shortestMonth - 1])
       && (monthButton(holder, 'next') ?? monthButton(holder, 'prev')));
     if (!calendar || calendar.matches('html, body, main, form')) return [];
-    const floats = closestWhere(calendar, (holder) => !encloses(holder, field) && ['absolute', 'fixed'].includes(styleOf(holder).position));
+    const floats = layerOf(calendar, field);
     const hasOtherFields = () => elementsBelow(/** @type {Element} */ (closestWhere(field, (holder) => encloses(holder, calendar))))
       .some((other) => isField(other) && other !== field && isVisible(other) && !encloses(calendar, other));
     return floats || !hasOtherFields() ? [{ calendar, days }] : [];
-  }).sort((a, b) => distance(a) - distance(b))[0];
+  }).sort((a, b) => distance(a) - distance(b));
+}
+
+/** @type {(element: Element, field: Element) => Element | null} */
+const layerOf = (element, field) => closestWhere(element, (holder) => !encloses(holder, field)
+  && ['absolute', 'fixed'].includes(styleOf(holder).position));
+
+/**
+ * @param {Element} field
+ * @returns {Calendar[]} The months that its calendar shows side by side. Each may have only one of the month buttons.
+ */
+function calendarFor(field) {
+  const months = monthsFor(field);
+  return months.filter(({ calendar }) => layerOf(calendar, field) === layerOf(months[0].calendar, field));
 }
 
 /**
@@ -97,18 +110,20 @@ function shownMonth({ calendar, days }) {
  * away, so the month buttons get synthetic clicks. The real mouse is used only if those are ignored.
  * @param {{value: string}} args
  * @param {Element} field
- * @returns {Promise<{open: boolean, more?: boolean, id?: number, ahead?: number}>} What to click next,
+ * @returns {Promise<{open: boolean, more?: boolean, disabled?: boolean, id?: number, ahead?: number}>} What to click next,
  *   if anything: the day or a month button.
  */
 export const stepToDate = async ({ value }, field) => {
   const [wanted, pause] = [dateIn(value), performance.now() + 250];
   for (let before = NaN; ;) {
-    const open = calendarFor(field);
+    const months = calendarFor(field);
+    const open = months.find((each) => wanted && shownMonth(each) === wanted.year * 12 + wanted.month) ?? months[0];
     const month = open ? shownMonth(open) : NaN;
     if (!wanted || !open || Number.isNaN(month)) return { open: false };
     const ahead = wanted.year * 12 + wanted.month - month;
-    const next = ahead ? monthButton(open.calendar, ahead > 0 ? 'next' : 'prev') : open.days[wanted.day - 1];
-    if (!next || looksDisabled(next)) return { open: true };
+    const next = ahead ? months.map(({ calendar }) => monthButton(calendar, ahead > 0 ? 'next' : 'prev')).find(Boolean)
+      : open.days[wanted.day - 1];
+    if (!next || looksDisabled(next)) return { open: true, disabled: Boolean(next), ahead };
     if (!ahead || month === before) return { open: true, id: idOf(next), ahead };
     if (performance.now() > pause) return { open: true, more: true };
     before = month;
@@ -118,7 +133,7 @@ export const stepToDate = async ({ value }, field) => {
       await Promise.resolve();
     }
     clearCaches();
-    if (shownMonth(calendarFor(field) ?? open) === month) await nextFrame();
+    if (shownMonth(calendarFor(field)[0] ?? open) === month) await nextFrame();
     clearCaches();
   }
 };
@@ -143,18 +158,37 @@ export const readDate = ({ value }, field) => {
 };
 
 /** @type {(args: {}, field: Element) => boolean} */
-export const hasCalendar = (_, field) => calendarFor(field) !== undefined;
+export const hasCalendar = (_, field) => calendarFor(field).length > 0;
+
+/** @type {(args: {}, field: Element) => number} The button with which its open calendar wants a choice confirmed, or 0. */
+export const calendarConfirmation = (_, field) => {
+  const [open] = calendarFor(field);
+  const layer = open && layerOf(open.calendar, field);
+  const button = layer && elementsBelow(layer).find((inner) => roleOf(inner) === 'button' && isVisible(inner) && !isDisabled(inner)
+    && /^(ok|apply|done|confirm)$/i.test(nameOf(inner)));
+  return button ? idOf(button) : 0;
+};
 
 /**
- * @param {{value: string}} args
- * @param {Element} field
- * @returns {boolean} Whether the field shows the date, in whatever order or spelling.
+ * @param {string} text
+ * @param {string} value
+ * @returns {boolean} Whether the text is that date, in whatever order or spelling.
  */
-export const showsDate = ({ value }, field) => {
-  const [wanted, held] = [dateIn(value), valueOf(field) ?? ''];
+function spells(text, value) {
+  const [wanted, spelled] = [dateIn(value), dateIn(text)];
   if (!wanted) return false;
-  const spelled = dateIn(held);
   if (spelled) return spelled.year === wanted.year && spelled.month === wanted.month && spelled.day === wanted.day;
-  const numbers = (held.match(/\d+/g) ?? []).slice(0, 3).map((number) => Number(number) % 100);
+  const numbers = (text.match(/\d+/g) ?? []).slice(0, 3).map((number) => Number(number) % 100);
   return `${numbers.sort()}` === `${[wanted.year % 100, wanted.month + 1, wanted.day].sort()}`;
+}
+
+/**
+ * @param {{values: string[]}} args One date, or the two ends of a range.
+ * @param {Element} field
+ * @returns {{shows: boolean, held: string}}
+ */
+export const showsDates = ({ values }, field) => {
+  const held = valueOf(field) ?? textOf(field, 200);
+  const ends = values.length === 1 ? [held] : held.split(/\s+(?:-|to|bis|au|a)\s+|\s*[–—~→]\s*/);
+  return { shows: ends.length === values.length && ends.every((end, index) => spells(end, values[index])), held };
 };

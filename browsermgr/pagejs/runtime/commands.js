@@ -1,6 +1,8 @@
 // The commands that Go may call. Each is declared in package pagejs under the same name.
 
-import { stepToDate, readDate, hasCalendar, showsDate } from './calendar.js';
+import { stepToDate, readDate, hasCalendar, calendarConfirmation, showsDates } from './calendar.js';
+import { cellEditor, fieldPlace, readCell } from './cells.js';
+import { dateEnds } from './composite.js';
 import { watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent } from './clipboard.js';
 import { hasServiceWorker, readDatabases, writeDatabases } from './databases.js';
 import { describeElement } from './describe.js';
@@ -8,7 +10,7 @@ import { info, pageSource, ping } from './document.js';
 import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
 import { readChips, beginChoosing, dropdownOpener, findOption, readChoice } from './dropdown.js';
 import { focusEditor, saveEditor, restoreEditor, editModel, drawnText } from './editing.js';
-import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField } from './fields.js';
+import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, focusField } from './fields.js';
 import { settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput } from './files.js';
 import { findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement } from './find.js';
 import { inspectForm } from './form.js';
@@ -27,11 +29,14 @@ import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsT
 import { findScroller, scrollElement, scrollPosition } from './scroll.js';
 import { documentOrigin, markSecret, insertSecret } from './secrets.js';
 import { settle, takeValidation } from './settle.js';
+import { readSegments, focusSegment } from './segments.js';
+import { inspectSlider, sliderValue, numberLimits } from './slider.js';
 import { snapshot } from './snapshot.js';
 import { webStorage, restoreStorage, readStorage, writeStorage, clearStorage } from './webstorage.js';
 
 export const commands = {
-  stepToDate, readDate, hasCalendar, showsDate,
+  stepToDate, readDate, hasCalendar, calendarConfirmation, showsDates, dateEnds, readSegments, focusSegment,
+  inspectSlider, sliderValue, numberLimits, cellEditor, fieldPlace, readCell,
   watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent,
   hasServiceWorker, readDatabases, writeDatabases,
   describeElement,
@@ -39,7 +44,7 @@ export const commands = {
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,
   readChips, beginChoosing, dropdownOpener, findOption, readChoice,
   focusEditor, saveEditor, restoreEditor, editModel, drawnText,
-  fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, sliderValue, focusField,
+  fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, focusField,
   settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput,
   findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement,
   inspectForm,

@@ -1,5 +1,6 @@
 // What kind of field a target means, and the steps of entering text into it.
 
+import { compositeKind, compositeOf } from './composite.js';
 import { CommandError, clearCaches, idOf, staleElement } from './core.js';
 import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf } from './dom.js';
 import { chipsOf, choiceBeside, isDropList, shownParts } from './display.js';
@@ -121,14 +122,14 @@ function editorKindOf(field) {
 /** @type {(args: {itself?: boolean}, element: Element) => object} With itself, a search box is described instead of its dropdown. */
 export const inspectField = ({ itself }, element) => {
   collectListeners();
-  const field = itself ? element : fieldOf(element);
+  const field = itself ? element : compositeOf(element) ?? fieldOf(element);
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {
     id: recordRef(field), kind: asGroup ? 'group' : kindOf(field), role: roleOf(field), label: labelFor(field), value: valueOf(field) ?? '',
     secret: isSecret(field), editor: editorKindOf(field),
     checked: checkedState(field) === true, readOnly: isReadOnly(field), multiline: field.localName !== 'input',
-    maxLength: input.maxLength ?? -1,
+    maxLength: input.maxLength ?? -1, composite: compositeKind(field),
     suggests: roleOf(field) === 'combobox' && !field.hasAttribute('list')
       || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
@@ -236,9 +237,6 @@ export const setValue = async ({ value }, input) => {
   }
   return input.value;
 };
-
-/** @type {(args: {}, slider: Element) => number} */
-export const sliderValue = (_, slider) => Number(slider.getAttribute('aria-valuenow'));
 
 /** @type {(args: {}, element: Element) => void} */
 export const focusField = (_, element) => focusElement({}, /** @type {HTMLElement} */ (fieldOf(element)));

@@ -40,6 +40,8 @@ type Action struct {
 	precheck   *pagejs.Precheck
 	// readBack is the last value that a field was seen to take.
 	readBack FilledValue
+	// filling is what one field's entry leaves for the next step.
+	filling fillState
 	// touchedPage is set once the action may have touched the page.
 	touchedPage bool
 	// direct is set if the last input was a click, text or a navigation. After a wheel or a key, the

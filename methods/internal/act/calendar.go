@@ -2,11 +2,14 @@ package act
 
 import (
 	"context"
+	"time"
 
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/fault"
 	"browserd/methods/internal/locate"
 )
+
+const allowedDatesHint = "Open its calendar and take a snapshot to see the dates that it offers."
 
 // enterDate fills a text input with a date: in the pattern that it states, or through the calendar
 // that it opens, since a picker with another pattern would keep the text and not understand it.
@@ -17,15 +20,12 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 	if err != nil {
 		return "", err
 	}
+	if _, err := time.Parse(time.DateOnly, value); err != nil && isoDate.MatchString(value) && read.Spelled != "" {
+		return "", f.refusal(f.Value, "takes a date, and there is no such day", "Write it YYYY-MM-DD.")
+	}
 	if read.Date && (read.Spelled == "" || f.ReadOnly) {
-		if err := a.press(ctx, f.node, Press{}); err != nil {
-			return "", err
-		}
-		a.Settle(ctx)
-		if opened, err := a.pickDate(ctx, f, args); err != nil {
-			return "", err
-		} else if opened {
-			return a.confirmDate(ctx, f, args)
+		if held, opened, err := a.pickDates(ctx, f, []string{value}); opened || err != nil {
+			return held, err
 		}
 		// A mask shows its pattern only once it has the focus.
 		if read, err = pagejs.ReadDate.Call(ctx, f.node, args); err != nil {
@@ -38,10 +38,36 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 	return a.enter(ctx, f, value, entry)
 }
 
+// pickDates opens a field's calendar, and clicks one date or the two ends of a range in it.
+func (a *Action) pickDates(ctx context.Context, f field, dates []string) (held string, opened bool, err error) {
+	if err := a.press(ctx, f.node, Press{}); err != nil {
+		return "", false, err
+	}
+	for i, date := range dates {
+		a.Settle(ctx)
+		if opened, err = a.pickDate(ctx, f, date); err != nil || !opened && i == 0 {
+			return "", opened, err
+		}
+	}
+	if err := a.confirmCalendar(ctx, f); err != nil {
+		return "", true, err
+	}
+	if _, err = a.awaitDates(ctx, f, dates); err != nil && !fault.Is(err, fault.ValueRejected) {
+		return "", true, err
+	}
+	// A picker may show a date while it is open, and drop it when it is left.
+	if _, err = a.leave(ctx, f, dates[0]); err != nil {
+		return "", true, err
+	}
+	a.Settle(ctx)
+	held, err = a.awaitDates(ctx, f, dates)
+	return held, true, err
+}
+
 // pickDate clicks the date in the field's calendar, if one is open.
-func (a *Action) pickDate(ctx context.Context, f field, args pagejs.ValueArgs) (opened bool, err error) {
+func (a *Action) pickDate(ctx context.Context, f field, date string) (opened bool, err error) {
 	for former := 0; ; {
-		step, err := pagejs.StepToDate.Call(ctx, f.node, args)
+		step, err := pagejs.StepToDate.Call(ctx, f.node, pagejs.ValueArgs{Value: date})
 		if err != nil || !step.Open && !opened {
 			return false, err
 		}
@@ -54,10 +80,14 @@ func (a *Action) pickDate(ctx context.Context, f field, args pagejs.ValueArgs) (
 		}
 		switch {
 		case stuck || fault.Is(err, fault.NotActionable):
-			if _, err = a.leave(ctx, f, args.Value); err != nil {
+			if _, err = a.leave(ctx, f, date); err != nil {
 				return true, err
 			}
-			return true, f.rejection(f.Value, "has a calendar that does not offer that date")
+			now, _, err := Peek(ctx, a, f.node, pagejs.ShowsDates, pagejs.DatesArgs{Values: []string{date}})
+			if err != nil {
+				return true, err
+			}
+			return true, f.refusal(now.Held, calendarObstacle(step, date), allowedDatesHint)
 		case err != nil || step.Ahead == 0:
 			return true, err
 		}
@@ -65,25 +95,43 @@ func (a *Action) pickDate(ctx context.Context, f field, args pagejs.ValueArgs) (
 	}
 }
 
-func (a *Action) confirmDate(ctx context.Context, f field, args pagejs.ValueArgs) (string, error) {
-	held := args.Value
-	err := locate.Retry(ctx, widgetTimeout, func() error {
-		value, read, err := Peek(ctx, a, f.node, pagejs.RawValue, nil)
-		if err != nil {
-			return err
-		}
-		if read {
-			held = value
-		}
-		if shows, read, err := Peek(ctx, a, f.node, pagejs.ShowsDate, args); !read || shows {
-			return err
-		}
-		return locate.Transient(f.rejection(held, "did not take the date from its calendar"))
-	})
-	if err != nil {
-		return "", err
+// calendarObstacle says no more than was seen.
+func calendarObstacle(step pagejs.CalendarStep, date string) string {
+	switch {
+	case step.Disabled:
+		return "has a calendar that does not offer " + date
+	case step.Ahead != 0:
+		return "has a calendar that could not be turned to the month of " + date
+	}
+	return "has a calendar in which " + date + " could not be clicked"
+}
+
+// confirmCalendar presses the OK button of a calendar that has stayed open for it.
+func (a *Action) confirmCalendar(ctx context.Context, f field) error {
+	a.Settle(ctx)
+	button, _, err := Peek(ctx, a, f.node, pagejs.CalendarConfirmation, nil)
+	if err != nil || button == 0 {
+		return err
+	}
+	if err = a.pressWhenReady(ctx, f.node.With(button)); fault.Is(err, fault.NotActionable, fault.StaleRef) {
+		return nil // It was closing already. The field is read back in any case.
 	}
 	a.Settle(ctx)
-	_, err = a.leave(ctx, f, args.Value)
+	return err
+}
+
+// awaitDates waits for a field to show the dates, and returns its text.
+func (a *Action) awaitDates(ctx context.Context, f field, dates []string) (string, error) {
+	held := dates[0]
+	err := locate.Retry(ctx, widgetTimeout, func() error {
+		now, read, err := Peek(ctx, a, f.node, pagejs.ShowsDates, pagejs.DatesArgs{Values: dates})
+		if read {
+			held = now.Held
+		}
+		if !read || now.Shows {
+			return err
+		}
+		return locate.Transient(f.refusal(held, "does not show the date that it was given", allowedDatesHint))
+	})
 	return f.shown(held), err
 }

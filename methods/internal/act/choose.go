@@ -159,6 +159,9 @@ func (a *Action) Set(ctx context.Context, node browsermgr.Node, value Value) (an
 	if err != nil {
 		return nil, err
 	}
+	if held, handled, err := a.fillComposite(ctx, f, value, Entry{Blur: true}); handled {
+		return held, err
+	}
 	if value.List != nil {
 		return a.choose(ctx, f, value.List)
 	}

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -19,7 +18,6 @@ const (
 	// maxKeyedChars is the longest text that auto types key by key.
 	maxKeyedChars  = 500
 	maxEchoedChars = 500
-	maxSliderSteps = 1000
 	movedOn        = "The page moved on as the value was entered, so the field could not be read back."
 )
 
@@ -70,6 +68,9 @@ func (a *Action) Fill(ctx context.Context, node browsermgr.Node, value string, e
 	if err != nil {
 		return "", err
 	}
+	if held, handled, err := a.fillComposite(ctx, f, Value{Text: value}, entry); handled {
+		return held, err
+	}
 	if f.ShowsChoice && !f.HasChips && !a.plain && entry.auto() && !entry.Append {
 		f.Kind = "dropdown" // Text in its search box would be no value.
 	}
@@ -97,7 +98,7 @@ func (a *Action) fill(ctx context.Context, f field, value string, entry Entry) (
 		a.noteTaken(f, held)
 		return held, err
 	case "slider":
-		return a.slide(ctx, f, value)
+		return a.slide(ctx, f, Value{Text: value})
 	case "toggle":
 		if wanted, err := strconv.ParseBool(value); err == nil && f.Role != "radio" {
 			return strconv.FormatBool(wanted), a.check(ctx, f, wanted)
@@ -271,47 +272,6 @@ func (a *Action) send(ctx context.Context, f field, value string, keys, appendin
 		return a.Type(ctx, value)
 	}
 	return a.insert(ctx, value)
-}
-
-// slide moves an ARIA slider with the arrow keys.
-func (a *Action) slide(ctx context.Context, f field, value string) (string, error) {
-	wanted, err := strconv.ParseFloat(strings.TrimSpace(value), 64)
-	if err != nil {
-		return "", f.rejection(f.Value, "takes a number")
-	}
-	var start float64
-	if err = pagejs.FocusElement.Run(ctx, f.node, nil); err == nil {
-		start, err = pagejs.SliderValue.Call(ctx, f.node, nil)
-	}
-	now := start
-	stepTo := func(goal float64) {
-		for range maxSliderSteps {
-			key, before := "ArrowRight", now
-			if goal < now {
-				key = "ArrowLeft"
-			}
-			if f.Role == "spinbutton" {
-				key = map[string]string{"ArrowRight": "ArrowUp", "ArrowLeft": "ArrowDown"}[key]
-			}
-			if err != nil || now == goal {
-				return
-			}
-			if err = a.Press(ctx, Chord{key: key}); err == nil {
-				now, err = pagejs.SliderValue.Call(ctx, f.node, nil)
-			}
-			if err != nil {
-				now = before
-			}
-			if math.Abs(goal-now) >= math.Abs(goal-before) {
-				return
-			}
-		}
-	}
-	if stepTo(wanted); err != nil || now == wanted {
-		return strconv.FormatFloat(now, 'f', -1, 64), err
-	}
-	stepTo(start)
-	return "", f.rejection(strconv.FormatFloat(now, 'f', -1, 64), "has no step at that value")
 }
 
 // Submit presses Enter in the field that was just filled.

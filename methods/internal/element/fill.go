@@ -46,7 +46,7 @@ func fill(env *scope.Env) *registry.Method {
 				return err
 			})
 			if err == nil && p.Submit {
-				err = a.Submit(ctx, field)
+				filled.Value, err = a.SubmitFilled(ctx, field, filled.Value)
 			} else if err == nil && p.Observe && p.Expect == nil {
 				readBack := a.Filled(ctx, field)
 				a.AfterSettle = func() { lost = readBack.Verify(ctx) }

@@ -58,10 +58,19 @@ func fill(env *scope.Env) *registry.Method {
 		filled.Fields = make([]outcome, len(p.Fields))
 		readBacks := make([]act.FilledValue, len(p.Fields))
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
-			for i, field := range p.Fields {
-				value, readBack, err := fillOne(ctx, a, field.Target, values[i], len(p.Fields)-i)
+			var again []int // An end of a range that is refused alone may be taken together with the other.
+			for turn := 0; turn < len(p.Fields)+len(again); turn++ {
+				i := turn
+				if turn >= len(p.Fields) {
+					i = again[turn-len(p.Fields)]
+				}
+				field := p.Fields[i]
+				value, readBack, err := fillOne(ctx, a, field.Target, values[i], max(len(p.Fields)-turn, 1))
+				if turn < len(p.Fields)-1 && act.AwaitsOtherEnd(err) {
+					again = append(again, i)
+				}
 				if err != nil && ctx.Err() != nil || fault.Is(err, fault.Crashed) {
-					return fault.From(err).With("fields", filled.Fields[:i])
+					return fault.From(err).With("fields", filled.Fields[:min(turn, len(p.Fields))])
 				}
 				filled.Fields[i], readBacks[i] = outcome{Target: field.Target.Target, OK: true, Value: value}, readBack
 				filled.Fields[i].fail(err)
