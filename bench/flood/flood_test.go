@@ -97,8 +97,9 @@ func BenchmarkFlood(b *testing.B) {
 
 			messages, requests := flooder.Call("console.list", P{"max_chars": 100}), flooder.Call("network.list", P{"max_chars": 100})
 			usual, slowed := quiet[len(quiet)/2], flooded[len(flooded)/2]
-			fmt.Printf("\n%-15s quiet %.0f ms, flooded %.0f ms (%.1f times; longest %.0f of %d); growth in MB: service %.0f, driver %.0f, browser %.0f; "+
-				"dropped: %d messages, %d requests\n", flood.name, usual, slowed, slowed/usual, flooded[len(flooded)-1], len(flooded),
+			fmt.Printf("\n%-15s quiet %.0f ms, flooded %.0f ms (%.1f times; longest %.0f of %d); "+
+				"growth in MB: service %.0f, driver %.0f, browser %.0f; dropped: %d messages, %d requests\n",
+				flood.name, usual, slowed, slowed/usual, flooded[len(flooded)-1], len(flooded),
 				growth[0], growth[1], growth[2], messages.Int("dropped"), requests.Int("dropped"))
 			if slowed > maxSlowdown*usual || max(growth[0], growth[1]) >= maxGrowthMB {
 				b.Error("the flood cost more than it may")

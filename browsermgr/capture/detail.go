@@ -18,7 +18,7 @@ const (
 const (
 	tooLarge   = "it is over the 2 MiB that are kept"
 	shed       = "it was given up when the context went to sleep"
-	unreported = "the browser does not report the files, blobs and streams in a request, and a context that sends very much has some bodies left out"
+	unreported = "the browser does not report the files, blobs and streams in a request, or the context sent more than is kept"
 	leftBehind = "the browser no longer has it"
 	unfinished = "it has not ended yet"
 	failed     = "the request failed"

@@ -61,7 +61,8 @@ func (d *devtools) attach() error {
 	cdp.Post(session, page.Enable, page.EnableParams{})
 	cdp.Post(session, page.AddScriptToEvaluateOnNewDocument,
 		page.AddScriptToEvaluateOnNewDocumentParams{Source: pagejs.Preload, WorldName: d.worldName})
-	cdp.Post(session, target.SetDiscoverTargets, target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
+	cdp.Post(session, target.SetDiscoverTargets,
+		target.SetDiscoverTargetsParams{Discover: true, Filter: target.Filter{{Type: "shared_worker"}}})
 	enabled := make(chan struct{})
 	go func() {
 		defer close(enabled)
@@ -130,7 +131,8 @@ func (d *devtools) createWorld(ctx context.Context, frame *Frame) error {
 		}
 	}
 	at, _ := frame.handle().(world)
-	created, err := sendOn(ctx, d.page, at.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: at.frameID, WorldName: d.worldName})
+	created, err := sendOn(ctx, d.page, at.session, page.CreateIsolatedWorld,
+		page.CreateIsolatedWorldParams{FrameID: at.frameID, WorldName: d.worldName})
 	if err == nil {
 		at.contextID = created.ExecutionContextID
 		frame.setHandle(at)
@@ -199,7 +201,8 @@ func (d *devtools) callInPage(ctx context.Context, node Node, function string, r
 func (d *devtools) setFiles(ctx context.Context, node Node, paths []string) error {
 	at, described, err := d.describe(ctx, node)
 	if err == nil {
-		_, err = sendOn(ctx, d.page, at.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{BackendNodeID: described.BackendNodeID, Files: paths})
+		_, err = sendOn(ctx, d.page, at.session, dom.SetFileInputFiles,
+			dom.SetFileInputFilesParams{BackendNodeID: described.BackendNodeID, Files: paths})
 	}
 	return err
 }

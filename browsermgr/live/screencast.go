@@ -101,7 +101,9 @@ func showFrame(event cdp.Event, show func(Picture) error) (id int64, err error) 
 func (p *Page) pollPictures(ctx context.Context, show func(Picture) error) error {
 	for !p.life.ended() {
 		image, err := await(ctx, p, func() ([]byte, error) {
-			return p.raw.Screenshot(playwright.PageScreenshotOptions{Type: playwright.ScreenshotTypeJpeg, Quality: new(castQuality), Caret: playwright.ScreenshotCaretInitial})
+			return p.raw.Screenshot(playwright.PageScreenshotOptions{
+				Type: playwright.ScreenshotTypeJpeg, Quality: new(castQuality), Caret: playwright.ScreenshotCaretInitial,
+			})
 		})
 		if size := p.LastInfo().Viewport; err == nil {
 			if err := show(Picture{image, size.Width, size.Height}); err != nil {

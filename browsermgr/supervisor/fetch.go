@@ -99,7 +99,8 @@ func unpack(archive []byte, dir string) error {
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(root.MkdirAll(path.Dir(header.Name), 0o755), root.WriteFile(header.Name, content, header.FileInfo().Mode().Perm())); err != nil {
+		mode := header.FileInfo().Mode().Perm()
+		if err := errors.Join(root.MkdirAll(path.Dir(header.Name), 0o755), root.WriteFile(header.Name, content, mode)); err != nil {
 			return err
 		}
 	}

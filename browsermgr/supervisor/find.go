@@ -80,7 +80,8 @@ func macApplication(name string) (paths []string) {
 func windowsProgram(path string) (paths []string) {
 	drive := cmp.Or(os.Getenv("SystemDrive"), "C:")
 	for _, root := range []string{
-		os.Getenv("LocalAppData"), os.Getenv("ProgramFiles"), os.Getenv("ProgramFiles(x86)"), drive + `\Program Files`, drive + `\Program Files (x86)`,
+		os.Getenv("LocalAppData"), os.Getenv("ProgramFiles"), os.Getenv("ProgramFiles(x86)"),
+		drive + `\Program Files`, drive + `\Program Files (x86)`,
 	} {
 		if root != "" {
 			paths = append(paths, filepath.Join(root, path))
@@ -137,7 +138,9 @@ func chromiumCandidates(headless bool) []string {
 	case "darwin":
 		candidates = slices.Concat(candidates, macApplication("Chromium"), macApplication("Google Chrome"))
 	case "windows":
-		for _, app := range []string{`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
+		for _, app := range []string{
+			`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`,
+		} {
 			candidates = append(candidates, windowsProgram(app)...)
 		}
 	}

@@ -39,7 +39,8 @@ type launcher struct {
 
 func newLauncher(cfg config.Config, log *zap.Logger, progress io.Writer) *launcher {
 	// Chromium refuses to start its sandbox as root.
-	return &launcher{cfg: cfg, log: log, progress: progress, sandbox: cfg.BrowserType == "chromium" && cfg.BrowserEndpoint == "" && os.Geteuid() != 0}
+	sandbox := cfg.BrowserType == "chromium" && cfg.BrowserEndpoint == "" && os.Geteuid() != 0
+	return &launcher{cfg: cfg, log: log, progress: progress, sandbox: sandbox}
 }
 
 // launch is one driver, its browser and their folder.
@@ -90,7 +91,8 @@ func (l *launcher) launch(ctx context.Context) (*launch, error) {
 		return nil, err
 	}
 	l.log.Info("browser ready", zap.String("browser", l.cfg.BrowserType), zap.String("version", running.browser.Version()),
-		zap.String("path", cmp.Or(executable, publicEndpoint(l.cfg.BrowserEndpoint))), zap.Bool("sandbox", l.sandbox), zap.Int64("ms", time.Since(began).Milliseconds()))
+		zap.String("path", cmp.Or(executable, publicEndpoint(l.cfg.BrowserEndpoint))), zap.Bool("sandbox", l.sandbox),
+		zap.Int64("ms", time.Since(began).Milliseconds()))
 	return running, nil
 }
 
@@ -128,7 +130,8 @@ func (l *launcher) connect(ctx context.Context, running *launch, installed insta
 		}
 	}
 	client, err := running.driver.start(running.folder.path, installed.node, scriptSettings{
-		Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(), BrowserPIDFile: running.folder.browserPIDFile(), connects: served,
+		Version: driverVersion, Driver: installed.dir, Temp: running.folder.temp(),
+		BrowserPIDFile: running.folder.browserPIDFile(), connects: served,
 	})
 	if err != nil {
 		return err
@@ -137,7 +140,8 @@ func (l *launcher) connect(ctx context.Context, running *launch, installed insta
 		Chromium: chromium, Served: served, Devices: client.Devices,
 		TempDir: running.folder.temp(), Gone: running.gone, downloads: running.folder.downloads(),
 	}
-	engine := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}[l.cfg.BrowserType]
+	engines := map[string]playwright.BrowserType{"chromium": client.Chromium, "firefox": client.Firefox, "webkit": client.WebKit}
+	engine := engines[l.cfg.BrowserType]
 	switch {
 	case served:
 		browser.Browser, err = attach(ctx, l.cfg, func() (playwright.Browser, error) { return connectToServer(engine, l.cfg) })
