@@ -103,8 +103,12 @@ func kill(service *testkit.Service, role string) (killed int) {
 
 func mustKill(t *testing.T, service *testkit.Service, role string) {
 	t.Helper()
+	drivers := procs.InRole(service.PID, procs.Driver)
 	if kill(service, role) == 0 {
 		t.Fatalf("the service has no %s", role)
+	}
+	if role == procs.Driver { // Until it has died, scripts go past it to a page that still lives.
+		testkit.Eventually(t, "the driver to die", func() bool { return !drivers[0].Alive() })
 	}
 }
 
