@@ -2,25 +2,26 @@
 #   make run ARGS='--port 9000'
 #   make bench ARGS='--scenarios open,click --contenders browserd,agent-browser'
 #   make test PKG=./config TESTFLAGS='-run Load -v'
+#   make test RACE=1
 PKG ?= ./...
 # With -e, a broken package is listed too, and so fails its tests.
 PACKAGES = $(or $(shell go list -e -find $(PKG)),$(error no package matches $(PKG)))
 # The longest packages go first, so that none of them runs alone at the end.
-LONGEST := $(addprefix browserd/e2e/,lasting startup seeing people)
+LONGEST := $(addprefix browserd/e2e/,lasting people team acting startup seeing)
 E2E_PACKAGES = $(filter $(PACKAGES),$(LONGEST)) $(filter-out $(LONGEST),$(filter browserd/e2e/%,$(PACKAGES)))
 UNIT_PACKAGES = $(filter-out browserd/e2e/% browserd/bench/%,$(PACKAGES))
 # The linter runs vet's checks, so go test need not.
-GO_TEST := go test -count=1 -vet=off
-RACE_BINARY := $(CURDIR)/.cache/browserd-race
-# End-to-end tests are only clients, so the race detector goes in the service and not in them.
-E2E_TEST := TESTKIT_BINARY="$(RACE_BINARY)" $(GO_TEST)
+GO_TEST := go test -count=1 -vet=off -ldflags=-w
+# End-to-end tests are only clients, so with RACE set the race detector goes in the service and not in them.
+TEST_BINARY := $(CURDIR)/.cache/browserd-$(if $(RACE),race,test)
+E2E_TEST := TESTKIT_BINARY="$(TEST_BINARY)" $(GO_TEST)
 KUSTOMIZE_DIR := $(CURDIR)/.cache/kustomize
 SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
 .PHONY: build run test test-unit test-e2e test-apps test-slow test-browsers test-scaleout soak soak-short
 .PHONY: bench bench-go bench-editors bench-liveview bench-sight bench-files bench-capture bench-flood bench-gateway bench-pool
-.PHONY: lint lint-go lint-js cross docs race-binary browser apps browsers balancer compiler
+.PHONY: lint lint-go lint-js cross docs test-binary browser apps browsers balancer compiler
 
 build:
 	CGO_ENABLED=0 go build -o bin/ .
@@ -34,16 +35,16 @@ test: test-unit test-e2e
 test-unit: compiler browser
 	$(if $(UNIT_PACKAGES),GORACE=atexit_sleep_ms=0 $(GO_TEST) -race $(TESTFLAGS) $(UNIT_PACKAGES))
 
-test-e2e: race-binary testdata/node/node_modules/.package-lock.json
+test-e2e: test-binary testdata/node/node_modules/.package-lock.json
 	$(if $(strip $(E2E_PACKAGES)),$(E2E_TEST) $(TESTFLAGS) $(E2E_PACKAGES))
 
-test-apps: race-binary apps
+test-apps: test-binary apps
 	$(E2E_TEST) -tags apps $(TESTFLAGS) ./e2e/gallery ./e2e/apps
 
 # These are the only tests that CI leaves out.
 test-slow: test-browsers test-scaleout soak-short
 
-test-browsers: race-binary browsers
+test-browsers: test-binary browsers
 	$(E2E_TEST) -tags browsers -run 'Firefox|Headed|FullChromium' $(TESTFLAGS) ./e2e/browsers ./e2e/files
 
 # Three services and sixty contexts are too slow under the race detector.
@@ -118,9 +119,9 @@ docs:
 	mv .cache/methods.md docs/methods.md
 
 # It is linked without debugging information, which race reports do not need.
-race-binary: compiler browser
-	go build -race -ldflags=-w -o "$(RACE_BINARY)" .
-	"$(RACE_BINARY)" install
+test-binary: compiler browser
+	go build $(if $(RACE),-race) -ldflags=-w -o "$(TEST_BINARY)" .
+	"$(TEST_BINARY)" install
 
 # Away from apt, browserd finds or fetches a browser by itself.
 browser:

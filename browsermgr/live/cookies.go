@@ -25,7 +25,7 @@ func readingCookies[T any](ctx context.Context, s *Session, call func() (T, erro
 }
 
 // Cookies returns all cookies. The driver is asked only where Chromium cannot be.
-func (s *Session) Cookies(ctx context.Context, _ ...string) (cookies []checkpoint.Cookie, err error) {
+func (s *Session) Cookies(ctx context.Context) (cookies []checkpoint.Cookie, err error) {
 	if id := s.knownContextID(); id != "" {
 		return s.readCookiesDirectly(ctx, id)
 	}

@@ -77,7 +77,7 @@ func (p *Page) onClose() {
 		return
 	}
 	go func() {
-		if _, err := s.Cookies(context.Background(), "http://localhost"); err != nil {
+		if _, err := s.Cookies(context.Background()); err != nil {
 			p.end(crashed("the browser"))
 			return
 		}

@@ -32,7 +32,7 @@ const (
 // Source is the part of a live.Session that checkpoints are read from.
 type Source interface {
 	Done() <-chan struct{}
-	Cookies(ctx context.Context, urls ...string) ([]checkpoint.Cookie, error)
+	Cookies(ctx context.Context) ([]checkpoint.Cookie, error)
 	ReadStalePages(ctx context.Context)
 	ReadLeftOrigins(ctx context.Context)
 	ReadStorage(ctx context.Context, jar *checkpoint.Jar, afterWebStorage func()) error

@@ -95,7 +95,7 @@ func (f *fake) Notify(format string, args ...any) {
 	f.locked(func() { f.notices = append(f.notices, fmt.Sprintf(format, args...)) })
 }
 
-func (f *fake) Cookies(ctx context.Context, _ ...string) ([]checkpoint.Cookie, error) {
+func (f *fake) Cookies(ctx context.Context) ([]checkpoint.Cookie, error) {
 	now := f.note(&f.cookieReads)
 	return []checkpoint.Cookie{{Name: "login", Value: now.cookie}}, f.delay(ctx, now.cookieDelay)
 }
