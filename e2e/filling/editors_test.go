@@ -46,7 +46,7 @@ func TestFailedFillLeavesTheOldContentOrSaysThatItDidNot(t *testing.T) {
 	testkit.Contains(t, p.Fail("element.fill", P{"target": "#digits", "value": "1a"}, "value_rejected").String(),
 		"did not take its old text back", `"restored":false`)
 
-	late := p.Fail("element.fill", P{"target": "#slow", "value": strings.Repeat("x", 200), "mode": "keys", "timeout": 700}, "timeout")
+	late := p.Fail("element.fill", P{"target": "#slow", "value": strings.Repeat("x", 200), "mode": "keys", "timeout": 1000}, "timeout")
 	testkit.Equal(t, p.eval("slow.value"), "old")
 	testkit.Contains(t, late.String(), `"restored":true`)
 }
@@ -72,6 +72,7 @@ func TestUnknownEditorIsPastedIntoAndReadAsPartial(t *testing.T) {
 		}
 		p.Fail("element.fill", P{"target": target, "replace": "i", "value": "x"}, "not_actionable")
 	}
+	p.Fail("element.fill", P{"target": "body", "value": "x"}, "ambiguous")
 	testkit.Contains(t, p.Call("element.fill", P{"target": "#pane", "value": "\n  three", "append": true}).String(), "not checked")
 	testkit.Equal(t, p.eval("text"), "one\ntwo\n  three")
 	p.fill(t, labelled("Code", "if (n) {\n    a();\n}"))

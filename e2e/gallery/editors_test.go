@@ -81,9 +81,9 @@ func TestCodeEditorsAreReadAndChangedWhole(t *testing.T) {
 
 func TestEditThatTimesOutIsTakenBack(t *testing.T) {
 	t.Parallel()
-	client := open(t, "editors", "editor=codemirror5&lines=2")
-	evaluate(client, "state.busyFor = 700")
-	failure := client.Fail("element.fill", P{"target": "#box", "value": "new", "timeout": 600, "observe": false}, "timeout")
+	client := open(t, "editors", "editor=codemirror5&input=contenteditable&lines=2")
+	evaluate(client, "state.busyFor = 1100")
+	failure := client.Fail("element.fill", P{"target": "#box", "value": "new", "timeout": 1000, "observe": false}, "timeout")
 	testkit.Contains(t, failure.String(), `"restored":true`)
 	testkit.Equal(t, stateText(t, client, "text"), "const line1 = 1;\nconst line2 = 2;")
 }
@@ -105,6 +105,8 @@ func TestRichEditorsKeepTheFormattingThatAnEditLeaves(t *testing.T) {
 				`value="Report\nThe bold claim stands.\nAn aside ends it." (3 lines)`)
 
 			bolder := strings.Replace(original, "claim", "idea", 1)
+			testkit.Equal(t, client.Call("page.read", P{"target": "textbox", "by": "role", "format": "text"}).Str("content"),
+				"Report\nThe bold claim stands.\nAn aside ends it.")
 			fill(P{"replace": "claim", "value": "idea"}, bolder)
 			fill(P{"value": "\nOne\nTwo", "append": true}, bolder+"<p>One</p><p>Two</p>")
 			evaluate(client, "void state.undo()")

@@ -24,6 +24,9 @@ import { setOf } from './words.js';
 
 const SET_TYPES = setOf('date time datetime-local month week color range');
 
+/** @type {(holder: Element) => Element[]} */
+const editorsIn = (holder) => elementsBelow(holder).filter((inner) => isField(inner) && visualOf(inner) && kindOf(inner) === 'editor');
+
 /**
  * @param {Element} element
  * @returns {Element} The field that a label, a web component, a wrapper or a question stands for, or else the element.
@@ -42,7 +45,7 @@ export function fieldOf(element) {
   }
   if (isField(element) || ['option', 'tree'].includes(roleOf(element))) return element;
   const fields = elementsBelow(element).filter((inner) => isField(inner) && visualOf(inner));
-  const editors = fields.filter((inner) => kindOf(inner) === 'editor');
+  const editors = editorsIn(element);
   if (editors.length === 1) return editors[0];
   if (editors.length) return element;
   const main = fields.find((inner) => inner.localName === 'select' || roleOf(inner) === 'combobox');
@@ -123,6 +126,10 @@ function editorKindOf(field) {
 export const inspectField = ({ itself }, element) => {
   collectListeners();
   const field = itself ? element : compositeOf(element) ?? fieldOf(element);
+  const editors = kindOf(field) ? [] : editorsIn(field);
+  if (editors.length > 1) {
+    throw new CommandError('ambiguous', `the target holds ${editors.length} editors`, 'Take a snapshot, and use the ref of one.');
+  }
   const asGroup = foundAsGroup.delete(field) && isToggle(field);
   const input = /** @type {HTMLInputElement} */ (field);
   return {

@@ -3,7 +3,7 @@
 import { cached } from './core.js';
 import { choiceBeside } from './display.js';
 import { boxOf, childrenOf, isElement, isVisible, layoutOf, styleOf } from './dom.js';
-import { isOpaqueEditor, modelOf } from './editors.js';
+import { codeFieldOf, isOpaqueEditor, modelOf } from './editors.js';
 import { MAX_NAME_CHARS, NAMED_BY_CONTENT, nameOf, placeholderOf } from './names.js';
 import { hasPlainText } from './refs.js';
 import { CELL_ROLES, FIELDS, NATIVE_CONTROLS, hasOwnLabel, roleOf, selectBehind, shownRole, visualOf } from './roles.js';
@@ -96,7 +96,7 @@ export function rowText(row) {
   if (row.querySelector('table, h1, h2, h3, h4, form, iframe, pre, [role=table], [role=grid]')) return undefined;
   if (row.matches(':only-child') && row.querySelector('p + p')) return undefined;
   if (cells.length === 1 && spanOf(cells[0], 'colspan') > 1 && row.querySelector(NATIVE_CONTROLS)) return undefined;
-  let texts = cells.map((cell) => textOf(cell, maxCellChars)
+  let texts = cells.map((cell) => textOf(cell, maxCellChars, (inner) => codeFieldOf(inner) !== null)
     || (cell.querySelector('img') && !cell.querySelector(NATIVE_CONTROLS) ? nameOf(cell) : ''));
   if (texts.some((text) => text.length >= maxCellChars - 1)) return undefined;
   if (row.querySelector(FIELDS) && !hasPlainText(row)) texts = texts.map((text, index) => text || heldText(cells[index]));

@@ -103,7 +103,7 @@ export const roleOf = cached((element) => {
   if (!stated || isFrame(element)) return mirrorsToggle(element) ? '' : implicitRole(element);
   if (stated === 'textbox' && displaysChoice(element)) return '';
   if (stated !== 'none' && stated !== 'presentation' && stated !== 'generic') return stated;
-  return element.matches(NATIVE_CONTROLS) ? implicitRole(element) : '';
+  return element.matches(NATIVE_CONTROLS) || isEditor(element) ? implicitRole(element) : '';
 });
 
 /** @type {(element: Element) => boolean} */

@@ -36,6 +36,14 @@ func (a *Action) noteTaken(f field, value string) {
 	a.readBack = FilledValue{action: a, node: f.node, value: value}
 }
 
+// TakeBack restores an editor whose call ran out of time after the edit, and adds that to the failure.
+func (h FilledValue) TakeBack(ctx context.Context, failure error) error {
+	if !h.editor {
+		return failure
+	}
+	return h.action.restoreAfter(ctx, failure, field{node: h.node}.restoreEditor)
+}
+
 // SameField reports whether both are of one field.
 func (h FilledValue) SameField(other FilledValue) bool { return h.node == other.node }
 

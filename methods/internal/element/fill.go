@@ -38,6 +38,7 @@ func fill(env *scope.Env) *registry.Method {
 			}
 		}
 		var lost error
+		var readBack act.FilledValue
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
 			var field browsermgr.Node
 			err := a.On(ctx, p.Target, func(node browsermgr.Node) (err error) {
@@ -48,11 +49,14 @@ func fill(env *scope.Env) *registry.Method {
 			if err == nil && p.Submit {
 				filled.Value, err = a.SubmitFilled(ctx, field, filled.Value)
 			} else if err == nil && p.Observe && p.Expect == nil {
-				readBack := a.Filled(ctx, field)
+				readBack = a.Filled(ctx, field)
 				a.AfterSettle = func() { lost = readBack.Verify(ctx) }
 			}
 			return err
 		})
+		if err != nil && ctx.Err() != nil {
+			return filled, readBack.TakeBack(ctx, err)
+		}
 		if err == nil && lost != nil {
 			return filled, fault.From(lost).With("changes", filled.Changes)
 		}

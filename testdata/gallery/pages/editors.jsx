@@ -27,7 +27,7 @@ const editors = {
     return { undo: () => editor.trigger('', 'undo'), lock: () => editor.updateOptions({ readOnly: true }), top: () => editor.getScrollTop() };
   },
   codemirror5(box) {
-    const editor = CodeMirror(box, { value: text, lineNumbers: true });
+    const editor = CodeMirror(box, { value: text, lineNumbers: true, inputStyle: query.get('input') ?? 'textarea' });
     editor.on('changes', () => changed(editor.getValue(), (now) => editor.setValue(now)));
     return { undo: () => editor.undo(), lock: () => editor.setOption('readOnly', true), top: () => editor.getScrollInfo().top };
   },
