@@ -20,7 +20,7 @@ SCALEOUT_PATH := $(PATH):/usr/sbin:$(KUSTOMIZE_DIR)/bin
 NODE_TOOLS := tools/node_modules/.bin
 
 .PHONY: build run test test-unit test-e2e test-apps test-slow test-browsers test-scaleout soak soak-short
-.PHONY: bench bench-go bench-editors bench-liveview bench-sight bench-files bench-capture bench-flood bench-gateway bench-pool
+.PHONY: bench bench-go bench-editors bench-liveview bench-sight bench-files bench-capture bench-flood bench-gateway bench-pool bench-grids
 .PHONY: lint lint-go lint-js cross docs test-binary browser apps browsers balancer compiler
 
 build:
@@ -57,7 +57,7 @@ bench: build browser bench/peers/node_modules/.package-lock.json
 	bin/browserd install
 	node bench/peers/main.js $(ARGS)
 
-bench-go: bench-editors bench-sight bench-files bench-capture bench-flood bench-gateway bench-liveview bench-pool
+bench-go: bench-editors bench-sight bench-files bench-capture bench-flood bench-gateway bench-liveview bench-pool bench-grids
 
 bench-liveview: build browser
 	bin/browserd install
@@ -70,6 +70,10 @@ bench-sight: build browser apps
 bench-editors: build browser apps
 	bin/browserd install
 	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 5x $(TESTFLAGS) ./bench/editors
+
+bench-grids: build browser apps
+	bin/browserd install
+	TESTKIT_BINARY="$(CURDIR)/bin/browserd" go test -run '^$$' -bench . -benchtime 1x $(TESTFLAGS) ./bench/grids
 
 bench-gateway: build browser
 	bin/browserd install

@@ -7,6 +7,7 @@ import (
 	"browserd/methods/internal/clipboard"
 	"browserd/methods/internal/contexts"
 	"browserd/methods/internal/element"
+	"browserd/methods/internal/extract"
 	"browserd/methods/internal/files"
 	"browserd/methods/internal/form"
 	"browserd/methods/internal/frame"
@@ -31,6 +32,7 @@ type Env = scope.Env
 func All(env *Env) []*registry.Method {
 	return slices.Concat(
 		page.Methods(env),
+		extract.Methods(env),
 		element.Methods(env),
 		input.Methods(env),
 		clipboard.Methods(env),

@@ -57,6 +57,7 @@ type SnapshotLines struct {
 	// Unvisited is roughly how many elements lie beyond the budget.
 	Unvisited int
 	HumanOnly []string
+	Lists     []PartialList
 	// HasInvalidFields is set if TakeValidation may have messages.
 	HasInvalidFields bool
 }
@@ -74,6 +75,7 @@ type Tree struct {
 	Tokens     []string
 	Room       int
 	Stopped    bool
+	Lists      []PartialList
 	// OpaqueEditors are the fields of the editors of which only the drawn text was read.
 	OpaqueEditors []int
 }

@@ -150,7 +150,11 @@ func (f field) read(path string, raw json.RawMessage) (any, error) {
 	case "object":
 		var members object
 		if json.Unmarshal([]byte(spelled), &members) == nil && members != nil {
-			return f.readObject(path, members)
+			value, err := f.readObject(path, members)
+			if f.ordered {
+				value = json.RawMessage(spelled)
+			}
+			return value, err
 		}
 		if quoted && f.shorthand != "" {
 			return f.readObject(path, object{f.shorthand: raw})

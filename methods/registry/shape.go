@@ -23,6 +23,7 @@ type shape struct {
 	fields    []field // of a struct
 	elem      *shape  // of a slice or map
 	scalars   bool    // numbers and booleans count as strings
+	ordered   bool    // an object's keys keep their order
 	camelCase bool
 	shorthand string
 }
@@ -43,6 +44,8 @@ func shapeOf(t reflect.Type) *shape {
 		return &shape{}
 	case reflect.TypeFor[Text]():
 		return &shape{kind: "string", scalars: true}
+	case reflect.TypeFor[OrderedTexts]():
+		return &shape{kind: "object", elem: &shape{kind: "string"}, ordered: true}
 	case reflect.TypeFor[[]byte]():
 		return &shape{kind: "string"}
 	}

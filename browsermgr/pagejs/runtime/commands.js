@@ -24,6 +24,7 @@ import {
   isHovered,
 } from './pointer.js';
 import { readTree, rememberMatches } from './reading.js';
+import { isTurnedOff } from './records.js';
 import { resolveRef } from './refs.js';
 import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark } from './screenshot.js';
 import { findScroller, scrollElement, scrollPosition } from './scroll.js';
@@ -32,6 +33,8 @@ import { settle, takeValidation } from './settle.js';
 import { readSegments, focusSegment } from './segments.js';
 import { inspectSlider, sliderValue, numberLimits } from './slider.js';
 import { snapshot } from './snapshot.js';
+import { beginSweep, stepSweep, revealCell, endSweep } from './sweep.js';
+import { liesInRows } from './virtual.js';
 import { webStorage, restoreStorage, readStorage, writeStorage, clearStorage } from './webstorage.js';
 
 export const commands = {
@@ -60,5 +63,6 @@ export const commands = {
   documentOrigin, markSecret, insertSecret,
   settle, takeValidation,
   snapshot,
+  beginSweep, stepSweep, revealCell, endSweep, liesInRows, isTurnedOff,
   webStorage, restoreStorage, readStorage, writeStorage, clearStorage,
 };

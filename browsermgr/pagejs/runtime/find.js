@@ -95,7 +95,7 @@ function labelTexts(element) {
  * @param {Query} query
  * @returns {[Element, number][]} Every match with how well it fits.
  */
-function matchesOf({ by, target, name, exact }) {
+export function matchesOf({ by, target, name, exact }) {
   const fit = textMatcher(by === 'role' ? name ?? '' : target, exact);
   /** @type {(rank: (element: Element) => number) => [Element, number][]} */
   const ranked = (rank) => pageElements().map((element) => /** @type {[Element, number]} */ ([element, rank(element)]))

@@ -14,6 +14,7 @@ import {
 import { frameMark } from './snapshot.js';
 import { MASK, checkedState, headingLevel, isField, isSecret, isToggle, shownValue, valueOf } from './states.js';
 import { collapseSpace, comparable, hasWords, textOf } from './text.js';
+import { partialListsIn, reportList } from './virtual.js';
 import { setOf } from './words.js';
 
 /** Separates the parts of a token. JSON carries it in one byte, and no caller is ever shown it. */
@@ -228,8 +229,9 @@ export const readTree = ({ purpose, room, ids: wanted }) => {
     if (!editor || !editors.has(editor)) reading.read(editor || root);
     if (editor) editors.add(editor);
   }
+  const lists = roots.flatMap((root) => (root ? partialListsIn(root) : [])).map(reportList);
   const { tokens, stopped, opaqueEditors } = reading;
-  return { url: location.href, title: document.title, tokens, room: reading.room, stopped, opaqueEditors };
+  return { url: location.href, title: document.title, lists, tokens, room: reading.room, stopped, opaqueEditors };
 };
 
 /**

@@ -4,12 +4,14 @@ import { boxOf, closestWhere, elementsBelow, isFrame, isVisible, pageElements, p
 import { codeEditorOf, codeFieldAround, scrollEditor } from './editors.js';
 import { topModal } from './modal.js';
 import { recordRef } from './refs.js';
-import { watchPage } from './settle.js';
+import { nextFrame, watchPage } from './settle.js';
+import { rootScroller } from './virtual.js';
+import { hidesOverflow, scrollsByWheel, shiftOf, turnWheel } from './wheel.js';
 
 /** @typedef {'x' | 'y'} Axis */
 
-/** @returns {Element} */
-const rootScroller = () => document.scrollingElement ?? document.documentElement;
+/** @type {WeakMap<Element, boolean>} For a box that was last scrolled by the wheel, whether that moved it. */
+const movedByWheel = new WeakMap();
 
 /** @type {(element: Element, axis: Axis) => number} */
 const scrollRange = (element, axis) => Math.max(axis === 'x' ? element.scrollWidth - element.clientWidth
@@ -67,7 +69,21 @@ function mainScroller(axis) {
   const [slack, largePane] = [120, 0.4];
   if (scrollsAlong(root, axis) && scrollRange(root, axis) > slack) return root;
   const pane = largestScroller(pageElements(), axis);
-  return pane && (!scrollsAlong(root, axis) || viewportShare(pane) > largePane) ? pane : root;
+  if (!scrollsAlong(root, axis)) return pane ?? wheelBoxAmong(pageElements(), axis) ?? root;
+  return pane && viewportShare(pane) > largePane ? pane : root;
+}
+
+/**
+ * @param {Element[]} candidates
+ * @param {Axis} axis
+ * @returns {Element | undefined} The innermost of the largest boxes that only the wheel moves.
+ */
+function wheelBoxAmong(candidates, axis) {
+  const maxTried = 8;
+  const boxes = axis === 'y' ? candidates.filter((box) => hidesOverflow(box) && isVisible(box)) : [];
+  const overflowing = (/** @type {Element} */ box) => Number(scrollRange(box, 'y') > 0 || shiftOf(box) > 0);
+  return boxes.reverse().sort((a, b) => overflowing(b) - overflowing(a) || viewportShare(b) - viewportShare(a)).slice(0, maxTried)
+    .find(scrollsByWheel);
 }
 
 /**
@@ -86,8 +102,9 @@ export const findScroller = ({ axis }, element) => {
   let found;
   if (editor) found = scrollEditor(editor) ? editor : largestScroller(elementsBelow(editor), axis) ?? mainScroller(axis);
   else if (!element || element === document.body || element === document.documentElement) found = mainScroller(axis);
-  else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis) ?? closestWhere(element, scrolls)
-    ?? rootScroller();
+  else found = isPane(element) ? element : largestScroller(elementsBelow(element), axis)
+    ?? wheelBoxAmong([element, ...elementsBelow(element)], axis)
+    ?? closestWhere(element, (box) => scrolls(box) || (axis === 'y' && scrollsByWheel(box))) ?? rootScroller();
   return { id: recordRef(found), frame: isFrame(found) };
 };
 
@@ -109,7 +126,7 @@ function scrollSpan(scroller, axis) {
  * @param {{direction: string, amount: number, x: number | null, y: number | null}} args
  * @param {Element} scroller
  */
-export const scrollElement = ({ direction, amount, x, y }, scroller) => {
+export const scrollElement = async ({ direction, amount, x, y }, scroller) => {
   watchPage(scroller);
   // A step leaves some of the old view in sight.
   const step = 0.85;
@@ -126,9 +143,30 @@ export const scrollElement = ({ direction, amount, x, y }, scroller) => {
     Object.assign(moves, { top: { top: -editor.maxY }, bottom: { top: editor.maxY } });
     const { left = 0, top = 0 } = moves[direction] ?? {};
     scrollEditor(scroller, { x: x ?? editor.x + left, y: y ?? editor.y + top });
+  } else if (hidesOverflow(scroller) && !scrollsAlong(scroller, 'x')) {
+    const far = 1e7;
+    const by = { top: -far, bottom: far }[direction] ?? (direction ? moves[direction].top ?? 0 : (y ?? 0) - wheelPosition(scroller));
+    await scrollByWheel(scroller, by);
   } else if (direction) scroller.scrollBy({ ...moves[direction], behavior: 'instant' });
   else scroller.scrollTo({ left: x ?? undefined, top: y ?? undefined, behavior: 'instant' });
 };
+
+/** @type {(box: Element) => number} */
+const wheelPosition = (box) => box.scrollTop + shiftOf(box);
+
+/**
+ * @param {Element} box
+ * @param {number} by
+ */
+async function scrollByWheel(box, by) {
+  const state = () => `${wheelPosition(box)} ${box.textContent}`;
+  const before = state();
+  const taken = turnWheel(box, 0, by);
+  await nextFrame();
+  if (state() === before) await nextFrame();
+  if (!taken && state() === before && !shiftOf(box)) box.scrollBy({ top: by, behavior: 'instant' });
+  movedByWheel.set(box, state() !== before);
+}
 
 /**
  * @param {{axis: Axis, backward: boolean}} args The direction in which atEnd is meant.
@@ -140,6 +178,12 @@ export const scrollPosition = ({ axis, backward }, scroller) => {
     const [x, y, maxX, maxY] = [editor.x, editor.y, editor.maxX, editor.maxY].map((length) => Math.max(Math.round(length), 0));
     const [at, most] = axis === 'x' ? [x, maxX] : [y, maxY];
     return { x, y, maxX, maxY, atEnd: backward ? at <= 1 : at >= most - 1, document: false };
+  }
+  if (movedByWheel.has(scroller)) {
+    const [y, maxY] = [Math.round(wheelPosition(scroller)), Math.max(scrollRange(scroller, 'y'), shiftOf(scroller))];
+    // A list that only swaps the content of its rows has no extent, so its end shows by a turn that changes nothing.
+    const measured = maxY > scroller.clientHeight / 2 && (backward ? y <= 1 : y >= maxY - 1);
+    return { x: 0, y, maxX: 0, maxY, atEnd: measured || !movedByWheel.get(scroller), document: false };
   }
   const { at, least, most } = scrollSpan(scroller, axis);
   return {

@@ -8,6 +8,7 @@ import { collectListeners, isControl, roleOf } from './roles.js';
 import { activity } from './settle.js';
 import { headingLevel } from './states.js';
 import { quoted } from './text.js';
+import { distinctLists, listAround, reportList } from './virtual.js';
 import { Walk } from './walk.js';
 /** @import { Line, WalkOptions } from './walk.js' */
 
@@ -78,6 +79,8 @@ function walkPart(walk, target) {
 export const snapshot = (options, target) => {
   collectListeners();
   const walk = new Walk(options);
+  const around = document.documentElement && listAround(target ?? document.documentElement);
+  if (around) walk.lists.set(around.element, around);
   if (target) walkPart(walk, target);
   else if (options.view === 'surface' && document.documentElement && !topModal()) walkPart(walk, surface());
   else if (options.view === 'surface' && topModal()) walkModal(walk, /** @type {Element} */ (topModal()));
@@ -91,6 +94,7 @@ export const snapshot = (options, target) => {
     lines: walk.lines.map(({ depth, head, tail, element }) => [
       depth, element ? recordRef(element) : 0, element && isFrame(element) ? frameMark(element) : '', head, tail,
     ].join('\n')),
+    lists: distinctLists([...walk.lists.values()]).map(reportList),
     hasInvalidFields: activity.invalidFields.size > 0,
     unvisited: walk.stopped ? Math.max((target ?? document).getElementsByTagName('*').length - walk.visited, 1) : 0,
     humanOnly: [...new Set([...walk.humanOnly, ...humanOnlyKinds()])].filter((kind) => options.humanOnly.includes(kind)),

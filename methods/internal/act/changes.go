@@ -14,6 +14,7 @@ import (
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/scope"
 	"browserd/methods/internal/snapshot"
+	"browserd/methods/registry"
 )
 
 const (
@@ -198,6 +199,7 @@ type Navigation struct {
 	Snapshot         *string  `json:"snapshot,omitempty"`
 	SecurityControls []string `json:"security_controls,omitempty"`
 	budget.Cut
+	registry.Coverage
 	// Changes holds what else happened, such as a dialog or errors.
 	Changes *Changes `json:"changes,omitempty"`
 }

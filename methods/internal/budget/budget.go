@@ -84,7 +84,7 @@ func Next(ctx context.Context, s *scope.Scope, p Params) (part string, cut Cut, 
 	if whole == nil || whole.list != nil || !whole.startsCharacter(offset) {
 		return "", Cut{}, errNotKept
 	}
-	whole.repeatGaps(s)
+	defer whole.repeatGaps(s) // More may find further ones.
 	limit := p.Limit(s.Env)
 	if _, beyond := text.Cut(whole.Content[offset:], limit); beyond == "" && whole.More != nil {
 		more, err := whole.More(ctx)

@@ -41,7 +41,7 @@ type Found struct {
 // Find looks a target up once, in the page and its frames, and describes up to limit matches. The
 // target is not a ref.
 func Find(ctx context.Context, s *scope.Scope, target Target, limit int) (Found, error) {
-	q, err := target.query()
+	q, err := target.Query()
 	if err != nil {
 		return Found{}, err
 	}

@@ -167,7 +167,7 @@ func (l Locator) find(ctx context.Context, limit int) (Found, error) {
 	if !l.First {
 		return Find(ctx, l.Scope, l.Target, limit)
 	}
-	q, err := l.Target.query()
+	q, err := l.Target.Query()
 	if err != nil {
 		return Found{}, err
 	}
@@ -200,7 +200,7 @@ func (l Locator) follow(ctx context.Context) (Match, error) {
 }
 
 func (l Locator) withSimilar(ctx context.Context, missing *fault.Error) error {
-	q, _ := l.Target.query()
+	q, _ := l.Target.Query()
 	root, err := Root(ctx, l.Scope)
 	if err != nil {
 		return missing

@@ -51,7 +51,8 @@ func (t Target) String() string {
 	return described
 }
 
-func (t Target) query() (pagejs.FindArgs, error) {
+// Query returns a target that is not a ref as the page looks it up.
+func (t Target) Query() (pagejs.FindArgs, error) {
 	q := pagejs.FindArgs{By: t.By, Target: t.Target, Name: t.Name, Exact: t.Exact}
 	switch {
 	case strings.TrimSpace(t.Target) == "":

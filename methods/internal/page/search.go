@@ -2,6 +2,8 @@ package page
 
 import (
 	"context"
+	"encoding/json"
+	"time"
 
 	"browserd/browsermgr"
 	"browserd/internal/fault"
@@ -9,12 +11,15 @@ import (
 	"browserd/methods/internal/locate"
 	"browserd/methods/internal/reading"
 	"browserd/methods/internal/scope"
+	"browserd/methods/internal/sweep"
 	"browserd/methods/registry"
 )
 
 type searchParams struct {
 	Text  registry.Text `json:"text" tip:"Ignores case and accents" doc:"Words to find, whatever their case, accents and spacing."`
 	Regex string        `json:"regex" tip:"RE2, instead of text; (?i) ignores case" doc:"Instead of text: an RE2 expression. (?i) ignores case; ^ and $ are the ends of a block or line."`
+
+	Scroll bool `json:"scroll" tip:"Through virtual lists too" doc:"Also go through virtual lists, both ways. The first match in one is left in view, with a ref."`
 
 	locate.Target `required:"false"`
 	budget.Params
@@ -39,7 +44,14 @@ func search(env *scope.Env) *registry.Method {
 		Details: "It covers what is rendered, in frames and shadow content too, with the names, values and options of controls but " +
 			"never a password. " +
 			"The ref is of the control that the match is in or labels, or else of its block. A match in a table comes with its row. " +
-			"Repeats within one sentence of one element count once."}
+			"Repeats within one sentence of one element count once. With `scroll` the default time-out is 150 seconds longer.",
+		ExtraTime: func(encoded []byte) time.Duration {
+			var p searchParams
+			if json.Unmarshal(encoded, &p) == nil && p.Scroll {
+				return sweep.ExtraTime
+			}
+			return 0
+		}}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p searchParams) (searchResult, error) {
 		found, cut, err := searchPage(ctx, s, p)
 		if err != nil {
@@ -50,6 +62,9 @@ func search(env *scope.Env) *registry.Method {
 			result.Matches[i], result.Count = match.Match, match.count
 		}
 		present, err := reading.GiveRefs(ctx, result.Matches)
+		if p.Scroll && ctx.Err() != nil {
+			return result, nil // It gives what it has, and has said so.
+		}
 		if err == nil && !present {
 			s.Call.Notice("The matches without a ref have left the page since the search.")
 		}
@@ -74,6 +89,9 @@ func searchPage(ctx context.Context, s *scope.Scope, p searchParams) ([]counted,
 		return nil, budget.Cut{}, err
 	}
 	matches, count, err := tree.Search(ctx, pattern)
+	if err == nil && p.Scroll {
+		matches, count, err = searchLists(ctx, s, tree, pattern, matches, count)
+	}
 	if err != nil {
 		return nil, budget.Cut{}, err
 	}

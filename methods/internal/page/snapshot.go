@@ -45,6 +45,9 @@ func takeSnapshot(env *scope.Env) *registry.Method {
 			look = snapshot.Changes
 		}
 		shot, err := look(ctx, s, snapshot.Options{View: p.View, Boxes: p.Boxes, Root: root}, p.Limit(env))
+		for _, gap := range shot.Gaps {
+			s.Call.Partial("%s", gap)
+		}
 		switch {
 		case err != nil:
 		case shot.Fresh:

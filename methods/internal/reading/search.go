@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// maxMatches bounds the matches that are kept. More are only counted.
-	maxMatches = 20_000
+	// MaxMatches bounds the matches that are kept. More are only counted.
+	MaxMatches = 20_000
 	// reach is how many characters of a sentence are shown on each side of a match.
 	reach           = 140
 	maxMatchedChars = 300
@@ -30,6 +30,8 @@ type Match struct {
 	Text    string `json:"text"`
 	Section string `json:"section,omitempty"`
 	Ref     string `json:"ref,omitempty"`
+	List    string `json:"list,omitempty" doc:"The virtual list that scroll found it in."`
+	Row     int    `json:"row,omitempty" doc:"Its row in that list, from 1."`
 
 	document browsermgr.Node
 	// holders are the elements that the matched text is in.
@@ -59,7 +61,7 @@ func (t *Tree) Search(ctx context.Context, pattern Pattern) (matches []Match, co
 		}
 		before, after := sentenceBefore(content[:start]), sentenceAfter(content[start:], end-start)
 		lastHolder, shownTo = first.holder, end+len(strings.TrimSuffix(after, "…"))
-		if count++; count > maxMatches {
+		if count++; count > MaxMatches {
 			continue
 		}
 		if _, known := sections[first.section]; !known {
@@ -77,8 +79,8 @@ func (t *Tree) Search(ctx context.Context, pattern Pattern) (matches []Match, co
 		}
 		matches = append(matches, match)
 	}
-	if count > maxMatches {
-		t.notice("Only the first %d matches can be listed. Narrow the search, or pass target.", maxMatches)
+	if count > MaxMatches {
+		t.notice("Only the first %d matches can be listed. Narrow the search, or pass target.", MaxMatches)
 	}
 	return matches, count, ctx.Err()
 }
@@ -132,7 +134,9 @@ func sentenceAfter(content string, offset int) string {
 func GiveRefs(ctx context.Context, matches []Match) (bool, error) {
 	byDocument := map[browsermgr.Node][]int{}
 	for i, match := range matches {
-		byDocument[match.document] = append(byDocument[match.document], i)
+		if match.List == "" { // The others have no element to give a ref to.
+			byDocument[match.document] = append(byDocument[match.document], i)
+		}
 	}
 	found := make([]int, len(matches))
 	for document, indexes := range byDocument {
@@ -159,5 +163,5 @@ func GiveRefs(ctx context.Context, matches []Match) (bool, error) {
 			matches[i].Ref = matches[i].document.With(id).Ref()
 		}
 	}
-	return !slices.Contains(found, 0), ctx.Err()
+	return !slices.ContainsFunc(matches, func(match Match) bool { return match.Ref == "" && match.List == "" }), ctx.Err()
 }

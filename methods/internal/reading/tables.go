@@ -98,7 +98,9 @@ func (t *Tree) layOut(table *node) grid {
 	g := grid{caption: table.name, texts: map[*node]string{}}
 	source := sourceRows(table)
 	placed, starts := t.place(source, g.texts)
-	columns := slices.Sorted(maps.Keys(starts))
+	columns := drawnColumns(source, placed, slices.Sorted(maps.Keys(starts)))
+	notDrawn := &node{tag: "td", role: "cell", children: []*node{{text: "(not drawn)"}}}
+	g.texts[notDrawn] = lineOf(notDrawn)
 	g.width = len(columns)
 	for i, places := range placed {
 		if len(places) == 0 {
@@ -109,7 +111,9 @@ func (t *Tree) layOut(table *node) grid {
 		}
 		row := make([]*node, g.width)
 		for j, column := range columns {
-			row[j] = places[column]
+			if row[j] = places[column]; row[j] == nil && source[i].isIndexed() && source[i].holdsData() {
+				row[j] = notDrawn
+			}
 		}
 		banner := g.width > 1 && !slices.ContainsFunc(row, func(cell *node) bool { return cell != row[0] })
 		if len(g.body) == 0 && (source[i].group.tag == "thead" || g.namesColumns(row) && (!banner || len(g.head) == 0)) {
@@ -121,10 +125,33 @@ func (t *Tree) layOut(table *node) grid {
 		}
 		g.body = append(g.body, row)
 	}
-	if total := table.number(0, "aria-rowcount"); total > len(source) {
-		t.partial("A grid says it has %d rows, of which %d are on the page. Scroll it or turn its pages for the rest.", total, len(source))
-	}
 	return g
+}
+
+// isIndexed reports whether the row's cells state their columns, as those of a grid do that draws only some.
+func (r sourceRow) isIndexed() bool {
+	return len(r.cells) > 0 && r.cells[0].number(0, "aria-colindex") > 0
+}
+
+func (r sourceRow) holdsData() bool {
+	return slices.ContainsFunc(r.cells, func(cell *node) bool { return cell.role != "columnheader" })
+}
+
+// drawnColumns leaves out the columns of which such a grid draws only the header.
+func drawnColumns(source []sourceRow, placed []map[int]*node, columns []int) []int {
+	drawn := map[int]bool{}
+	for i, places := range placed {
+		if !source[i].holdsData() {
+			continue
+		}
+		if !source[i].isIndexed() {
+			return columns
+		}
+		for column := range places {
+			drawn[column] = true
+		}
+	}
+	return slices.DeleteFunc(columns, func(column int) bool { return len(drawn) > 0 && !drawn[column] })
 }
 
 // place returns each row's cells by column, and the columns in which a cell starts. It fills texts.

@@ -102,6 +102,7 @@ type Tree struct {
 	// Notices are for the caller. Gaps are those that say what the copy, or what was made from it,
 	// lacks of the page, and so make a result partial.
 	Notices, Gaps []string
+	Lists         []List
 
 	url, title string
 	root       *node
@@ -171,6 +172,7 @@ func (t *Tree) add(ctx, frameCtx context.Context, roots []browsermgr.Node, purpo
 		return 0, err
 	}
 	t.url, t.title = reply.URL, text.Line(reply.Title)
+	t.addLists(document, reply.Lists)
 	if reply.Stopped {
 		t.partial("The page is too large to read to its end, so its last part is left out. Reach that part with target.")
 	}
@@ -249,7 +251,7 @@ func (t *Tree) fillFrames(ctx context.Context, frames []*node, purpose Purpose, 
 			}
 			continue
 		}
-		frames[i].children = inside.root.children
+		frames[i].children, t.Lists = inside.root.children, append(t.Lists, inside.Lists...)
 		for _, notice := range inside.Notices {
 			t.notice("%s", notice)
 		}

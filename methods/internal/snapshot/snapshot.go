@@ -33,6 +33,8 @@ type Snapshot struct {
 	// HasInvalidFields is set on a difference if the browser's own validation has messages, which
 	// no snapshot shows.
 	HasInvalidFields bool
+	// Gaps say what the page holds beyond a difference. A whole snapshot tells the call itself.
+	Gaps []string
 }
 
 // seenTrees holds what the caller last saw of a page, for each way of looking at it.
@@ -77,6 +79,9 @@ func Take(ctx context.Context, s *scope.Scope, options Options, limit int) (Snap
 }
 
 func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
+	for _, gap := range found.gaps {
+		s.Call.Partial("%s", gap)
+	}
 	paged := &budget.Text{Content: strings.TrimSuffix(render(found.lines), "\n")}
 	if found.unvisited > 0 {
 		paged.MoreSize = fmt.Sprintf("about %d more elements; page.search, target or view outline reach them quicker than the cursor",
@@ -92,6 +97,9 @@ func toSnapshot(s *scope.Scope, found *tree, limit int) Snapshot {
 			}
 			if kept := browsermgr.PageLocal[seenTrees](s.Page); kept.get(found.options) == found {
 				kept.store(completed(found, whole))
+			}
+			for _, gap := range whole.gaps {
+				s.Call.Partial("%s", gap) // The cursor's call repeats the gaps of this one.
 			}
 			return strings.TrimSuffix("\n"+render(found.rest(whole)), "\n"), nil
 		}
@@ -176,6 +184,7 @@ func Changes(ctx context.Context, s *scope.Scope, options Options, limit int) (S
 		s.Call.Notice("The last snapshot was cut, so the difference covers only the part that it had reached.")
 	}
 	shot := Snapshot{URL: now.url, Title: now.title, FormerURL: seen.url, FormerTitle: seen.title, HasInvalidFields: now.hasInvalidFields}
+	shot.Gaps = now.gaps
 	for _, kind := range now.humanOnly {
 		if !slices.Contains(seen.humanOnly, kind) {
 			shot.SecurityControls = append(shot.SecurityControls, kind)

@@ -13,6 +13,7 @@ import (
 	"browserd/browsermgr/pagejs"
 	"browserd/internal/text"
 	"browserd/methods/internal/locate"
+	"browserd/methods/internal/sweep"
 )
 
 const (
@@ -64,6 +65,8 @@ type tree struct {
 	unvisited        int
 	humanOnly        []string
 	hasInvalidFields bool
+	// gaps are the notices for what the page holds and the lines do not.
+	gaps []string
 }
 
 type walker struct {
@@ -82,6 +85,9 @@ func (w walker) walk(ctx, frameCtx context.Context, root browsermgr.Node) (*tree
 	found := &tree{
 		options: w.Options, document: root.Document, url: reply.URL, title: text.Line(reply.Title),
 		unvisited: reply.Unvisited, humanOnly: reply.HumanOnly, hasInvalidFields: reply.HasInvalidFields,
+	}
+	for _, list := range reply.Lists {
+		found.gaps = append(found.gaps, sweep.Gap(root, list))
 	}
 	var frames []frameLine
 	for _, encoded := range reply.Lines {
@@ -127,6 +133,7 @@ func (w walker) fillFrames(ctx context.Context, page *tree, frames []frameLine) 
 		owner, inside := &joined[len(joined)-1], insides[i]
 		if note := frameNote(frame, inside, errs[i]); note != "" {
 			owner.tail += " (" + note + ")"
+			page.gaps = append(page.gaps, "A frame is left out; its line says why.")
 			continue
 		}
 		depth := owner.depth + 1
@@ -134,7 +141,7 @@ func (w walker) fillFrames(ctx context.Context, page *tree, frames []frameLine) 
 			l.depth += depth
 			joined = append(joined, l)
 		}
-		page.humanOnly = append(page.humanOnly, inside.humanOnly...)
+		page.humanOnly, page.gaps = append(page.humanOnly, inside.humanOnly...), append(page.gaps, inside.gaps...)
 		if inside.unvisited > 0 {
 			page.unvisited += inside.unvisited + len(page.lines) - next
 			next = len(page.lines)

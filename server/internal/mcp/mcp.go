@@ -4,6 +4,7 @@ package mcp
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"strings"
 	"time"
 
@@ -140,25 +141,36 @@ func (f *Front) callTool(ctx context.Context, request *sdk.CallToolRequest) (*sd
 	ctx, cancel := wire.Until(ctx, peerOf(ctx).gone)
 	defer cancel()
 	if token := request.Params.GetProgressToken(); token != nil {
-		defer reportProgress(ctx, request.Session, token)()
+		var latest func() *registry.Progress
+		ctx, latest = registry.WatchProgress(ctx)
+		defer reportProgress(ctx, request.Session, token, latest)()
 	}
 	return render(f.calls.Call(ctx, f.callerOf(ctx, request), request.Params.Name, request.Params.Arguments)), nil
 }
 
-// reportProgress sends the seconds that a call has taken, which keeps clients
-// from giving up on it. Nothing is sent after stop has returned.
-func reportProgress(ctx context.Context, session *sdk.ServerSession, token any) (stop func()) {
+// reportProgress sends the seconds that a call has taken, which keeps clients from giving up on it,
+// or the counts of a call that reports some. Nothing is sent after stop has returned.
+func reportProgress(ctx context.Context, session *sdk.ServerSession, token any, latest func() *registry.Progress) (stop func()) {
 	stopping, stopped := make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(stopped)
 		ticker := time.NewTicker(progressInterval)
 		defer ticker.Stop()
-		for seconds := 1.0; ; seconds++ {
+		for sent := 0.0; ; {
 			select {
 			case <-stopping:
 				return
 			case <-ticker.C:
-				_ = session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: seconds})
+				note := &sdk.ProgressNotificationParams{ProgressToken: token, Progress: sent + 1}
+				if counts := latest(); counts != nil {
+					// MCP wants progress to rise with every notification, also while the count stands still.
+					note.Progress, note.Message = max(float64(counts.Done), sent+0.001), fmt.Sprintf("%d %s", counts.Done, counts.Noun)
+					if float64(counts.Total) >= note.Progress {
+						note.Total, note.Message = float64(counts.Total), fmt.Sprintf("%d of %d %s", counts.Done, counts.Total, counts.Noun)
+					}
+				}
+				sent = note.Progress
+				_ = session.NotifyProgress(ctx, note)
 			}
 		}
 	}()

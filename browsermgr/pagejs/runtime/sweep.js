@@ -1,0 +1,428 @@
+// Goes through a list from its first row to its last, one view at a time, so that no row is missed or
+// read twice. Go takes each step, and accepts its rows only once the page's requests have ended.
+
+import { CommandError, clearCaches, idOf, staleElement } from './core.js';
+import { closestWhere, parentOf, styleOf } from './dom.js';
+import { MAX_VALUE_CHARS, matchSource, rowSource } from './records.js';
+import { recordRef } from './refs.js';
+import { extentOf, rowExtent } from './rows.js';
+import { nextFrame } from './settle.js';
+import { drawnCells, rootScroller, setSizeOf, sideScrollerOf, viewOf } from './virtual.js';
+import { scrollsByWheel, shiftOf, turnWheel } from './wheel.js';
+/** @import { Query } from './find.js' */
+/** @import { Field, Source, Values } from './records.js' */
+/** @import { Row } from './rows.js' */
+/** @import { PartialList } from './virtual.js' */
+
+/**
+ * @typedef {object} Mark What a row is known by once its element may show another.
+ * @property {Element} element
+ * @property {number} index
+ * @property {number} top From the top of all that scrolls.
+ * @property {number} bottom
+ * @property {number} left
+ * @property {string} text
+ *
+ * @typedef {Mark & {values: Values}} ReadRow
+ */
+
+const MAX_STEP_ROWS = 2000;
+/** How many milliseconds are given to a list to draw, to rows that say they load, to blank or repeated rows, and to a feed to grow. */
+const WAIT = { draw: 1000, loading: 6000, blank: 2000, repeated: 700, growth: 1200, stated: 150 };
+const LOADING = /(^|\t)(loading|please wait|fetching|lädt|wird geladen|chargement|cargando|carregando|加载中|読み込み中)[^\t]{0,20}(…|\.\.\.)(\t|$)|^loading$/i;
+
+/** @type {(row: Row) => string} */
+const rawText = (row) => row.parts.map((part) => part.textContent).join('\t').slice(0, 500);
+
+class Sweep {
+  /**
+   * @param {Source} source
+   * @param {boolean} scroll
+   */
+  constructor(source, scroll) {
+    this.source = source;
+    this.scroll = scroll;
+    /** @type {Mark | null} The last row that Go has accepted. */
+    this.anchor = null;
+    /** @type {WeakSet<Element>} */
+    this.accepted = new WeakSet();
+    /** @type {ReadRow[]} The rows of the last step. */
+    this.offered = [];
+    /** @type {Set<string>} Texts that were waited on in vain, and so are taken as they are. */
+    this.lasting = new Set();
+    /** @type {Set<number>} */
+    this.keys = new Set();
+    this.count = 0;
+    this.started = false;
+    this.ended = false;
+    /** How far above the view the list draws, and how far the wheel has been turned. */
+    this.overscan = 0;
+    this.turned = 0;
+    const { rows, list } = source.look();
+    /** @type {PartialList | null} The list as it was last seen to lack rows or columns. */
+    this.list = list;
+    this.firstTotal = list?.total;
+    const inner = rows[rows.length >> 1]?.parts[0] ?? null;
+    const pans = (/** @type {Element} */ box) => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(styleOf(box).overflowY)
+      && !box.matches('html');
+    this.scroller = (scroll && inner && closestWhere(parentOf(inner), (box) => pans(box) || scrollsByWheel(box))) || rootScroller();
+    this.byWheel = this.scroller !== rootScroller() && !pans(this.scroller) && (shiftOf(this.scroller) > 0 || !this.followsScrollTop());
+    this.side = rows[rows.length >> 1]?.parts.map(sideScrollerOf).find(Boolean) ?? null;
+    this.home = { top: this.position(), left: this.side?.scrollLeft ?? 0 };
+  }
+
+  /** @returns {boolean} Whether a box that hides its overflow keeps room for all its rows, as one does that is moved by scrollTop. */
+  followsScrollTop() {
+    const content = this.scroller.firstElementChild;
+    return this.list !== null && this.scroller.scrollHeight > this.scroller.clientHeight * 1.5 && content !== null
+      && styleOf(content).transform === 'none';
+  }
+
+  position() {
+    return this.byWheel ? shiftOf(this.scroller) || this.turned : this.scroller.scrollTop;
+  }
+
+  /** @param {number} top */
+  moveTo(top) {
+    if (!this.byWheel) {
+      this.scroller.scrollTo({ top, behavior: 'instant' });
+      return;
+    }
+    const by = Math.max(top, -1e7) - this.position();
+    this.turned = Math.max(this.turned + by, 0);
+    turnWheel(this.scroller, 0, by);
+  }
+
+  async frame() {
+    await nextFrame();
+    clearCaches();
+    if (this.ended || !this.scroller.isConnected) throw staleElement();
+  }
+
+  /** @type {(row: Row) => Mark} */
+  mark = (row) => {
+    const [{ top, bottom, left }, origin] = [rowExtent(row), viewOf(this.scroller).top - this.position()];
+    return { element: row.parts[0], index: row.index, top: top - origin, bottom: bottom - origin, left, text: rawText(row) };
+  };
+
+  /**
+   * A row is known by its stated index or else by its place. Only if the list has moved its rows, as
+   * one does that measures them, is it known by its element or its text, which others may share.
+   * @param {Row[]} rows
+   * @param {Mark} known
+   * @returns {number} Where the row is among rows, or -1.
+   */
+  find(rows, known) {
+    if (known.index && rows[0]?.index) return rows.findIndex((row) => row.index === known.index);
+    const marks = rows.map(this.mark);
+    const distance = (/** @type {Mark} */ mark) => Math.abs(mark.top - known.top) + (this.list?.lacksColumns ? 0 : Math.abs(mark.left - known.left));
+    const same = marks.filter((mark) => mark.text === known.text).sort((a, b) => distance(a) - distance(b));
+    const nearby = same.filter((mark) => this.byWheel || !this.list || distance(mark) < this.scroller.clientHeight / 2);
+    const found = same.find((mark) => distance(mark) < 2) ?? nearby.find((mark) => mark.element === known.element) ?? nearby[0]
+      ?? marks.find((mark) => distance(mark) < 2 && !this.byWheel);
+    return found ? marks.indexOf(found) : -1;
+  }
+
+  /** @type {(before: Mark, row: Mark) => boolean} Whether nothing can be missing between two rows. */
+  follows = (before, row) => (row.index && before.index
+    ? row.index === before.index + 1 || (Math.abs(row.top - before.bottom) < 2 && parentOf(row.element) === parentOf(before.element))
+    : row.top - before.bottom < Math.max(this.gapAllowed, (before.bottom - before.top) / 2));
+
+  /** Records that are picked by a selector may have other things between them. */
+  gapAllowed = 12;
+
+  /** @returns {Row[] | null} The drawn rows that follow the last accepted one without a gap, or null if that one is not in reach. */
+  fresh() {
+    const { rows, list } = this.source.look();
+    this.list = list ?? (this.list && { ...this.list, lacksColumns: false });
+    const { anchor } = this;
+    if (!this.list && (!anchor || anchor.element.isConnected) && !this.byWheel) return rows.filter((row) => !this.accepted.has(row.parts[0]));
+    if (!this.scroll) return anchor ? [] : rows;
+    const at = anchor ? this.find(rows, anchor) : -1;
+    let rest = rows.slice(at + 1);
+    if (anchor && at < 0) {
+      rest = anchor.index ? rows.filter((row) => row.index > anchor.index) : [];
+      if (rest[0]?.index !== anchor.index + 1) return null;
+    }
+    if (!this.list) return rest;
+    const marks = rest.map(this.mark);
+    // A list that has just been sent to its top may still show the rows of before.
+    if (!anchor && marks.length && !this.byWheel && marks[0].top > this.position() + this.reach()) return null;
+    const first = at < 0 ? null : this.mark(rows[at]);
+    const gap = marks.findIndex((mark, index) => (index || first) && !this.follows(marks[index - 1] ?? first, mark));
+    return gap < 0 ? rest : rest.slice(0, gap);
+  }
+
+  /** @returns {number} How far below the position the first row of the list may lie. */
+  reach() {
+    const inPage = this.scroller === rootScroller() && this.list ? extentOf(this.list.element).top : 0;
+    return Math.max(inPage, 0) + this.scroller.clientHeight;
+  }
+
+  /**
+   * @param {Row[]} rows
+   * @returns {{at: number, kind: 'loading' | 'blank' | 'repeated', text: string} | null} The first row that may only stand in for one
+   *   that loads late.
+   */
+  firstUnready(rows) {
+    const texts = rows.map((row) => drawnCells(row).map((cell) => cell.textContent?.trim()).join('\t').trim());
+    let run = texts.length - 1;
+    while (run > 0 && texts[run - 1] === texts[run]) run--;
+    for (const [at, { parts: [element] }] of rows.entries()) {
+      const text = texts[at];
+      const busy = element.matches('[aria-busy=true]') || element.querySelector('[aria-busy=true]') || LOADING.test(text);
+      const blank = !text && !element.shadowRoot && !element.querySelector('img, input, select, textarea');
+      const repeated = at === run && texts.length - run > 3 && this.list && this.lasting.size < 5;
+      const kind = busy ? 'loading' : blank ? 'blank' : repeated ? 'repeated' : null;
+      if (kind && !this.lasting.has(`${kind} ${kind === 'loading' ? '' : text}`)) return { at, kind, text: kind === 'loading' ? '' : text };
+    }
+    return null;
+  }
+
+  /** @returns {Promise<Row[] | null>} The next rows, once they are drawn and have stayed as they are for a frame. */
+  async awaitRows() {
+    const began = performance.now();
+    for (let before = ''; ; await this.frame()) {
+      const waited = performance.now() - began;
+      const rows = this.fresh()?.slice(0, this.scroll ? MAX_STEP_ROWS : Infinity) ?? null;
+      if (!this.scroll) return rows;
+      if (!rows?.length) {
+        if (waited > WAIT.draw || (rows && (!this.list || this.atBottom() || before === 'none'))) return rows;
+        before = 'none';
+        continue;
+      }
+      const unready = this.firstUnready(rows);
+      if (unready?.at === 0 && waited > WAIT[unready.kind]) this.lasting.add(`${unready.kind} ${unready.text}`);
+      const ready = unready ? rows.slice(0, unready.at) : rows;
+      const now = ready.map((row) => (row.index || Math.round(this.mark(row).top)) + rawText(row)).join('\n');
+      if (ready.length && (now === before || waited > WAIT.draw / 4)) return ready;
+      before = now;
+    }
+  }
+
+  /**
+   * Moves sideways until the rows have been read in all their columns. It sets off from the side where it last ended.
+   * @param {ReadRow[]} read
+   * @returns {Promise<ReadRow[]>} The first rows, as far as they stayed drawn.
+   */
+  async readAcross(read) {
+    const { side } = this;
+    const wanted = this.list?.totalColumns || Infinity;
+    if (!side) return read;
+    const range = side.scrollWidth - side.clientWidth;
+    const [sign, back] = [styleOf(side).direction === 'rtl' ? -1 : 1, Math.abs(side.scrollLeft) > range / 2];
+    // A step leaves out the width of pinned columns, which hide what passes under them.
+    const stops = Math.ceil(range / Math.max(this.scrollingWidth(side), 50));
+    for (let stop = 1; stop <= stops && read.some((row) => row.values.size < wanted); stop++) {
+      const known = read.reduce((sum, row) => sum + row.values.size, 0);
+      side.scrollTo({ left: sign * range * (back ? 1 - stop / stops : stop / stops), behavior: 'instant' });
+      for (let began = performance.now(), before = ''; performance.now() - began < WAIT.draw;) {
+        await this.frame();
+        const { rows } = this.source.look();
+        const again = read.map((row) => rows[this.find(rows, { ...row, text: '' })]).filter(Boolean);
+        if (again.length < read.length) continue;
+        this.source.read(again, this.list).forEach((values, at) => values.forEach((value, key) => read[at].values.set(key, value)));
+        const [now, size] = [again.map(rawText).join('\n'), read.reduce((sum, row) => sum + row.values.size, 0)];
+        const even = read.every((row) => row.values.size === read[0].values.size);
+        if (now === before && ((size > known && even) || performance.now() - began > WAIT.stated)) break;
+        before = now;
+      }
+    }
+    return read;
+  }
+
+  /** @type {(side: Element) => number} The width of the cells that are drawn and not pinned, less some to overlap by. */
+  scrollingWidth(side) {
+    const { rows } = this.source.look();
+    const cells = rows.length ? drawnCells(rows[rows.length >> 1]) : [];
+    const pinned = cells.filter((cell) => closestWhere(cell, (box) => box === side || styleOf(box).position === 'sticky') !== side
+      && side.contains(cell));
+    return side.clientWidth - pinned.reduce((sum, cell) => sum + extentOf(cell).right - extentOf(cell).left, 0);
+  }
+
+  atBottom() {
+    if (this.byWheel) return this.stuck;
+    return this.scroller.scrollTop >= this.scroller.scrollHeight - this.scroller.clientHeight - 1 || this.stuck;
+  }
+
+  /** Set if the last move changed nothing. */
+  stuck = false;
+
+  /** @param {number} top */
+  async moveOn(top) {
+    const state = () => (this.byWheel ? shiftOf(this.scroller) + (this.scroller.textContent ?? '') : this.scroller.scrollTop);
+    const before = state();
+    this.moveTo(top);
+    await this.frame();
+    if (this.byWheel && state() === before) await this.frame();
+    this.stuck = state() === before;
+  }
+
+  /** Takes the offered rows as read, and scrolls until the last of them is the first that is drawn. */
+  async accept() {
+    const last = this.offered.at(-1);
+    for (const row of this.offered) this.accepted.add(row.element);
+    this.count += this.offered.length;
+    this.offered = [];
+    if (!last) return;
+    const { rows } = this.source.look();
+    this.anchor = rows.filter((row) => row.parts[0] === last.element).map(this.mark)[0] ?? last;
+    if (!this.scroll) return;
+    const above = rows.length ? this.position() - this.mark(rows[0]).top : 0;
+    // Only a stated index shows for certain that a longer step has missed nothing.
+    this.overscan = last.index && this.overscan >= 0 && above < this.scroller.clientHeight ? Math.max(above, 0) : Math.min(this.overscan, 0);
+    await this.moveOn(Math.max(last.top + Math.max(this.overscan, 0), this.position()));
+    this.stuck = false;
+  }
+
+  /** @returns {Promise<Row[] | null>} The next rows; none at the end of the list, and null if the way on was lost. */
+  async nextRows() {
+    const began = performance.now();
+    let [retreats, bottomSince] = [0, 0];
+    for (;;) {
+      const rows = await this.awaitRows();
+      if (rows?.length || !this.scroll) return rows;
+      if (!rows) {
+        if (++retreats > 2 || !this.anchor) return null;
+        this.overscan = -1;
+        await this.moveOn(this.anchor.top - (retreats - 1) * this.scroller.clientHeight / 2);
+      } else if (this.atBottom() || this.pastList()) {
+        const total = this.list?.total ?? 0;
+        const settled = total > 0 && total === this.firstTotal && this.count >= total;
+        bottomSince ||= performance.now();
+        if (performance.now() - bottomSince > (settled ? WAIT.stated : WAIT.growth)) return rows;
+        await this.moveOn(this.position() + (this.pastList() ? 0 : this.scroller.clientHeight / 2));
+      } else {
+        // The next row is far off or late. The last one stays in view for as long as it may yet come.
+        const limit = this.list && this.anchor && performance.now() - began < WAIT.loading ? this.anchor.bottom - 1 : Infinity;
+        const top = Math.min(this.position() + this.scroller.clientHeight / 2, limit);
+        await (top > this.position() + 1 ? this.moveOn(top) : this.frame());
+      }
+    }
+  }
+
+  /** @returns {boolean} Whether a virtual list that scrolls with more of the page has come to its own end. */
+  pastList() {
+    const { list, anchor } = this;
+    if (!list || !anchor || this.byWheel || list.element === this.scroller || !list.element.isConnected) return false;
+    if (list.total > 0) return this.count >= list.total;
+    const origin = viewOf(this.scroller).top - this.position();
+    const room = Math.max(...[list.element, parentOf(list.element)].map((box) => (box && box !== this.scroller && !box.matches('html, body')
+      ? extentOf(box).bottom : -Infinity)));
+    return this.scroller === rootScroller() && room - origin - anchor.bottom < 20;
+  }
+
+  async start() {
+    this.started = true;
+    if (!this.scroll || (!this.list && !this.byWheel)) return;
+    this.side?.scrollTo({ left: 0, behavior: 'instant' });
+    const top = this.scroller === rootScroller() && this.list ? scrollY + extentOf(this.list.element).top - innerHeight / 2 : -1e9;
+    await this.moveOn(top);
+    await this.frame();
+    this.stuck = false;
+  }
+
+  /** @param {boolean} accept Whether Go has taken the rows of the last step. */
+  async step(accept) {
+    if (!this.started) await this.start();
+    if (accept) await this.accept();
+    const rows = await this.nextRows();
+    const values = this.source.read(rows ?? [], this.list);
+    const read = (rows ?? []).map((row, at) => ({ ...this.mark(row), values: values[at] }));
+    const across = this.scroll && read.length > 0 && this.list?.lacksColumns;
+    this.offered = across ? await this.readAcross(read) : read;
+    for (const row of this.offered) for (const key of row.values.keys()) this.keys.add(key);
+    const keys = [...this.keys].sort((a, b) => a - b);
+    const wanted = across ? this.list?.totalColumns || keys.length : 0;
+    const total = this.list?.total || (rows?.length ? setSizeOf(rows.map((row) => row.parts[0])) : 0);
+    return {
+      columns: keys.map((key, at) => ({ key, name: this.source.nameOf(key, keys.length === 1 ? -1 : at) })),
+      rows: this.offered.map(({ element, index, top, left, text, values: held }) => ({
+        id: this.list ? 0 : idOf(element), mark: { index, top, left, text }, values: keys.map((key) => held.get(key) ?? null),
+      })),
+      total: Math.max(total, 0),
+      lost: rows === null,
+      undrawn: !this.scroll && (this.list !== null || total < 0),
+      unloaded: this.lasting.has('loading '),
+      blank: this.lasting.has('blank '),
+      // A row with a single cell is a heading or a detail that spans the grid.
+      lacksCells: this.offered.some((row) => row.values.size < wanted && row.values.size > 1 && !this.picksRecords),
+      clipped: this.offered.some((row) => [...row.values.values()].some((value) => (value?.length ?? 0) >= MAX_VALUE_CHARS - 1)),
+    };
+  }
+
+  picksRecords = false;
+
+  /**
+   * @param {Mark} known
+   * @param {number} key
+   * @returns {Promise<Element | undefined>} The cell, which is then in view.
+   */
+  async reveal(known, key) {
+    this.moveTo(known.top - this.scroller.clientHeight / 2);
+    this.side?.scrollTo({ left: 0, behavior: 'instant' });
+    const sign = this.side && styleOf(this.side).direction === 'rtl' ? -1 : 1;
+    for (const began = performance.now(); performance.now() - began < WAIT.loading;) {
+      await this.frame();
+      await this.frame();
+      const { rows } = this.source.look();
+      const row = rows[this.find(rows, known)];
+      if (!row || this.firstUnready([row])) continue;
+      const cell = this.source.cellAt(row, key);
+      if (cell) {
+        if (!this.byWheel) cell.scrollIntoView({ block: 'nearest', inline: 'center', behavior: 'instant' });
+        await this.frame();
+        await this.frame();
+        const { rows: now } = this.source.look();
+        const moved = now[this.find(now, known)];
+        return moved && this.source.cellAt(moved, key);
+      }
+      this.side?.scrollBy({ left: sign * this.scrollingWidth(this.side) / 2, behavior: 'instant' });
+    }
+    return undefined;
+  }
+}
+
+/** @type {Sweep | null} A tab runs one call at a time, so a document has one sweep. */
+let current = null;
+
+/** @returns {Sweep} */
+function currentSweep() {
+  if (!current) throw new CommandError('stale_ref', 'the list is no longer on the page', 'Call again.');
+  return current;
+}
+
+/**
+ * @param {{fields: Field[] | null, query: Query | null, scroll: boolean}} args
+ * @param {Element} element The list, or with fields the first record.
+ */
+export const beginSweep = ({ fields, query, scroll }, element) => {
+  if (current) current.ended = true;
+  current = new Sweep(fields ? matchSource(query, element, fields) : rowSource(element), scroll);
+  if (fields) Object.assign(current, { picksRecords: true, gapAllowed: current.scroller.clientHeight / 2, side: null });
+};
+
+/** @param {{accept: boolean}} args */
+export const stepSweep = ({ accept }) => currentSweep().step(accept);
+
+/**
+ * @param {{mark: Mark, key: number}} args
+ * @returns {Promise<number>} The id of the cell, or 0 if it did not come back.
+ */
+export const revealCell = async ({ mark, key }) => {
+  const cell = await currentSweep().reveal(mark, key);
+  return cell ? recordRef(cell) : 0;
+};
+
+/** @param {{restore: boolean}} args */
+export const endSweep = async ({ restore }) => {
+  const sweep = current;
+  current = null;
+  if (!sweep) return;
+  sweep.ended = true;
+  if (!restore || !sweep.scroll) return;
+  if (sweep.byWheel) sweep.moveTo(-Infinity);
+  sweep.moveTo(sweep.home.top);
+  sweep.side?.scrollTo({ left: sweep.home.left, behavior: 'instant' });
+  await nextFrame();
+};

@@ -1,0 +1,157 @@
+// Package extract is page.extract, which turns tables, grids, lists and cards into records.
+package extract
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"regexp"
+	"strings"
+	"time"
+
+	"browserd/browsermgr/pagejs"
+	"browserd/internal/fault"
+	"browserd/internal/text"
+	"browserd/methods/internal/budget"
+	"browserd/methods/internal/locate"
+	"browserd/methods/internal/scope"
+	"browserd/methods/internal/sweep"
+	"browserd/methods/registry"
+)
+
+const (
+	defaultMaxItems = 100_000
+	maxFields       = 100
+)
+
+type params struct {
+	locate.Target `required:"false"`
+
+	Fields   registry.OrderedTexts `json:"fields" tip:"{name: CSS in the record, or . for itself, with optional @attribute}" doc:"For each key, CSS within the record or . for the record itself, and an optional @attribute. Each match of target is then a record."`
+	Scroll   bool                  `json:"scroll" tip:"Through virtual lists and feeds" doc:"Go through a virtual list or an endless feed. The scroll position is put back."`
+	Next     *locate.Target        `json:"next" tip:"Target of next page or load more" doc:"A control for the next page or for more records, which is clicked until it is gone or disabled."`
+	MaxItems int                   `json:"max_items" min:"0" max:"1000000" doc:"Stop after this many records. Default 100000."`
+	Save     string                `json:"save" enum:"csv,jsonl" doc:"Write all records to the file store. items then holds only the first three."`
+	budget.Params
+}
+
+type result struct {
+	Items    []json.RawMessage `json:"items"`
+	Count    int               `json:"count" doc:"How many records were read, in all."`
+	Complete bool              `json:"complete" doc:"Whether the end was reached. If not, a notice says why."`
+	FileID   string            `json:"file_id,omitempty"`
+	budget.Cut
+}
+
+// item is a record that knows the outcome of its call, for the results that a cursor continues.
+type item struct {
+	record json.RawMessage
+	of     *result
+}
+
+// Methods returns the family.
+func Methods(env *scope.Env) []*registry.Method {
+	spec := registry.Spec{Name: "page.extract", Agent: true,
+		Summary: "Get records from the table, grid or list in target, or with fields from each match of target.",
+		Details: "Without `fields` the headers are the keys, and a missing cell or field is `null`. " +
+			"With `scroll` or `next` the default time-out is 150 seconds longer. At a time-out or a cancellation " +
+			"it gives what it has, with `complete: false`. See [Records](records.md).",
+		ExtraTime: func(encoded []byte) time.Duration {
+			var p params
+			if json.Unmarshal(encoded, &p) == nil && (p.Scroll || p.Next != nil) {
+				return sweep.ExtraTime
+			}
+			return 0
+		}}
+	return []*registry.Method{scope.OnTab(env, spec, extract)}
+}
+
+func extract(ctx context.Context, s *scope.Scope, p params) (result, error) {
+	if p.Cursor != "" {
+		return page(budget.NextItems[item](s, p.Params))
+	}
+	args, err := p.sweepArgs()
+	if err != nil {
+		return result{}, err
+	}
+	out := newCollector(s, p.Save, cmp.Or(p.MaxItems, defaultMaxItems))
+	defer out.discard()
+	problem, err := (&pager{Scope: s, params: p, args: args, out: out}).run(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	whole := &result{Count: out.count, Complete: problem == ""}
+	if whole.FileID, err = out.finish(); err != nil {
+		return result{}, err
+	}
+	if problem != "" {
+		s.Call.Partial("%s", problem)
+	}
+	if len(out.kept) == 0 {
+		whole.Items = []json.RawMessage{}
+		return *whole, nil
+	}
+	list := &budget.List[item]{Noun: "records", Cost: func(one item, _ bool) int { return text.Len(string(one.record)) + len(",") }}
+	for _, record := range out.kept {
+		list.Items = append(list.Items, item{record, whole})
+	}
+	if p.Save != "" { // The file has them all, so a sample that is too long is left out.
+		return sample(list, p.Limit(s.Env)), nil
+	}
+	return page(budget.FirstItems(s, list, p.Limit(s.Env)))
+}
+
+func sample(list *budget.List[item], limit int) result {
+	shown := *list.Items[0].of
+	shown.Items = []json.RawMessage{}
+	for _, one := range list.Items {
+		if limit -= list.Cost(one, false); limit < 0 {
+			break
+		}
+		shown.Items = append(shown.Items, one.record)
+	}
+	return shown
+}
+
+func page(items []item, cut budget.Cut, err error) (shown result, _ error) {
+	if err != nil {
+		return shown, err
+	}
+	shown = *items[0].of
+	shown.Cut = cut
+	for _, one := range items {
+		shown.Items = append(shown.Items, one.record)
+	}
+	return shown, nil
+}
+
+var attributeSuffix = regexp.MustCompile(`(?:^|[^\\])(@[A-Za-z_][\w:.-]*)$`)
+
+func (p params) sweepArgs() (args pagejs.SweepArgs, err error) {
+	args.Scroll = p.Scroll
+	if len(p.Fields) > 0 && !p.Given() {
+		return args, fault.Params(`parameter "fields" needs a "target" that matches each record`)
+	}
+	if len(p.Fields) > maxFields {
+		return args, fault.Params(`parameter "fields" has over %d keys`, maxFields)
+	}
+	for _, field := range p.Fields {
+		selector, attribute := strings.TrimSpace(field.Text), ""
+		if selector == "" {
+			return args, fault.Params(`field %q is empty`, text.Clip(field.Key, 60)).WithHint("Give CSS, or . for the record itself.")
+		}
+		if at := attributeSuffix.FindStringSubmatchIndex(selector); at != nil {
+			selector, attribute = strings.TrimSpace(selector[:at[2]]), selector[at[2]+1:]
+		}
+		if selector == "." {
+			selector = ""
+		}
+		args.Fields = append(args.Fields, pagejs.RecordField{Name: field.Key, Selector: selector, Attribute: attribute})
+	}
+	if args.Fields != nil && !p.IsRef() && p.Nth == nil {
+		query, err := p.Query()
+		args.Query = &query
+		return args, err
+	}
+	return args, nil
+}
