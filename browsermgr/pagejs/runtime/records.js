@@ -41,11 +41,14 @@ function readField(record, { selector, attribute }) {
     ?? elementsBelow(record).find((inner) => inner.matches(selector)) : record;
   if (!element) return null;
   if (!attribute) return cellText(element, MAX_VALUE_CHARS);
-  if (attribute === 'value' && element.matches(FIELDS) && !element.matches('select')) return shownValue(element) ?? element.getAttribute('value');
+  if (attribute === 'value' && element.matches(FIELDS) && !element.matches('select')) {
+    return shownValue(element) ?? element.getAttribute('value');
+  }
   const value = element.getAttribute(attribute);
   if (value === null) return null;
   if (isSecret(element) && !['type', 'name', 'id'].includes(attribute)) return MASK;
-  const address = ADDRESS_ATTRIBUTES.has(attribute) && URL.canParse(value, document.baseURI) ? new URL(value, document.baseURI).href : value;
+  const address = ADDRESS_ATTRIBUTES.has(attribute) && URL.canParse(value, document.baseURI)
+    ? new URL(value, document.baseURI).href : value;
   return address.length > MAX_VALUE_CHARS ? `${address.slice(0, MAX_VALUE_CHARS - 1)}…` : address;
 }
 
@@ -156,4 +159,4 @@ export function rowSource(target) {
 /** @type {(args: {}, control: Element) => boolean} Whether a control for the next page is turned off, by its state or by its looks. */
 export const isTurnedOff = (_, control) => !visualOf(control) || isDisabled(control) || styleOf(control).pointerEvents === 'none'
   || [control, parentOf(control)].some((part) => /(^|[\s_-])disabled(\s|$)/.test(part?.getAttribute('class') ?? ''))
-  || (control.localName === 'a' && !control.hasAttribute('href') && !control.hasAttribute('onclick') && styleOf(control).cursor !== 'pointer');
+  || (control.localName === 'a' && !control.matches('[href], [onclick]') && styleOf(control).cursor !== 'pointer');

@@ -99,7 +99,8 @@ export function itemsBelow(root, most) {
 function indexesOf(elements) {
   const indexes = elements.map((element) => {
     if (element.hasAttribute('aria-rowindex')) return numberOf(element, 'aria-rowindex');
-    const sameSet = !element.hasAttribute('aria-level') && element.getAttribute('aria-setsize') === elements[0].getAttribute('aria-setsize');
+    const sameSet = !element.hasAttribute('aria-level')
+      && element.getAttribute('aria-setsize') === elements[0].getAttribute('aria-setsize');
     return sameSet && roleOf(element) !== 'treeitem' ? numberOf(element, 'aria-posinset') : 0;
   });
   const repeats = !elements[0]?.hasAttribute('aria-rowindex') && new Set(indexes).size < indexes.length;
@@ -151,7 +152,8 @@ export const tablesIn = (root) => (isTable(root) || roleOf(root) === 'rowgroup' 
 export function statedListsIn(root) {
   /** @type {(role: string) => boolean} */
   const lists = (role) => ['list', 'feed', 'listbox'].includes(role);
-  return lists(roleOf(root)) ? [root] : outermost(root, (role) => lists(role) || ITEM_ROLES.has(role)).filter((list) => lists(roleOf(list)));
+  return lists(roleOf(root)) ? [root]
+    : outermost(root, (role) => lists(role) || ITEM_ROLES.has(role)).filter((list) => lists(roleOf(list)));
 }
 
 /** @type {(list: Element) => Element[]} */

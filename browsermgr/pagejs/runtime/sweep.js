@@ -1,47 +1,35 @@
 // Goes through a list from its first row to its last, one view at a time, so that no row is missed or
 // read twice. Go takes each step, and accepts its rows only once the page's requests have ended.
 
-import { CommandError, clearCaches, idOf, staleElement } from './core.js';
-import { closestWhere, parentOf, styleOf } from './dom.js';
+import { CommandError, idOf } from './core.js';
+import { parentOf, styleOf } from './dom.js';
+import { ListView, rawText } from './listview.js';
 import { MAX_VALUE_CHARS, matchSource, rowSource } from './records.js';
 import { recordRef } from './refs.js';
-import { extentOf, rowExtent } from './rows.js';
+import { extentOf } from './rows.js';
 import { nextFrame } from './settle.js';
-import { drawnCells, rootScroller, setSizeOf, sideScrollerOf, viewOf } from './virtual.js';
-import { scrollsByWheel, shiftOf, turnWheel } from './wheel.js';
+import { drawnCells, rootScroller, setSizeOf, viewOf } from './virtual.js';
 /** @import { Query } from './find.js' */
+/** @import { Mark } from './listview.js' */
 /** @import { Field, Source, Values } from './records.js' */
 /** @import { Row } from './rows.js' */
-/** @import { PartialList } from './virtual.js' */
 
-/**
- * @typedef {object} Mark What a row is known by once its element may show another.
- * @property {Element} element
- * @property {number} index
- * @property {number} top From the top of all that scrolls.
- * @property {number} bottom
- * @property {number} left
- * @property {string} text
- *
- * @typedef {Mark & {values: Values}} ReadRow
- */
+/** @typedef {Mark & {values: Values}} ReadRow */
 
 const MAX_STEP_ROWS = 2000;
 /** How many milliseconds are given to a list to draw, to rows that say they load, to blank or repeated rows, and to a feed to grow. */
 const WAIT = { draw: 1000, loading: 6000, blank: 2000, repeated: 700, growth: 1200, stated: 150 };
-const LOADING = /(^|\t)(loading|please wait|fetching|lädt|wird geladen|chargement|cargando|carregando|加载中|読み込み中)[^\t]{0,20}(…|\.\.\.)(\t|$)|^loading$/i;
+const LOADING_WORDS = 'loading|please wait|fetching|lädt|wird geladen|chargement|cargando|carregando|加载中|読み込み中';
+const LOADING = new RegExp(`(^|\\t)(${LOADING_WORDS})[^\\t]{0,20}(…|\\.{3})(\\t|$)|^loading$`, 'i');
 
-/** @type {(row: Row) => string} */
-const rawText = (row) => row.parts.map((part) => part.textContent).join('\t').slice(0, 500);
-
-class Sweep {
+class Sweep extends ListView {
   /**
    * @param {Source} source
    * @param {boolean} scroll
+   * @param {boolean} picksRecords Whether the source's rows are matches of a selector.
    */
-  constructor(source, scroll) {
-    this.source = source;
-    this.scroll = scroll;
+  constructor(source, scroll, picksRecords) {
+    super(source, scroll);
     /** @type {Mark | null} The last row that Go has accepted. */
     this.anchor = null;
     /** @type {WeakSet<Element>} */
@@ -54,73 +42,15 @@ class Sweep {
     this.keys = new Set();
     this.count = 0;
     this.started = false;
-    this.ended = false;
-    /** How far above the view the list draws, and how far the wheel has been turned. */
+    /** How far above the view the list draws, or -1 once a step that relied on it has gone too far. */
     this.overscan = 0;
-    this.turned = 0;
-    const { rows, list } = source.look();
-    /** @type {PartialList | null} The list as it was last seen to lack rows or columns. */
-    this.list = list;
-    this.firstTotal = list?.total;
-    const inner = rows[rows.length >> 1]?.parts[0] ?? null;
-    const pans = (/** @type {Element} */ box) => box.scrollHeight > box.clientHeight + 1 && /auto|scroll/.test(styleOf(box).overflowY)
-      && !box.matches('html');
-    this.scroller = (scroll && inner && closestWhere(parentOf(inner), (box) => pans(box) || scrollsByWheel(box))) || rootScroller();
-    this.byWheel = this.scroller !== rootScroller() && !pans(this.scroller) && (shiftOf(this.scroller) > 0 || !this.followsScrollTop());
-    this.side = rows[rows.length >> 1]?.parts.map(sideScrollerOf).find(Boolean) ?? null;
-    this.home = { top: this.position(), left: this.side?.scrollLeft ?? 0 };
-  }
-
-  /** @returns {boolean} Whether a box that hides its overflow keeps room for all its rows, as one does that is moved by scrollTop. */
-  followsScrollTop() {
-    const content = this.scroller.firstElementChild;
-    return this.list !== null && this.scroller.scrollHeight > this.scroller.clientHeight * 1.5 && content !== null
-      && styleOf(content).transform === 'none';
-  }
-
-  position() {
-    return this.byWheel ? shiftOf(this.scroller) || this.turned : this.scroller.scrollTop;
-  }
-
-  /** @param {number} top */
-  moveTo(top) {
-    if (!this.byWheel) {
-      this.scroller.scrollTo({ top, behavior: 'instant' });
-      return;
-    }
-    const by = Math.max(top, -1e7) - this.position();
-    this.turned = Math.max(this.turned + by, 0);
-    turnWheel(this.scroller, 0, by);
-  }
-
-  async frame() {
-    await nextFrame();
-    clearCaches();
-    if (this.ended || !this.scroller.isConnected) throw staleElement();
-  }
-
-  /** @type {(row: Row) => Mark} */
-  mark = (row) => {
-    const [{ top, bottom, left }, origin] = [rowExtent(row), viewOf(this.scroller).top - this.position()];
-    return { element: row.parts[0], index: row.index, top: top - origin, bottom: bottom - origin, left, text: rawText(row) };
-  };
-
-  /**
-   * A row is known by its stated index or else by its place. Only if the list has moved its rows, as
-   * one does that measures them, is it known by its element or its text, which others may share.
-   * @param {Row[]} rows
-   * @param {Mark} known
-   * @returns {number} Where the row is among rows, or -1.
-   */
-  find(rows, known) {
-    if (known.index && rows[0]?.index) return rows.findIndex((row) => row.index === known.index);
-    const marks = rows.map(this.mark);
-    const distance = (/** @type {Mark} */ mark) => Math.abs(mark.top - known.top) + (this.list?.lacksColumns ? 0 : Math.abs(mark.left - known.left));
-    const same = marks.filter((mark) => mark.text === known.text).sort((a, b) => distance(a) - distance(b));
-    const nearby = same.filter((mark) => this.byWheel || !this.list || distance(mark) < this.scroller.clientHeight / 2);
-    const found = same.find((mark) => distance(mark) < 2) ?? nearby.find((mark) => mark.element === known.element) ?? nearby[0]
-      ?? marks.find((mark) => distance(mark) < 2 && !this.byWheel);
-    return found ? marks.indexOf(found) : -1;
+    /** Set once long steps sideways have missed a column. */
+    this.shortSteps = false;
+    this.firstTotal = this.list?.total;
+    this.picksRecords = picksRecords;
+    /** Records that are picked by a selector may have other things between them. */
+    this.gapAllowed = picksRecords ? this.scroller.clientHeight / 2 : 12;
+    if (picksRecords) this.side = null;
   }
 
   /** @type {(before: Mark, row: Mark) => boolean} Whether nothing can be missing between two rows. */
@@ -128,16 +58,15 @@ class Sweep {
     ? row.index === before.index + 1 || (Math.abs(row.top - before.bottom) < 2 && parentOf(row.element) === parentOf(before.element))
     : row.top - before.bottom < Math.max(this.gapAllowed, (before.bottom - before.top) / 2));
 
-  /** Records that are picked by a selector may have other things between them. */
-  gapAllowed = 12;
-
   /** @returns {Row[] | null} The drawn rows that follow the last accepted one without a gap, or null if that one is not in reach. */
   fresh() {
     const { rows, list } = this.source.look();
     this.list = list ?? (this.list && { ...this.list, lacksColumns: false });
     const { anchor } = this;
-    if (!this.list && (!anchor || anchor.element.isConnected) && !this.byWheel) return rows.filter((row) => !this.accepted.has(row.parts[0]));
     if (!this.scroll) return anchor ? [] : rows;
+    // A list that keeps its elements may add to them anywhere, as one of several columns does.
+    const kept = !anchor || (anchor.element.isConnected && rawText({ parts: [anchor.element], index: 0 }) === anchor.text);
+    if (!this.list && kept && !this.byWheel) return rows.filter((row) => !this.accepted.has(row.parts[0]));
     const at = anchor ? this.find(rows, anchor) : -1;
     let rest = rows.slice(at + 1);
     if (anchor && at < 0) {
@@ -182,7 +111,7 @@ class Sweep {
   /** @returns {Promise<Row[] | null>} The next rows, once they are drawn and have stayed as they are for a frame. */
   async awaitRows() {
     const began = performance.now();
-    for (let before = ''; ; await this.frame()) {
+    for (let before = '', changes = 0; ; await this.frame()) {
       const waited = performance.now() - began;
       const rows = this.fresh()?.slice(0, this.scroll ? MAX_STEP_ROWS : Infinity) ?? null;
       if (!this.scroll) return rows;
@@ -195,67 +124,53 @@ class Sweep {
       if (unready?.at === 0 && waited > WAIT[unready.kind]) this.lasting.add(`${unready.kind} ${unready.text}`);
       const ready = unready ? rows.slice(0, unready.at) : rows;
       const now = ready.map((row) => (row.index || Math.round(this.mark(row).top)) + rawText(row)).join('\n');
-      if (ready.length && (now === before || waited > WAIT.draw / 4)) return ready;
+      // Rows that never rest, such as live prices, are taken as they are.
+      if (ready.length && (now === before || (before && ++changes > 8))) return ready;
       before = now;
     }
   }
 
   /**
-   * Moves sideways until the rows have been read in all their columns. It sets off from the side where it last ended.
+   * Moves sideways until the rows have been read in all their columns. Where the list states how many
+   * those are, it first tries steps so long that they rely on cells drawn beyond the view.
    * @param {ReadRow[]} read
-   * @returns {Promise<ReadRow[]>} The first rows, as far as they stayed drawn.
+   * @param {Element} side
    */
-  async readAcross(read) {
-    const { side } = this;
+  async readAcross(read, side) {
     const wanted = this.list?.totalColumns || Infinity;
-    if (!side) return read;
-    const range = side.scrollWidth - side.clientWidth;
-    const [sign, back] = [styleOf(side).direction === 'rtl' ? -1 : 1, Math.abs(side.scrollLeft) > range / 2];
-    // A step leaves out the width of pinned columns, which hide what passes under them.
-    const stops = Math.ceil(range / Math.max(this.scrollingWidth(side), 50));
-    for (let stop = 1; stop <= stops && read.some((row) => row.values.size < wanted); stop++) {
-      const known = read.reduce((sum, row) => sum + row.values.size, 0);
-      side.scrollTo({ left: sign * range * (back ? 1 - stop / stops : stop / stops), behavior: 'instant' });
-      for (let began = performance.now(), before = ''; performance.now() - began < WAIT.draw;) {
-        await this.frame();
-        const { rows } = this.source.look();
-        const again = read.map((row) => rows[this.find(rows, { ...row, text: '' })]).filter(Boolean);
-        if (again.length < read.length) continue;
-        this.source.read(again, this.list).forEach((values, at) => values.forEach((value, key) => read[at].values.set(key, value)));
-        const [now, size] = [again.map(rawText).join('\n'), read.reduce((sum, row) => sum + row.values.size, 0)];
-        const even = read.every((row) => row.values.size === read[0].values.size);
-        if (now === before && ((size > known && even) || performance.now() - began > WAIT.stated)) break;
-        before = now;
+    const lacking = () => read.some((row) => row.values.size < wanted);
+    const [range, sign] = [side.scrollWidth - side.clientWidth, styleOf(side).direction === 'rtl' ? -1 : 1];
+    const width = Math.max(this.scrollingWidth(side), 50);
+    for (const stride of this.shortSteps || wanted === Infinity ? [width] : [width * 1.4, width]) {
+      this.shortSteps ||= stride === width && lacking();
+      // It sets off from the side where it last ended.
+      const [stops, back] = [Math.ceil(range / stride), Math.abs(side.scrollLeft) > range / 2];
+      for (let stop = 0; stop <= stops && lacking(); stop++) {
+        const left = sign * range * (back ? 1 - stop / stops : stop / stops);
+        if (Math.abs(side.scrollLeft - left) < 20) continue;
+        side.scrollTo({ left, behavior: 'instant' });
+        await this.addDrawnCells(read);
       }
     }
-    return read;
   }
 
-  /** @type {(side: Element) => number} The width of the cells that are drawn and not pinned, less some to overlap by. */
-  scrollingWidth(side) {
-    const { rows } = this.source.look();
-    const cells = rows.length ? drawnCells(rows[rows.length >> 1]) : [];
-    const pinned = cells.filter((cell) => closestWhere(cell, (box) => box === side || styleOf(box).position === 'sticky') !== side
-      && side.contains(cell));
-    return side.clientWidth - pinned.reduce((sum, cell) => sum + extentOf(cell).right - extentOf(cell).left, 0);
-  }
-
-  atBottom() {
-    if (this.byWheel) return this.stuck;
-    return this.scroller.scrollTop >= this.scroller.scrollHeight - this.scroller.clientHeight - 1 || this.stuck;
-  }
-
-  /** Set if the last move changed nothing. */
-  stuck = false;
-
-  /** @param {number} top */
-  async moveOn(top) {
-    const state = () => (this.byWheel ? shiftOf(this.scroller) + (this.scroller.textContent ?? '') : this.scroller.scrollTop);
-    const before = state();
-    this.moveTo(top);
-    await this.frame();
-    if (this.byWheel && state() === before) await this.frame();
-    this.stuck = state() === before;
+  /** @param {ReadRow[]} read Gets the cells that are drawn once they have stayed as they are for a frame. */
+  async addDrawnCells(read) {
+    const count = () => read.reduce((sum, row) => sum + row.values.size, 0);
+    const known = count();
+    for (let began = performance.now(), before = '', frames = 0; performance.now() - began < WAIT.draw || frames < 12; frames++) {
+      await this.frame();
+      const { rows } = this.source.look();
+      const again = read.map((row) => rows[this.find(rows, { ...row, text: '' })]).filter(Boolean);
+      if (again.length < read.length) continue;
+      const now = again.map(rawText).join('\n');
+      if (now === before || frames > 8) {
+        this.source.read(again, this.list).forEach((values, at) => values.forEach((value, key) => read[at].values.set(key, value)));
+        const even = read.every((row) => row.values.size === read[0].values.size);
+        if ((count() > known && even) || (performance.now() - began > WAIT.stated && frames > 3)) return;
+      }
+      before = now;
+    }
   }
 
   /** Takes the offered rows as read, and scrolls until the last of them is the first that is drawn. */
@@ -264,13 +179,14 @@ class Sweep {
     for (const row of this.offered) this.accepted.add(row.element);
     this.count += this.offered.length;
     this.offered = [];
+    this.lasting.delete('blank ');
     if (!last) return;
     const { rows } = this.source.look();
     this.anchor = rows.filter((row) => row.parts[0] === last.element).map(this.mark)[0] ?? last;
     if (!this.scroll) return;
     const above = rows.length ? this.position() - this.mark(rows[0]).top : 0;
     // Only a stated index shows for certain that a longer step has missed nothing.
-    this.overscan = last.index && this.overscan >= 0 && above < this.scroller.clientHeight ? Math.max(above, 0) : Math.min(this.overscan, 0);
+    if (this.overscan >= 0) this.overscan = last.index && above < this.scroller.clientHeight ? Math.max(above, 0) : 0;
     await this.moveOn(Math.max(last.top + Math.max(this.overscan, 0), this.position()));
     this.stuck = false;
   }
@@ -330,7 +246,9 @@ class Sweep {
     const values = this.source.read(rows ?? [], this.list);
     const read = (rows ?? []).map((row, at) => ({ ...this.mark(row), values: values[at] }));
     const across = this.scroll && read.length > 0 && this.list?.lacksColumns;
-    this.offered = across ? await this.readAcross(read) : read;
+    if (across && this.side) await this.readAcross(read, this.side);
+    this.offered = read;
+    const blanks = read.filter((row) => [...row.values.values()].every((value) => !value) && !row.text.trim()).length;
     for (const row of this.offered) for (const key of row.values.keys()) this.keys.add(key);
     const keys = [...this.keys].sort((a, b) => a - b);
     const wanted = across ? this.list?.totalColumns || keys.length : 0;
@@ -343,15 +261,13 @@ class Sweep {
       total: Math.max(total, 0),
       lost: rows === null,
       undrawn: !this.scroll && (this.list !== null || total < 0),
-      unloaded: this.lasting.has('loading '),
+      unloaded: this.lasting.has('loading ') || (this.lasting.has('blank ') && blanks > 2),
       blank: this.lasting.has('blank '),
       // A row with a single cell is a heading or a detail that spans the grid.
       lacksCells: this.offered.some((row) => row.values.size < wanted && row.values.size > 1 && !this.picksRecords),
       clipped: this.offered.some((row) => [...row.values.values()].some((value) => (value?.length ?? 0) >= MAX_VALUE_CHARS - 1)),
     };
   }
-
-  picksRecords = false;
 
   /**
    * @param {Mark} known
@@ -398,8 +314,7 @@ function currentSweep() {
  */
 export const beginSweep = ({ fields, query, scroll }, element) => {
   if (current) current.ended = true;
-  current = new Sweep(fields ? matchSource(query, element, fields) : rowSource(element), scroll);
-  if (fields) Object.assign(current, { picksRecords: true, gapAllowed: current.scroller.clientHeight / 2, side: null });
+  current = new Sweep(fields ? matchSource(query, element, fields) : rowSource(element), scroll, fields !== null);
 };
 
 /** @param {{accept: boolean}} args */

@@ -119,7 +119,8 @@ export const measureTable = cached((table) => {
 });
 
 /** @type {(element: Element) => boolean} */
-export const statesCounts = (element) => (element.hasAttribute('aria-rowcount') || element.hasAttribute('aria-colcount')) && isTable(element);
+export const statesCounts = (element) => (element.hasAttribute('aria-rowcount') || element.hasAttribute('aria-colcount'))
+  && isTable(element);
 
 /** @type {(items: Element[]) => number} The size that the items state of their set, which is -1 if it is unknown. */
 export const setSizeOf = (items) => (!items.length || items[0].hasAttribute('aria-level') || roleOf(items[0]) === 'treeitem' ? 0
@@ -128,7 +129,7 @@ export const setSizeOf = (items) => (!items.length || items[0].hasAttribute('ari
 /** @type {(element: Element) => boolean} An editor draws a part of its lines too, but is read from its model. */
 const isInEditor = (element) => Boolean(codeFieldAround(element) ?? closestWhere(element, (holder) => roleOf(holder) === 'textbox'));
 
-/** @type {(scroller: Element) => PartialList | null} The list that the box scrolls, if it keeps room for rows or cells that are not drawn. */
+/** @type {(scroller: Element) => PartialList | null} The list that the box scrolls, if it keeps room for what is not drawn. */
 export const listScrolledBy = cached((scroller) => {
   const start = scroller === rootScroller() ? document.body : scroller;
   const { items, beside } = start ? itemsBelow(start, MAX_DRAWN) : { items: [], beside: [] };

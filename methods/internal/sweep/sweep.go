@@ -96,7 +96,7 @@ func (w *Sweep) judge(step pagejs.SweepStep, since int) {
 	case step.Lost:
 		w.Problem = fmt.Sprintf("The list did not draw what follows row %d. It may have changed meanwhile; call again.", w.Count)
 	case step.Unloaded:
-		w.Problem = "Some rows still said that they were loading after they were waited for."
+		w.Problem = "Some rows still looked as if they were loading after they were waited for."
 	case step.LacksCells:
 		w.Problem = "Some rows were not drawn in all their columns."
 	case len(step.Rows) == 0 && w.scroll:
