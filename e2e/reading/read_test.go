@@ -64,7 +64,7 @@ func TestTablesKeepCellsInTheirColumns(t *testing.T) {
 	testkit.Equal(t, result.JSON("tables"), `[{"caption":"Sales","headers":["Region","Year / H1","Year / H2"],"rows":[`+
 		`["North","","a|b"],["North","","x y"],["Abroad","",""],["South","South","5"],["Short","",""]]},`+
 		`{"caption":"Stock","headers":["Item","Size","Left"],"rows":[["Bolt","none","none"],["Nut","","4"]]}]`)
-	testkit.Contains(t, result.JSON("notices"), "90 rows")
+	testkit.Contains(t, result.JSON("notices"), "2 of its 89 rows")
 	testkit.Contains(t, content(client, "markdown"), "## Layout", "| Nut |  | 4 |", `Sales
 
 | Region | Year / H1 | Year / H2 |

@@ -19,7 +19,7 @@ import { setOf } from './words.js';
 
 /** Separates the parts of a token. JSON carries it in one byte, and no caller is ever shown it. */
 const PART_MARK = '\x7f';
-const READ_ATTRIBUTES = setOf('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-rowcount');
+const READ_ATTRIBUTES = setOf('href src alt start colspan rowspan aria-colspan aria-rowspan aria-colindex aria-rowindex aria-colcount');
 const CHILDLESS_WHEN_READ = setOf('input textarea select iframe frame video audio canvas progress meter');
 const MAX_READ_ELEMENTS = 300000;
 

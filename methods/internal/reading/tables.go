@@ -98,7 +98,12 @@ func (t *Tree) layOut(table *node) grid {
 	g := grid{caption: table.name, texts: map[*node]string{}}
 	source := sourceRows(table)
 	placed, starts := t.place(source, g.texts)
-	columns := drawnColumns(source, placed, slices.Sorted(maps.Keys(starts)))
+	columns := slices.Sorted(maps.Keys(starts))
+	// A grid states its count of columns if it may not draw them all. In any other, a missing cell is an empty one.
+	virtual := table.attribute("aria-colcount") != ""
+	if virtual {
+		columns = drawnColumns(source, placed, columns)
+	}
 	notDrawn := &node{tag: "td", role: "cell", children: []*node{{text: "(not drawn)"}}}
 	g.texts[notDrawn] = lineOf(notDrawn)
 	g.width = len(columns)
@@ -111,7 +116,7 @@ func (t *Tree) layOut(table *node) grid {
 		}
 		row := make([]*node, g.width)
 		for j, column := range columns {
-			if row[j] = places[column]; row[j] == nil && source[i].isIndexed() && source[i].holdsData() {
+			if row[j] = places[column]; row[j] == nil && virtual && source[i].isIndexed() && source[i].holdsData() {
 				row[j] = notDrawn
 			}
 		}
