@@ -34,10 +34,11 @@ var (
 	FieldPlace = Command[None, Place]("fieldPlace")
 )
 
-// SpelledDate says whether a value is a Date. Spelled is empty if the field states no pattern.
+// SpelledDate says whether a value is a Date. Spelled is empty if the field states no pattern,
+// and Joiner if it shows nothing that stands between the two dates of a range.
 type SpelledDate struct {
-	Date    bool
-	Spelled string
+	Date            bool
+	Spelled, Joiner string
 }
 
 // CalendarStep is the result of StepToDate. More is set if it must be called again, and Disabled if

@@ -60,11 +60,19 @@ func TestADateInPartsIsFilledWhole(t *testing.T) {
 	testkit.Equal(t, p.eval("[d.value, m.value, y.value]"), "04,11,1985")
 }
 
+func TestARangeInOneInputIsJoinedAsTheFieldShows(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<input id=stay placeholder="DD.MM.YYYY bis DD.MM.YYYY"><input id=note>`)
+	p.fill(t, P{"target": "#stay", "value": []string{"2024-07-03", "2024-08-09"}}, P{"target": "#note", "value": "2024-07-03/2024-08-09"})
+	testkit.Equal(t, p.eval("[stay.value, note.value]"), "03.07.2024 bis 09.08.2024,2024-07-03/2024-08-09")
+}
+
 func TestANumberThatThePageChangesIsNoSuccess(t *testing.T) {
 	t.Parallel()
 	p := open(t, `<input id=seats type=number min=1 max=50 value=3>
 		<input id=blurred inputmode=decimal value=3 onblur="value = Math.min(value, 50)">
 		<input id=entered type=number value=3 onkeydown="if (event.key == 'Enter') value = Math.min(value, 50)">
+		<input id=title value=Old onkeydown="if (event.key == 'Enter') value = 'Old'">
 		<form onsubmit="event.preventDefault(); window.sent = amount.value; reset()"><input id=amount type=number step=any value=1></form>`)
 	testkit.Contains(t, p.Fail("element.fill", P{"target": "#seats", "value": "99"}, "value_rejected").Message, `from 1 up to 50; it holds "3"`)
 	p.Call("element.fill", P{"target": "#seats", "value": "99", "mode": "set"})
@@ -73,6 +81,7 @@ func TestANumberThatThePageChangesIsNoSuccess(t *testing.T) {
 	p.Call("element.fill", P{"target": "#blurred", "value": "9"})
 	testkit.Equal(t, p.eval("document.activeElement.id"), "blurred")
 	testkit.Equal(t, p.Fail("element.fill", P{"target": "#entered", "value": "99", "submit": true}, "value_rejected").Data.Str("value"), "50")
+	p.Fail("element.fill", P{"target": "#title", "value": "New", "submit": true}, "value_rejected")
 	testkit.Contains(t, p.Call("element.fill", P{"target": "#amount", "value": "$1,250.50", "submit": true}).String(), "old value again")
 	testkit.Equal(t, p.eval("sent"), "1250.5")
 }

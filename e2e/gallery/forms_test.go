@@ -101,15 +101,6 @@ var forms = map[string][]control{
 	"shoelace": profile(isoStart, valued("stars", `slider "Stars`, 4, "2")),
 }
 
-// knownGaps names the controls that cannot be set yet, or whose value a snapshot does not show. They
-// must still fail honestly.
-var knownGaps = map[string]string{
-	"antd":     "role country skills team office",
-	"mui":      "tags",
-	"vuetify":  "role country skills",
-	"shoelace": "skills",
-}
-
 var refPattern = regexp.MustCompile(`@e\d+`)
 
 // find returns the part's ref, and its line with the lines nested in it.
@@ -173,12 +164,8 @@ func TestOneCallFillsEachLibrarysForm(t *testing.T) {
 				if len(unseen) == 0 {
 					shown++
 				}
-				report := t.Errorf
-				if slices.Contains(strings.Fields(knownGaps[library]), c.key) {
-					report = t.Logf
-				}
 				for _, problem := range append(failures, unseen...) {
-					report("%s: %s", c.key, problem)
+					t.Errorf("%s: %s", c.key, problem)
 				}
 			}
 			t.Logf("%s: %d of %d controls set in one call, %d shown with their value", library, set, len(controls), shown)

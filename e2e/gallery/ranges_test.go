@@ -16,12 +16,13 @@ func TestDateRangesAndNumbersOfAntDesign(t *testing.T) {
 		fields        []P
 		want, refusal string
 	}{
-		{"stay", []P{{"target": "#stay-end", "value": "2024-06-02"}}, `["2024-05-10","2024-06-02"]`, ""},
-		{"stay", []P{{"target": "#stay-start", "value": "2024-07-01"}}, `["2024-05-10","2024-06-02"]`, "end before it starts"},
+		{"stay", []P{{"target": "#stay-end", "value": "2024-06-22"}}, `["2024-05-10","2024-06-22"]`, ""},
+		{"stay", []P{{"target": "#stay-start", "value": "2024-07-01"}}, `["2024-05-10","2024-06-22"]`, "end before it starts"},
 		{"stay", []P{{"target": "#stay-end", "value": "2024-02-09"}, {"target": "#stay-start", "value": "2024-02-01"}},
 			`["2024-02-01","2024-02-09"]`, ""},
 		{"stay", []P{{"target": "#stay-start", "value": []string{"2024-02-05", "2024-02-13"}}}, `["2024-02-01","2024-02-09"]`, "did not keep"},
 		{"picked", []P{{"target": "#picked-start", "value": "2024-06-03/2024-08-09"}}, `["2024-06-03","2024-08-09"]`, ""},
+		{"picked", []P{{"target": "#picked-end", "value": "2024-07-01"}}, `["2024-06-03","2024-07-01"]`, ""},
 		{"empty", []P{{"target": "#empty-start", "value": "2024-05-03"}, {"target": "#empty-end", "value": "2024-06-04"}},
 			`["2024-05-03","2024-06-04"]`, ""},
 		{"due", []P{{"target": "#due", "value": "2024-06-07"}}, `"2024-06-07"`, ""},

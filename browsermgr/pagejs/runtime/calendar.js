@@ -85,7 +85,7 @@ function monthButton(calendar, direction) {
     const signs = wordsOf(['aria-label', 'title', 'class', 'data-action']
       .map((attribute) => button.getAttribute(attribute) ?? '').join(' '));
     return signs.includes(direction) && !/\b(year|super|decade)\b/.test(signs) && !/^\s*\d+\s*$/.test(button.textContent ?? '')
-      && isVisible(button);
+      && isVisible(button) && !button.querySelector('button, [role=button]');
   });
 }
 
@@ -141,8 +141,8 @@ export const stepToDate = async ({ value }, field) => {
 /**
  * @param {{value: string}} args
  * @param {Element} field
- * @returns {{date: boolean, spelled: string}} Whether the value is a date, and that date in the pattern
- *   that the field states, such as DD.MM.YYYY.
+ * @returns {{date: boolean, spelled: string, joiner?: string}} Whether the value is a date, and that date in the pattern
+ *   that the field states, such as DD.MM.YYYY, and what the field puts between two dates.
  */
 export const readDate = ({ value }, field) => {
   const date = dateIn(value);
@@ -154,7 +154,9 @@ export const readDate = ({ value }, field) => {
   if (!date?.day || !pattern) return { date: Boolean(date?.day), spelled: '' };
   /** @type {Record<string, number>} */
   const parts = { d: date.day, m: date.month + 1, y: date.year };
-  return { date: true, spelled: pattern.replace(/d+|m+|y+/g, (part) => String(parts[part[0]]).padStart(2, '0').slice(-part.length)) };
+  const spelled = pattern.replace(/d+|m+|y+/g, (part) => String(parts[part[0]]).padStart(2, '0').slice(-part.length));
+  const shape = pattern.replace(/\./g, '\\.').replace(/[dmy]/g, '[dmy\\d]');
+  return { date: true, spelled, joiner: new RegExp(`${shape}(.{1,5}?)${shape}`, 'i').exec(hints.join('\n'))?.[1] };
 };
 
 /** @type {(args: {}, field: Element) => boolean} */

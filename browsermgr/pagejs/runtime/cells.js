@@ -46,6 +46,7 @@ export const readCell = (_, cell) => {
   const focused = focusedElement();
   return {
     label: labelFor(cell), text: textOf(cell, MAX_CELL_CHARS), editor,
-    invalid: editor !== 0 && focused !== null && encloses(parentOf(cell) ?? cell, focused) && focused.matches('[aria-invalid=true], :invalid'),
+    invalid: editor !== 0 && focused !== null && encloses(parentOf(cell) ?? cell, focused)
+      && focused.matches('[aria-invalid=true], :invalid'),
   };
 };

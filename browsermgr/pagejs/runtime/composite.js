@@ -6,7 +6,7 @@ import { idOf } from './core.js';
 import { closestWhere, elementsBelow, isVisible, styleOf } from './dom.js';
 import { labelFor } from './lines.js';
 import { PAGE_LEVEL } from './refs.js';
-import { roleOf, visualOf } from './roles.js';
+import { isControl, roleOf, visualOf } from './roles.js';
 import { segmentedAround, segmentsIn, unitOf } from './segments.js';
 import { thumbsBeside } from './slider.js';
 import { isField, isReadOnly, valueOf } from './states.js';
@@ -47,7 +47,8 @@ export function compositeOf(element) {
   if (target instanceof HTMLInputElement && target.matches('[aria-hidden=true]')) return segmentedAround(target);
   if (isField(target) || /** @type {HTMLElement} */ (target).isContentEditable) return null;
   if (kindOfHolder(target)) return target;
-  return ['button', 'link'].includes(roleOf(target)) ? null : closedCellAt(target);
+  const cell = closedCellAt(target);
+  return cell === target || !(isControl(target) || target.hasAttribute('aria-haspopup')) ? cell : null;
 }
 
 /**

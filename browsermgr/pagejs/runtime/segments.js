@@ -60,7 +60,7 @@ export const readSegments = (_, element) => segmentsIn(isField(element) ? segmen
 
 /** @type {(args: {}, segment: HTMLElement) => void} */
 export const focusSegment = (_, segment) => {
-  if (isReadOnly(segment)) throw notActionable(segment, 'readonly', 'read-only', 'Use the control that sets it, or do what unlocks it first.');
+  if (isReadOnly(segment)) throw notActionable(segment, 'readonly', 'read-only', 'Do what unlocks it first.');
   focusElement({}, segment);
   if (segment instanceof HTMLInputElement) segment.select();
 };

@@ -2,7 +2,6 @@
 
 import { idOf } from './core.js';
 import { closestWhere, elementsBelow, parentOf, styleOf } from './dom.js';
-import { ariaOf } from './internals.js';
 import { labelFor } from './lines.js';
 import { notActionable, throwIfInert, usableVisualOf } from './pointer.js';
 import { roleOf, visualOf } from './roles.js';
@@ -17,8 +16,7 @@ const SHORTEST_TRACK = 60;
  * @returns {number | undefined} The first of them that is a number.
  */
 export const statedNumber = (element, ...attributes) => attributes
-  .map((attribute) => parseFloat((attribute.startsWith('aria-') ? ariaOf(element, attribute) : element.getAttribute(attribute)) ?? ''))
-  .find(Number.isFinite);
+  .map((attribute) => parseFloat(element.getAttribute(attribute) ?? '')).find(Number.isFinite);
 
 /** @type {(thumb: Element) => Element} The thumb itself, where one element is the whole slider. */
 const trackOf = (thumb) => closestWhere(thumb, (holder) => {
@@ -41,14 +39,15 @@ export function thumbsBeside(thumb) {
   /** @type {(other: DOMRect) => boolean} Native inputs make a range by lying over each other. */
   const coincides = (other) => Math.hypot(other.x - box.x, other.y - box.y, other.width - box.width, other.height - box.height) < 4;
   return elementsBelow(parentOf(track) ?? track)
-    .filter((other) => other === thumb || (roleOf(other) === 'slider' && visualOf(other) && coincides(trackOf(other).getBoundingClientRect())))
+    .filter((other) => other === thumb
+      || (roleOf(other) === 'slider' && visualOf(other) && coincides(trackOf(other).getBoundingClientRect())))
     .sort((a, b) => (positionOf(a) ?? 0) - (positionOf(b) ?? 0));
 }
 
 /** @type {(args: {}, thumb: Element) => Promise<{now: number, text: string}>} */
 export const sliderValue = async (_, thumb) => {
   await nextTask();
-  return { now: positionOf(thumb) ?? 0, text: ariaOf(thumb, 'aria-valuetext') ?? '' };
+  return { now: positionOf(thumb) ?? 0, text: thumb.getAttribute('aria-valuetext') ?? '' };
 };
 
 /** @type {(args: {}, field: Element) => {min?: number, max?: number}} */

@@ -52,6 +52,7 @@ func (a *Action) pickDates(ctx context.Context, f field, dates []string) (held s
 	if err := a.confirmCalendar(ctx, f); err != nil {
 		return "", true, err
 	}
+	a.restPointer(ctx, f)
 	if _, err = a.awaitDates(ctx, f, dates); err != nil && !fault.Is(err, fault.ValueRejected) {
 		return "", true, err
 	}
@@ -80,6 +81,7 @@ func (a *Action) pickDate(ctx context.Context, f field, date string) (opened boo
 		}
 		switch {
 		case stuck || fault.Is(err, fault.NotActionable):
+			a.restPointer(ctx, f)
 			if _, err = a.leave(ctx, f, date); err != nil {
 				return true, err
 			}
@@ -94,6 +96,10 @@ func (a *Action) pickDate(ctx context.Context, f field, date string) (opened boo
 		a.Settle(ctx)
 	}
 }
+
+// restPointer puts the mouse on a field, if it can, since a picker shows the day under the mouse in
+// place of its value.
+func (a *Action) restPointer(ctx context.Context, f field) { _ = a.Hover(ctx, f.node) }
 
 // calendarObstacle says no more than was seen.
 func calendarObstacle(step pagejs.CalendarStep, date string) string {

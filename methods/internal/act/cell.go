@@ -156,15 +156,21 @@ func (a *Action) SubmitFilled(ctx context.Context, node browsermgr.Node, held st
 		return held, err
 	case place.Cell != 0:
 		return a.readCellBack(ctx, f.node.With(place.Cell), f, taken.value, false)
-	case f.Composite == "number" || f.Composite == "numeric" || numericDate.MatchString(taken.value):
+	case f.holdsQuantity(taken.value) || f.Value != "" && !f.Multiline:
 		a.Settle(ctx)
 		return a.readFieldBack(ctx, f, taken.value, place.InForm)
 	}
 	return held, nil
 }
 
-// readFieldBack fails if Enter has put another value into a field. That it is empty or gone is how
-// pages show that a value was sent, and so is the old value in a form, which may have been reset.
+// holdsQuantity reports whether the field, given that value, holds a number or a date.
+func (f field) holdsQuantity(value string) bool {
+	return f.Composite == "number" || f.Composite == "numeric" || numericDate.MatchString(value)
+}
+
+// readFieldBack fails if Enter has put another number or date into a field, or its old text. That it
+// is empty or gone is how pages show that a value was sent, and so is the old value in a form, which
+// may have been reset. Another text is what a search box shows for the suggestion that Enter took.
 func (a *Action) readFieldBack(ctx context.Context, f field, entered string, inForm bool) (string, error) {
 	now, read, err := Peek(ctx, a, f.node, pagejs.FieldValue, nil)
 	switch {
@@ -175,6 +181,9 @@ func (a *Action) readFieldBack(ctx context.Context, f field, entered string, inF
 	case inForm && now.Value == f.Value:
 		a.Call.Notice("After Enter the field holds its old value again: the form was sent and reset, or it refused the value.")
 		return f.shown(entered), nil
+	case now.Value != f.Value && !f.holdsQuantity(entered):
+		a.Call.Notice("Enter has put another text into the field, which the result's value shows.")
+		return f.shown(now.Value), nil
 	}
 	return "", fault.From(f.refusal(now.Value, fmt.Sprintf("did not keep %q when Enter was pressed", f.shown(entered)),
 		"Take a snapshot to see what Enter did before you try another value.")).With("input_sent", true)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"browserd/browsermgr"
 	"browserd/browsermgr/pagejs"
@@ -44,13 +45,13 @@ func (a *Action) enterDates(ctx context.Context, f field, dates []string, entry 
 
 // enterInOneField types a range in the pattern that the field states, or else picks the dates.
 func (a *Action) enterInOneField(ctx context.Context, f field, was pagejs.DateEnd, dates []string, entry Entry) (string, bool, error) {
-	spelled, err := a.spellDates(ctx, f.node, dates)
+	spelled, joiner, err := a.spellDates(ctx, f.node, dates)
 	if err != nil {
 		return "", true, err
 	}
-	if spelled != nil && !was.ReadOnly {
+	if spelled != nil && (len(dates) == 1 || joiner != "") && !was.ReadOnly {
 		entry.Blur = true
-		held, err := a.enter(ctx, f, strings.Join(spelled, " - "), entry)
+		held, err := a.enter(ctx, f, strings.Join(spelled, joiner), entry)
 		if err == nil {
 			_, err = a.leave(ctx, f, dates[0])
 		}
@@ -68,20 +69,21 @@ func (a *Action) enterInOneField(ctx context.Context, f field, was pagejs.DateEn
 	return held, opened || err != nil, err
 }
 
-// spellDates returns the dates in the pattern that a field states, or nil if it states none.
-func (a *Action) spellDates(ctx context.Context, node browsermgr.Node, dates []string) ([]string, error) {
-	spelled := make([]string, len(dates))
+// spellDates returns the dates in the pattern that a field states, or nil if it states none, and what
+// it puts between two dates.
+func (a *Action) spellDates(ctx context.Context, node browsermgr.Node, dates []string) (spelled []string, joiner string, err error) {
+	spelled = make([]string, len(dates))
 	for i, date := range dates {
 		if date == "" {
 			continue
 		}
 		read, err := pagejs.ReadDate.Call(ctx, node, pagejs.ValueArgs{Value: date})
 		if err != nil || read.Spelled == "" {
-			return nil, err
+			return nil, "", err
 		}
-		spelled[i] = read.Spelled
+		spelled[i], joiner = read.Spelled, read.Joiner
 	}
-	return spelled, nil
+	return spelled, joiner, nil
 }
 
 func spellEnds(ends []pagejs.DateEnd) string {
@@ -91,9 +93,39 @@ func spellEnds(ends []pagejs.DateEnd) string {
 	return ends[0].Value + " – " + ends[1].Value
 }
 
+// layoutOfEnds returns the one numeric layout that the ends' texts can be read in, or "".
+func layoutOfEnds(ends []pagejs.DateEnd) string {
+	var fitting []string
+	for _, order := range []string{"2006-01-02", "01-02-2006", "02-01-2006"} {
+		for _, mark := range []string{"-", "/", "."} {
+			layout := strings.ReplaceAll(order, "-", mark)
+			if !slices.ContainsFunc(ends, func(end pagejs.DateEnd) bool {
+				_, err := time.Parse(layout, end.Value)
+				return err != nil && end.Value != ""
+			}) {
+				fitting = append(fitting, layout)
+			}
+		}
+	}
+	if len(fitting) != 1 {
+		return ""
+	}
+	return fitting[0]
+}
+
+func parseEnds(ends []pagejs.DateEnd, layout string) {
+	for i, end := range ends {
+		if date, err := time.Parse(layout, end.Value); err == nil && layout != "" {
+			ends[i].Date = date.Format(time.DateOnly)
+		}
+	}
+}
+
 // setDateEnds sets those of two inputs that have a date, and updates ends. The other must stay as it
 // is. If either holds something else once the picker is left, both go back.
 func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd, dates []string) error {
+	layout := layoutOfEnds(ends)
+	parseEnds(ends, layout)
 	before := slices.Clone(ends)
 	first, last := cmp.Or(dates[0], ends[0].Date), cmp.Or(dates[1], ends[1].Date)
 	if last != "" && first > last {
@@ -115,14 +147,23 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 	if first == ends[0].Date && last == ends[1].Date {
 		return nil
 	}
-	typed, err := a.spellDates(ctx, f.node.With(ends[0].ID), dates)
-	if isoDate.MatchString(ends[0].Value) {
-		typed = dates
-	}
+	typed, _, err := a.spellDates(ctx, f.node.With(ends[0].ID), dates)
 	if err != nil {
 		return err
 	}
-	failure := a.visitEnds(ctx, f, ends, dates, typed)
+	if typed == nil && layout != "" {
+		typed = make([]string, len(dates))
+		for i, date := range dates {
+			if day, err := time.Parse(time.DateOnly, date); err == nil {
+				typed[i] = day.Format(layout)
+			}
+		}
+	}
+	picked := dates
+	if typed == nil || ends[0].ReadOnly {
+		picked = []string{first, last} // Many calendars take a range only as two clicks.
+	}
+	failure := a.visitEnds(ctx, f, ends, picked, typed)
 	if failure != nil && !fault.Is(failure, fault.ValueRejected) {
 		return failure
 	}
@@ -130,6 +171,7 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 		return err
 	}
 	if spellEnds(ends) != spellEnds(before) {
+		parseEnds(ends, layout)
 		err := a.visitEnds(ctx, f, ends, []string{before[0].Date, before[1].Date}, []string{before[0].Value, before[1].Value})
 		if err != nil && !fault.Is(err, fault.ValueRejected) {
 			return err
@@ -146,7 +188,12 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 // visitEnds types each end's text, if there are texts and it takes any, or else picks its date. It
 // leaves the picker only after both, since that is when a range is checked, and then updates ends.
 func (a *Action) visitEnds(ctx context.Context, f field, ends []pagejs.DateEnd, dates, texts []string) (failure error) {
-	for i, end := range ends {
+	order := []int{0, 1}
+	if texts != nil && !ends[0].ReadOnly && ends[1].Date != "" && dates[0] > ends[1].Date {
+		order = []int{1, 0} // A start after the end would be dropped.
+	}
+	for _, i := range order {
+		end := ends[i]
 		input := field{Field: pagejs.Field{ID: end.ID, Kind: "text", Label: end.Label}, node: f.node.With(end.ID)}
 		typed := texts != nil && !end.ReadOnly
 		if failure != nil || dates[i] == "" && (!typed || texts[i] == "") {
@@ -173,6 +220,7 @@ func (a *Action) visitEnds(ctx context.Context, f field, ends []pagejs.DateEnd, 
 }
 
 func (a *Action) typeEnd(ctx context.Context, input field, text string) error {
+	a.restPointer(ctx, input)
 	if _, _, err := a.write(ctx, &input, text, false, false, false); err != nil {
 		return err
 	}
@@ -200,6 +248,7 @@ func (a *Action) pickEnd(ctx context.Context, input field, date string) error {
 	case !open:
 		return a.typeEnd(ctx, input, date)
 	}
+	defer a.restPointer(ctx, input)
 	return a.confirmCalendar(ctx, input)
 }
 

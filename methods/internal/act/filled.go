@@ -54,7 +54,8 @@ func (h FilledValue) Verify(ctx context.Context) error {
 		return nil
 	}
 	now, read, _ := Peek(ctx, h.action, h.node, pagejs.FieldValue, nil)
-	kept := strings.HasPrefix(now.Value, h.value) || sameValue(h.value, now.Value)
+	_, isNumber := numberIn(now.Value) // Digits added to a number make another.
+	kept := strings.HasPrefix(now.Value, h.value) && (!isNumber || now.Value == h.value) || sameValue(h.value, now.Value)
 	if h.exact {
 		kept = now.Value == h.value
 	}

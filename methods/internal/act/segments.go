@@ -40,7 +40,8 @@ func (a *Action) enterSegments(ctx context.Context, f field, value string) (stri
 		if now, err = a.typeSegments(ctx, f, now, before); err != nil {
 			return "", err
 		}
-		return "", f.refusal(spellSegments(now), fmt.Sprintf("turned the value into %q", shown), "Look near the field for the dates that it allows.")
+		return "", f.refusal(spellSegments(now), fmt.Sprintf("turned the value into %q", shown),
+			"Look near the field for the dates that it allows.")
 	case onePart:
 		return now[own].Text, nil
 	}

@@ -66,7 +66,7 @@ func fill(env *scope.Env) *registry.Method {
 				}
 				field := p.Fields[i]
 				value, readBack, err := fillOne(ctx, a, field.Target, values[i], max(len(p.Fields)-turn, 1))
-				if turn < len(p.Fields)-1 && act.AwaitsOtherEnd(err) {
+				if turn < len(p.Fields) && len(p.Fields) > 1 && act.AwaitsOtherEnd(err) {
 					again = append(again, i)
 				}
 				if err != nil && ctx.Err() != nil || fault.Is(err, fault.Crashed) {

@@ -11,7 +11,9 @@ const isClosed = (day) => day.date() === 13;
 
 createRoot(document.getElementById('app')).render(
   <Form ref={() => window.state ?? publish(values)} initialValues={values} onValuesChange={(_, all) => publish(all)}>
-    <Form.Item label="Stay" name="stay"><DatePicker.RangePicker id={ends('stay')} disabledDate={isClosed} /></Form.Item>
+    <Form.Item label="Stay" name="stay">
+      <DatePicker.RangePicker id={ends('stay')} format="DD/MM/YYYY" disabledDate={isClosed} />
+    </Form.Item>
     <Form.Item label="Picked" name="picked"><DatePicker.RangePicker id={ends('picked')} inputReadOnly format="D MMM YYYY" /></Form.Item>
     <Form.Item label="Empty" name="empty"><DatePicker.RangePicker id={ends('empty')} defaultPickerValue={may[0]} /></Form.Item>
     <Form.Item label="Due" name="due"><DatePicker needConfirm inputReadOnly /></Form.Item>
