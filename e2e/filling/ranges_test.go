@@ -67,6 +67,28 @@ func TestARangeInOneInputIsJoinedAsTheFieldShows(t *testing.T) {
 	testkit.Equal(t, p.eval("[stay.value, note.value]"), "03.07.2024 bis 09.08.2024,2024-07-03/2024-08-09")
 }
 
+func TestAButtonsCalendarIsPickedFrom(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<button id=due aria-haspopup=dialog onclick="pane.hidden = false">March 15th, 2024</button>
+		<div id=pane role=dialog hidden style="position: absolute; width: 220px">
+			<span class=next><button aria-label="Next year" onclick="draw(12)">»</button><button aria-label="Next month"
+				onclick="draw(1)">›</button></span><b id=heading></b><div id=days></div></div>
+		<script>let month = 2;
+		const spell = (day, parts) => new Date(2024, month, day).toLocaleDateString('en', { year: 'numeric', month: 'long', ...parts });
+		function draw(ahead) {
+			month += ahead;
+			heading.textContent = spell(1);
+			days.replaceChildren(...Array.from({ length: 28 }, (_, i) => Object.assign(document.createElement('button'), {
+				textContent: i + 1, disabled: i == 12,
+				onclick() { due.textContent = spell(i + 1, { day: 'numeric' }); pane.hidden = true },
+			})));
+		}
+		draw(0)</script>`)
+	testkit.Equal(t, p.fill(t, P{"target": "#due", "value": "2024-06-04"}).Str("fields.0.value"), "June 4, 2024")
+	testkit.Contains(t, p.Fail("element.fill", P{"target": "#due", "value": "2024-06-13"}, "value_rejected").Message, "does not offer")
+	testkit.Equal(t, p.eval("due.textContent"), "June 4, 2024")
+}
+
 func TestANumberThatThePageChangesIsNoSuccess(t *testing.T) {
 	t.Parallel()
 	p := open(t, `<input id=seats type=number min=1 max=50 value=3>
@@ -74,13 +96,15 @@ func TestANumberThatThePageChangesIsNoSuccess(t *testing.T) {
 		<input id=entered type=number value=3 onkeydown="if (event.key == 'Enter') value = Math.min(value, 50)">
 		<input id=title value=Old onkeydown="if (event.key == 'Enter') value = 'Old'">
 		<form onsubmit="event.preventDefault(); window.sent = amount.value; reset()"><input id=amount type=number step=any value=1></form>`)
-	testkit.Contains(t, p.Fail("element.fill", P{"target": "#seats", "value": "99"}, "value_rejected").Message, `from 1 up to 50; it holds "3"`)
+	testkit.Contains(t, p.Fail("element.fill", P{"target": "#seats", "value": "99"}, "value_rejected").Message,
+		`from 1 up to 50; it holds "3"`)
 	p.Call("element.fill", P{"target": "#seats", "value": "99", "mode": "set"})
 	p.Fail("element.fill", P{"target": "#blurred", "value": "99"}, "value_rejected")
 	testkit.Equal(t, p.eval("blurred.value"), "3")
 	p.Call("element.fill", P{"target": "#blurred", "value": "9"})
 	testkit.Equal(t, p.eval("document.activeElement.id"), "blurred")
-	testkit.Equal(t, p.Fail("element.fill", P{"target": "#entered", "value": "99", "submit": true}, "value_rejected").Data.Str("value"), "50")
+	limited := p.Fail("element.fill", P{"target": "#entered", "value": "99", "submit": true}, "value_rejected")
+	testkit.Equal(t, limited.Data.Str("value"), "50")
 	p.Fail("element.fill", P{"target": "#title", "value": "New", "submit": true}, "value_rejected")
 	testkit.Contains(t, p.Call("element.fill", P{"target": "#amount", "value": "$1,250.50", "submit": true}).String(), "old value again")
 	testkit.Equal(t, p.eval("sent"), "1250.5")

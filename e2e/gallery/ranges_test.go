@@ -20,7 +20,8 @@ func TestDateRangesAndNumbersOfAntDesign(t *testing.T) {
 		{"stay", []P{{"target": "#stay-start", "value": "2024-07-01"}}, `["2024-05-10","2024-06-22"]`, "end before it starts"},
 		{"stay", []P{{"target": "#stay-end", "value": "2024-02-09"}, {"target": "#stay-start", "value": "2024-02-01"}},
 			`["2024-02-01","2024-02-09"]`, ""},
-		{"stay", []P{{"target": "#stay-start", "value": []string{"2024-02-05", "2024-02-13"}}}, `["2024-02-01","2024-02-09"]`, "did not keep"},
+		{"stay", []P{{"target": "#stay-start", "value": []string{"2024-02-05", "2024-02-13"}}},
+			`["2024-02-01","2024-02-09"]`, "did not keep"},
 		{"picked", []P{{"target": "#picked-start", "value": "2024-06-03/2024-08-09"}}, `["2024-06-03","2024-08-09"]`, ""},
 		{"picked", []P{{"target": "#picked-end", "value": "2024-07-01"}}, `["2024-06-03","2024-07-01"]`, ""},
 		{"empty", []P{{"target": "#empty-start", "value": "2024-05-03"}, {"target": "#empty-end", "value": "2024-06-04"}},
@@ -49,7 +50,9 @@ func TestACellIsReadBackAfterItsEditorCloses(t *testing.T) {
 	testkit.Equal(t, client.Call("element.fill", fill(cell("stock"), "42")).Str("value"), "42")
 	testkit.Contains(t, client.Fail("element.fill", fill(cell("limit"), "70"), "value_rejected").Message, `into "50"; it holds "10"`)
 	client.Fail("element.fill", fill(cell("id"), "Z"), "not_actionable")
-	filled := client.Call("form.fill", P{"fields": []P{{"target": cell("share"), "value": 0.75}, {"target": cell("size"), "value": "Large"}}})
+	filled := client.Call("form.fill", P{"fields": []P{
+		{"target": cell("share"), "value": 0.75}, {"target": cell("size"), "value": "Large"},
+	}})
 	testkit.Contains(t, filled.JSON("fields"), `"75%"`, `"Large"`)
 	testkit.Equal(t, evaluate(client, "state.map((row) => Object.values(row).join()).join(' ')"), `"A,42,10,0.75,Large B,6,20,0.5,Small"`)
 }

@@ -35,7 +35,8 @@ func (a *Action) slide(ctx context.Context, f field, value Value) (string, error
 	own := slices.Index(nodes, f.node)
 	if value.List != nil || own < 0 {
 		if len(value.List) != len(thumbs) {
-			return "", f.refusal(spellThumbs(thumbs), fmt.Sprintf("has %d thumbs", len(thumbs)), "Give form.fill a list with a number for each.")
+			return "", f.refusal(spellThumbs(thumbs), fmt.Sprintf("has %d thumbs", len(thumbs)),
+				"Give form.fill a list with a number for each.")
 		}
 		err := set(value.List)
 		return spellThumbs(thumbs), err
