@@ -126,7 +126,7 @@ function editorKindOf(field) {
 export const inspectField = ({ itself }, element) => {
   collectListeners();
   const field = itself ? element : compositeOf(element) ?? fieldOf(element);
-  const editors = kindOf(field) ? [] : editorsIn(field);
+  const editors = kindOf(field) || compositeKind(field) ? [] : editorsIn(field);
   if (editors.length > 1) {
     throw new CommandError('ambiguous', `the target holds ${editors.length} editors`, 'Take a snapshot, and use the ref of one.');
   }
