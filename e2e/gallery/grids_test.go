@@ -77,6 +77,18 @@ func TestAgGridWhoseRowsLoadLate(t *testing.T) {
 	extractsAll(t, open(t, "aggrid", "rows=70&late"), "#app", "state.rows")
 }
 
+// Its header is a table apart, its rows have no roles, and only a script moves them.
+func TestVirtualTableAndDropdownOfAntDesign(t *testing.T) {
+	t.Parallel()
+	client := open(t, "virtual-antd", "")
+	extractsAll(t, client, "#table", "state.rows.map(({a, b}) => ({A: a, B: b}))")
+	client.Call("element.click", P{"target": "#select"})
+	scrolled := client.Call("page.scroll", P{"target": ".ant-select-dropdown", "direction": "bottom"})
+	testkit.Equal(t, scrolled.Bool("at_end"), true)
+	testkit.Equal(t, scrolled.Int("y") > 0, true)
+	testkit.Contains(t, scrolled.Str("changes.diff"), `"A39"`)
+}
+
 func TestVirtualListsOfReact(t *testing.T) {
 	t.Parallel()
 	client := open(t, "virtual", "")

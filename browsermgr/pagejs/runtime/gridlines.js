@@ -1,12 +1,12 @@
-// How a grid that states its size, or draws only a part of itself, reads in a snapshot.
+// How a grid that states its size, or a list that draws only a part of itself, reads in a snapshot.
 
 import { closestWhere, parentOf, styleOf } from './dom.js';
 import { headOf } from './lines.js';
-import { isControl, roleOf } from './roles.js';
+import { TABLE_ROLES, USABLE_ROLES, isControl, roleOf } from './roles.js';
 import { arrangeRows, cellText, cellsIn, headerText, isTable, placeCells, rowExtent, tableRows } from './rows.js';
 import { statesOf } from './states.js';
 import { quoted, textOf } from './text.js';
-import { measureTable, rootScroller, viewOf } from './virtual.js';
+import { measureTable, partialListAt, rootScroller, statesCounts, viewOf } from './virtual.js';
 /** @import { Row } from './rows.js' */
 /** @import { PartialList } from './virtual.js' */
 /** @import { Inherited, Walk } from './walk.js' */
@@ -64,7 +64,7 @@ function addHeaders(walk, head, columns, at) {
  * @param {PartialList | null} list
  * @param {Inherited} at
  */
-export function walkGrid(walk, table, list, at) {
+function walkGrid(walk, table, list, at) {
   const how = { byPlace: true, join: true };
   const [head, drawn] = [arrangeRows(tableRows(table).head, how), arrangeRows(tableRows(table).body, how)];
   const rows = list?.lacksRows && list.total !== drawn.length && table !== walk.target ? rowsInView(drawn) : drawn;
@@ -97,7 +97,7 @@ export function walkGrid(walk, table, list, at) {
  * @param {Element} element
  * @param {Inherited} at
  */
-export function walkGridRow(walk, element, at) {
+function walkGridRow(walk, element, at) {
   const how = { byPlace: true, join: true };
   const { head, body } = tableRows(/** @type {Element} */ (closestWhere(element, isTable)));
   const row = arrangeRows(body, how).find(({ parts }) => parts.includes(element)) ?? { parts: [element], index: 0 };
@@ -110,4 +110,29 @@ export function walkGridRow(walk, element, at) {
     walk.add({ ...at, depth: at.depth + 1, placed: true }, `${roleOf(cell)} ${quoted(cellText(cell, MAX_CELL_CHARS * 10))}`, tail, cell);
     walk.children(cell, { ...at, depth: at.depth + 2, textShown: true, placed: true, inControl: isControl(cell) });
   }
+}
+
+/**
+ * @param {Walk} walk
+ * @param {Element} element
+ * @param {Inherited} at
+ * @param {string} role
+ * @returns {boolean} Whether the element is a grid that states its size, a row of one, or a partly drawn list, and is now shown.
+ */
+export function walkList(walk, element, at, role) {
+  if (role === 'row') {
+    const ofGrid = element === walk.target && closestWhere(element, statesCounts) !== null;
+    if (ofGrid) walkGridRow(walk, element, at);
+    return ofGrid;
+  }
+  const found = element.firstElementChild || element.shadowRoot ? partialListAt(element) : null;
+  if (found) walk.lists.set(found.element, found);
+  const list = walk.lists.get(element) ?? null;
+  if (TABLE_ROLES.has(roleOf(element)) && (list || (element.localName !== 'table' && statesCounts(element)))) {
+    walkGrid(walk, element, list, at);
+    return true;
+  }
+  if (!list || USABLE_ROLES.has(roleOf(element))) return false;
+  walk.nest(element, at, roleOf(element) === role && role ? headOf(element) : 'scrollable', sizeDetails(list), true, true);
+  return true;
 }

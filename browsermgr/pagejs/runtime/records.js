@@ -141,7 +141,8 @@ export function rowSource(target) {
       const around = [table, table && closestWhere(table, isTable), target].filter((root) => root !== null);
       head = around.map((root) => tableRows(root).head).find((rows) => rows.length) ?? [];
       const loose = items.length && !cellsIn(items[0]).length ? looseHeaders(items[0]) : [];
-      split ||= loose.length > 1;
+      const named = items.length > 0 && head.length > 0 && looseCells(items[0]).length === cellsIn(head[head.length - 1]).length;
+      split ||= loose.length > 1 || (named && !cellsIn(items[0]).length);
       if (loose.length > 1) noteHeaders(placeCells([loose])[0], 0);
       byPlace ||= Boolean(list?.lacksColumns) && items.length > 0 && !cellsIn(items[0])[0]?.hasAttribute('aria-colindex');
       return { rows: arrangeRows(items, { byPlace: list !== null, join: true }), list };

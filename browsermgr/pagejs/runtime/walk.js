@@ -1,11 +1,9 @@
 // The walk that turns a document into the lines of a snapshot.
 
-import {
-  ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, closestWhere, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf,
-} from './dom.js';
+import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf } from './dom.js';
 import { codeFieldOf, modelOf, widgetsOf } from './editors.js';
 import { walkFlat } from './flatwalk.js';
-import { sizeDetails, walkGrid, walkGridRow } from './gridlines.js';
+import { sizeDetails, walkList } from './gridlines.js';
 import { humanOnlyKind } from './humanonly.js';
 import { LONG_NAME, MAX_LISTED_OPTIONS, boxDetail, detailsOf, headOf, isLabelledField, itemNumber, rowText } from './lines.js';
 import { isDialog, topModal } from './modal.js';
@@ -17,7 +15,6 @@ import {
 import { scrollsWithin } from './scroll.js';
 import { headingLevel, isField, statesOf } from './states.js';
 import { quoted } from './text.js';
-import { partialListAt, statesCounts } from './virtual.js';
 import { setOf } from './words.js';
 /** @import { PartialList } from './virtual.js' */
 
@@ -211,7 +208,7 @@ export class Walk {
     const codeField = codeFieldOf(element);
     if (codeField && modelOf(codeField)) this.children(element, at, [codeField, ...widgetsOf(element)]);
     else if (role === 'iframe') this.add(at, headOf(element), this.humanOnlyMark(element), element);
-    else if (this.list(element, at, role)) return;
+    else if (walkList(this, element, at, role)) return;
     else if (role === 'row') this.row(element, at);
     else if (role === 'listbox' && element.localName !== 'select') this.listbox(element, at);
     else if (USABLE_ROLES.has(role)) this.control(element, at);
@@ -221,30 +218,6 @@ export class Walk {
     else if (LANDMARK_ROLES.has(role) || TABLE_ROLES.has(role) || GROUP_ROLES.has(role)) this.group(element, at, role);
     else if (this.withText && scrollsWithin(element)) this.nest(element, at, 'scrollable', '', true);
     else this.children(element, this.withText && namesAnother(element) ? { ...at, textShown: true } : at);
-  }
-
-  /**
-   * @param {Element} element
-   * @param {Inherited} at
-   * @param {string} role
-   * @returns {boolean} Whether the element is a grid that states its size, a row of one, or a partly drawn list, and is now shown.
-   */
-  list(element, at, role) {
-    if (role === 'row') {
-      const ofGrid = element === this.target && closestWhere(element, statesCounts) !== null;
-      if (ofGrid) walkGridRow(this, element, at);
-      return ofGrid;
-    }
-    const found = element.firstElementChild || element.shadowRoot ? partialListAt(element) : null;
-    if (found) this.lists.set(found.element, found);
-    const list = this.lists.get(element) ?? null;
-    if (TABLE_ROLES.has(roleOf(element)) && (list || (element.localName !== 'table' && statesCounts(element)))) {
-      walkGrid(this, element, list, at);
-      return true;
-    }
-    if (!list || USABLE_ROLES.has(roleOf(element))) return false;
-    this.nest(element, at, roleOf(element) === role && role ? headOf(element) : 'scrollable', sizeDetails(list), true, true);
-    return true;
   }
 
   /**

@@ -1,6 +1,7 @@
 // Boxes that hide their overflow and move their content by script when the wheel turns.
 
-import { allElements, childrenOf, isElement, styleOf } from './dom.js';
+import { allElements, childrenOf, isElement, parentOf, styleOf } from './dom.js';
+import { extentOf, itemsBelow } from './rows.js';
 import { listScrolledBy } from './virtual.js';
 
 /** @type {(box: Element) => boolean} */
@@ -32,7 +33,11 @@ const takers = new WeakSet();
 export function scrollsByWheel(box) {
   if (!hidesOverflow(box)) return false;
   if (takers.has(box) || listScrolledBy(box)) return true;
-  if (!box.textContent?.trim()) return false; // A map or a drawing would zoom.
+  // Only what shows lines of text is tried: a map would zoom, and a part of a list would seem to take what the list takes.
+  const [{ items }, parent] = [itemsBelow(box, 5000), parentOf(box)];
+  const stacked = items.length > 1 && extentOf(items[items.length - 1]).top >= extentOf(items[0]).bottom - 1;
+  const isContent = parent && hidesOverflow(parent) && parent.clientHeight < box.clientHeight - 20;
+  if (!stacked || isContent || !box.textContent?.trim()) return false;
   if ([turnWheel(box, 0, 1), turnWheel(box, 0, -1)].includes(true)) takers.add(box);
   return takers.has(box);
 }
