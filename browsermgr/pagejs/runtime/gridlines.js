@@ -6,7 +6,7 @@ import { TABLE_ROLES, USABLE_ROLES, isControl, roleOf } from './roles.js';
 import { arrangeRows, cellText, cellsIn, headerText, isTable, placeCells, rowExtent, tableRows } from './rows.js';
 import { statesOf } from './states.js';
 import { quoted, textOf } from './text.js';
-import { measureTable, partialListAt, rootScroller, statesCounts, viewOf } from './virtual.js';
+import { mayHoldList, measureTable, partialListAt, rootScroller, statesCounts, viewOf } from './virtual.js';
 /** @import { Row } from './rows.js' */
 /** @import { PartialList } from './virtual.js' */
 /** @import { Inherited, Walk } from './walk.js' */
@@ -125,7 +125,7 @@ export function walkList(walk, element, at, role) {
     if (ofGrid) walkGridRow(walk, element, at);
     return ofGrid;
   }
-  const found = element.firstElementChild || element.shadowRoot ? partialListAt(element) : null;
+  const found = mayHoldList(element) ? partialListAt(element) : null;
   if (found) walk.lists.set(found.element, found);
   const list = walk.lists.get(element) ?? null;
   if (TABLE_ROLES.has(roleOf(element)) && (list || (element.localName !== 'table' && statesCounts(element)))) {

@@ -9,6 +9,7 @@ import { roleOf } from './roles.js';
 import {
   arrangeRows, cellsIn, extentOf, isTable, itemsBelow, looseCells, numberOf, shownChildren, spanOf, statedItems, tableRows, unionOf,
 } from './rows.js';
+import { setOf } from './words.js';
 /** @import { Extent, Row } from './rows.js' */
 
 /**
@@ -24,8 +25,9 @@ import {
  */
 
 /** A list with more children than this draws them all. */
-const MAX_DRAWN = 1500;
+const MAX_DRAWN = 800;
 const FEWEST_ITEMS = 3;
+const PARTS_OF_LISTS = setOf('tr td th li p a span button label');
 
 /** @returns {Element} */
 export const rootScroller = () => document.scrollingElement ?? document.documentElement;
@@ -35,8 +37,8 @@ export const viewOf = (scroller) => (scroller === rootScroller() ? new DOMRect(0
   : scroller.getBoundingClientRect());
 
 /** @type {(element: Element) => boolean} Whether the element cuts off content that scrolling would show. */
-const clipsContent = (element) => (element.scrollHeight > element.clientHeight + 20 || element.scrollWidth > element.clientWidth + 100)
-  && element !== document.documentElement && /auto|scroll|hidden/.test(styleOf(element).overflow);
+const clipsContent = (element) => /auto|scroll|hidden/.test(styleOf(element).overflow) && element !== document.documentElement
+  && (element.scrollHeight > element.clientHeight + 20 || element.scrollWidth > element.clientWidth + 100);
 
 /** @type {(element: Element) => boolean} */
 const isPlaced = (element) => styleOf(element).position === 'absolute';
@@ -129,8 +131,16 @@ export const setSizeOf = (items) => (!items.length || items[0].hasAttribute('ari
 /** @type {(element: Element) => boolean} An editor draws a part of its lines too, but is read from its model. */
 const isInEditor = (element) => Boolean(codeFieldAround(element) ?? closestWhere(element, (holder) => roleOf(holder) === 'textbox'));
 
+/**
+ * Most pages are spared the search for a list that scrolls with them, since its script has to set the size of its room.
+ * @type {(root: Element) => boolean}
+ */
+const sizesRoom = cached((root) => [...root.querySelectorAll('[style*=height], [style*=padding]')]
+  .some((element) => /(height|padding[\w-]*):[^;]*(\d{3}|e\+\d+)(\.\d+)?px/.test(element.getAttribute('style') ?? '')));
+
 /** @type {(scroller: Element) => PartialList | null} The list that the box scrolls, if it keeps room for what is not drawn. */
 export const listScrolledBy = cached((scroller) => {
+  if (scroller === rootScroller() && !sizesRoom(document.documentElement)) return null;
   const start = scroller === rootScroller() ? document.body : scroller;
   const { items, beside } = start ? itemsBelow(start, MAX_DRAWN) : { items: [], beside: [] };
   const alike = items.filter((item) => item.localName === items[items.length >> 1].localName);
@@ -149,6 +159,10 @@ export const listScrolledBy = cached((scroller) => {
   const rows = arrangeRows(items, { byPlace: true, join: true }).length;
   return { element, items, rows, total: Math.max(setSizeOf(items), 0), columns: 0, totalColumns: 0, lacksRows, lacksColumns };
 });
+
+/** @type {(element: Element) => boolean} A quick test that rules out most of a page's elements. */
+export const mayHoldList = (element) => !PARTS_OF_LISTS.has(element.localName) && (element.firstElementChild
+  ? element.childElementCount > 1 || element.firstElementChild.firstElementChild !== null : element.shadowRoot !== null);
 
 /** @type {(element: Element) => PartialList | null} The list that the element is or scrolls, if that is only partly drawn. */
 export const partialListAt = cached((element) => {
@@ -183,7 +197,7 @@ export const distinctLists = (lists) => lists.filter((list) => list !== null)
 
 /** @type {(root: Element) => PartialList[]} */
 export const partialListsIn = (root) => distinctLists([listAround(root), ...[root, ...elementsBelow(root)]
-  .map((element) => (element.firstElementChild || element.shadowRoot ? partialListAt(element) : null))])
+  .map((element) => (mayHoldList(element) ? partialListAt(element) : null)).filter(Boolean)])
   .filter((list) => isVisible(list.element) && shownChildren(list.element).length > 0);
 
 /** @type {(list: PartialList) => object} The list as Go is told of it. */
