@@ -37,9 +37,14 @@ func (at Node) Evaluate(ctx context.Context, script Script) (json.RawMessage, er
 	}
 	var reply string
 	if script.ReadOnly {
-		for form, function := range pagejs.ReadOnlyForms(script.Source, script.Args) {
-			reply, err = engine.runInPage(ctx, at, function, true)
-			if asBody := form > 0; asBody && err == nil && !strings.Contains(script.Source, "return") {
+		for i, form := range pagejs.ReadOnlyForms(script.Source, script.Args) {
+			reply, err = engine.runInPage(ctx, at, form.Function(), true)
+			if isRefused(err) { // It has done nothing, so it may run again.
+				if pure, ok := form.WithPureReads(); ok {
+					reply, err = engine.runInPage(ctx, at, pure.Function(), true)
+				}
+			}
+			if asBody := i > 0; asBody && err == nil && !strings.Contains(script.Source, "return") {
 				return nil, scriptError("with readonly, statements give their value by return")
 			}
 			if thrown, ok := errors.AsType[*uncaughtError](err); !ok || !strings.HasPrefix(thrown.description, "SyntaxError") {
@@ -62,18 +67,24 @@ func (at Node) Evaluate(ctx context.Context, script Script) (json.RawMessage, er
 	return nil, scriptError(strings.TrimPrefix(reply, pagejs.ErrorMark))
 }
 
+// isRefused reports whether the check for side effects stopped a script.
+func isRefused(err error) bool {
+	thrown, ok := errors.AsType[*uncaughtError](err)
+	return ok && strings.Contains(thrown.description, "Possible side-effect")
+}
+
 func scriptError(description string) error {
 	return fault.New(fault.ScriptError, "the script failed: %s", description).
 		WithHint("A script is an expression, a function, or a function body with return, and its value must fit JSON.")
 }
 
 func scriptFailure(err error) error {
-	thrown, uncaught := errors.AsType[*uncaughtError](err)
+	_, uncaught := errors.AsType[*uncaughtError](err)
 	switch {
-	case uncaught && strings.Contains(thrown.description, "Possible side-effect"):
+	case isRefused(err):
 		return fault.New(fault.ScriptError, "the script may have a side effect, which readonly refuses").
-			WithHint("Leave readonly out, or only read. The browser also refuses a few reads: " +
-				"use querySelector for getElementById, closest and matches, and return plain values.")
+			WithHint("Leave readonly out, or only read. The browser also refuses some reads, " +
+				"such as new URL, document.evaluate, and closest within a function of the page.")
 	case uncaught, IsDriverError(err):
 		return scriptError(DriverMessage(err))
 	case errors.Is(err, errNoWorld):

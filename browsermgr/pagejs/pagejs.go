@@ -84,15 +84,28 @@ func Evaluation(script string, args json.RawMessage, timeout time.Duration) stri
 		evaluate, quote(script), quote(string(args)), timeout.Milliseconds())
 }
 
-// ReadOnlyForms is Evaluation for an engine that checks for side effects and so
-// allows no eval. The script itself stands in the source, once for each way to read it.
-func ReadOnlyForms(script string, args json.RawMessage) []string {
-	expression := strings.TrimRight(script, "; \t\r\n")
-	var forms []string
-	for _, form := range []string{"(args, element) => (" + expression + "\n)", "(args, element) => {" + script + "\n}"} {
-		forms = append(forms, fmt.Sprintf("function (element) { return %s(%s, %s, element); }", readOnly, form, quote(string(args))))
-	}
-	return forms
+// ReadOnlyForm is one way to read a script, as a function of an optional element.
+type ReadOnlyForm struct {
+	script string
+	args   json.RawMessage
+}
+
+// ReadOnlyForms is Evaluation for an engine that checks for side effects and so allows no eval.
+// The script itself stands in the source, first as an expression and then as a function's body.
+func ReadOnlyForms(script string, args json.RawMessage) []ReadOnlyForm {
+	head := "(args, element, " + readsParameter + ") => "
+	return []ReadOnlyForm{{head + "(" + strings.TrimRight(script, "; \t\r\n") + "\n)", args}, {head + "{" + script + "\n}", args}}
+}
+
+// Function returns the form's source.
+func (f ReadOnlyForm) Function() string {
+	return fmt.Sprintf("function (element) { return %s(%s, %s, element); }", readOnly, f.script, quote(string(f.args)))
+}
+
+// WithPureReads returns the form with stand-ins for the reads that the check refuses, and whether it has any.
+func (f ReadOnlyForm) WithPureReads() (ReadOnlyForm, bool) {
+	script, changed := withPureReads(f.script)
+	return ReadOnlyForm{script, f.args}, changed
 }
 
 func quote(s string) []byte {
