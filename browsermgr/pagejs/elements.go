@@ -110,6 +110,7 @@ type State struct {
 	Visible    bool    `json:"visible"`
 	Disabled   bool    `json:"disabled,omitempty"`
 	Checked    *bool   `json:"checked,omitempty"`
+	Expanded   *bool   `json:"expanded,omitempty"`
 	Focused    bool    `json:"focused"`
 	Hovered    bool    `json:"hovered,omitempty"`
 	InViewport bool    `json:"in_viewport"`

@@ -13,6 +13,8 @@ type Form struct {
 		ID              int
 		Name            string
 		Final, Disabled bool
+		// MayLeadOn is set if its words, such as Continue, allow for another step.
+		MayLeadOn bool
 	}
 	Progress *Progress
 	// ErrorTexts are the errors that belong to no one field.

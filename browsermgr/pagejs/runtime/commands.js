@@ -6,6 +6,7 @@ import { dateEnds } from './composite.js';
 import { watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent } from './clipboard.js';
 import { hasServiceWorker, readDatabases, writeDatabases } from './databases.js';
 import { describeElement } from './describe.js';
+import { inspectDisclosure, holdsFocusItself } from './disclosure.js';
 import { info, pageSource, ping } from './document.js';
 import { watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers } from './drag.js';
 import { readChips, beginChoosing, dropdownOpener, findOption, readChoice } from './dropdown.js';
@@ -13,6 +14,7 @@ import { focusEditor, saveEditor, restoreEditor, editModel, drawnText } from './
 import { fieldValue, inspectField, beginTyping, endTyping, rawValue, setValue, focusField } from './fields.js';
 import { settleAction, saveDocument, watchFileInput, uploadedFiles, armPicker, addDropInput } from './files.js';
 import { findElements, summarizeElement, findSimilar, textContent, readAttribute, isFrameElement } from './find.js';
+import { watchOutcome, outcomeRenewal, changedSinceWatch, endOutcomeWatch } from './expect.js';
 import { inspectForm } from './form.js';
 import { frameView, listFrames } from './frames.js';
 import { planToggles } from './groups.js';
@@ -26,9 +28,11 @@ import {
 import { readTree, rememberMatches } from './reading.js';
 import { isTurnedOff } from './records.js';
 import { resolveRef } from './refs.js';
+import { planDrop, roomOnWrongSide, notePlaces, dragEffect } from './reorder.js';
 import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark } from './screenshot.js';
 import { findScroller, scrollElement, scrollPosition } from './scroll.js';
 import { documentOrigin, markSecret, insertSecret } from './secrets.js';
+import { selectText } from './selection.js';
 import { settle, takeValidation } from './settle.js';
 import { readSegments, focusSegment } from './segments.js';
 import { inspectSlider, sliderValue, numberLimits } from './slider.js';
@@ -43,6 +47,9 @@ export const commands = {
   watchClipboardKey, clipboardKeyOutcome, copyContent, pasteContent,
   hasServiceWorker, readDatabases, writeDatabases,
   describeElement,
+  inspectDisclosure, holdsFocusItself, selectText,
+  watchOutcome, outcomeRenewal, changedSinceWatch, endOutcomeWatch,
+  planDrop, roomOnWrongSide, notePlaces, dragEffect,
   info, pageSource, ping,
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,
   readChips, beginChoosing, dropdownOpener, findOption, readChoice,

@@ -31,9 +31,11 @@ export function notActionable(element, reason, detail, hint) {
  */
 export function usableVisualOf(element) {
   const visual = visualOf(element);
-  if (!visual) throw notActionable(element, 'hidden', 'hidden', 'Open the menu, tab or section that holds it first.');
+  if (!visual) throw notActionable(element, 'hidden', 'hidden', 'If a closed menu, tab or section holds it, open that first.');
   if (isDisabled(element) || visual.closest('button:disabled')) {
-    throw notActionable(element, 'disabled', 'disabled', 'Do what enables it first, such as filling the required fields.');
+    const modal = topModal();
+    const behind = modal && !encloses(modal, element) ? `, and behind ${labelFor(modal)}` : '';
+    throw notActionable(element, 'disabled', `disabled${behind}`, 'Look in changes, or in a snapshot, for what would enable it.');
   }
   return visual;
 }
@@ -88,7 +90,7 @@ export function pointsOn(visual, position) {
 function coveredBy(element, cover) {
   if (!cover) {
     return notActionable(element, 'outside_viewport', 'outside the viewport and cannot be scrolled to',
-      'Open the panel that holds it first.');
+      'If a closed panel holds it, open that first.');
   }
   const modal = topModal();
   if (modal && !encloses(modal, element)) {

@@ -7,7 +7,7 @@ import { holdsField } from './groups.js';
 import { surface, topModal } from './modal.js';
 import { nameOf } from './names.js';
 import { recordRef } from './refs.js';
-import { isPressable, roleOf, shownRole } from './roles.js';
+import { FIELDS, isPressable, roleOf, shownRole } from './roles.js';
 import { isDisabled, isField } from './states.js';
 import { clip, hasWords, textOf, wordsOf } from './text.js';
 import { anyOf, wholeWords } from './words.js';
@@ -25,6 +25,7 @@ const SUBMIT_WORDS = wholeWords(
   /submit|send|apply|finish|complete|confirm|done|pay|buy|purchase|place (\w+ )?order|order now|book|register|sign ?up/,
   /create|subscribe|publish|donate|absenden|senden|envoyer|enviar|invia/,
 );
+const NAMES_A_STEP = /^p?review\b|\b(next (step|page|question|section)|step \d+|(to|and) p?review)\b/;
 const FINISH_WORDS = /\b(save|ok|update|(log|sign) ?in|join|search|go|accept|agree)\b/;
 
 /** @returns {Element} surface(), but not a stray small form, such as a newsletter's, beside a wizard that has no form element. */
@@ -88,9 +89,32 @@ export function progressIn(area) {
 /**
  * @param {Element} root
  * @param {Element} area
+ * @returns {boolean} Whether the part that holds all the visible fields is followed by a hidden one of
+ *   its kind, with fields or a button of its own. A field that is hidden among the others is no step.
+ */
+function hasHiddenStep(root, area) {
+  const fields = fieldsIn(root).map(({ field }) => field);
+  const inner = fields.length ? closestWhere(parentOf(fields[0]), (holder) => fields.every((field) => encloses(holder, field))) : null;
+  return closestWhere(inner, (step) => {
+    if (step === area || !encloses(area, step) || step.localName === 'label') return false;
+    // The row of a form's only field is like the row of a field that shows on some condition.
+    const isSection = fields.length > 1 || step.matches('section, fieldset, form, [role=tabpanel], [role=group]')
+      || step.querySelector('button, h1, h2, h3, h4') !== null || /step|page/i.test(`${step.id} ${step.className}`);
+    for (let next = step.nextElementSibling; isSection && next; next = next.nextElementSibling) {
+      const sameKind = next.localName === step.localName
+        && (!step.classList.length || !next.classList.length || [...step.classList].some((name) => next.classList.contains(name)));
+      if (sameKind && !isVisible(next) && next.querySelector(`${FIELDS}, [type=submit]`)) return true;
+    }
+    return false;
+  }) !== null;
+}
+
+/**
+ * @param {Element} root
+ * @param {Element} area
  * @param {Progress} [progress]
- * @returns {{id: number, name: string, final: boolean, disabled: boolean} | undefined} An action counts
- *   as final unless it is known not to be.
+ * @returns {{id: number, name: string, final: boolean, mayLeadOn: boolean, disabled: boolean} | undefined} An
+ *   action counts as final unless the page shows that another step follows. mayLeadOn is set if its words allow for one.
  */
 export function primaryAction(root, area, progress) {
   const owned = root instanceof HTMLFormElement ? [...document.querySelectorAll('[form]')]
@@ -126,9 +150,11 @@ export function primaryAction(root, area, progress) {
   const words = wordsOf(nameOf(best));
   const stepsLeft = progress?.step && progress.total ? progress.total - progress.step : undefined;
   const last = (stepsLeft === 0 || (stepsLeft === undefined && progress?.percent === 100)) && !/\b(p?review)\b/.test(words);
+  const follows = (stepsLeft ?? 0) > 0 || (progress?.percent ?? 100) < 100 || NAMES_A_STEP.test(words) || hasHiddenStep(root, area);
+  const wordedOn = NEXT_WORDS.test(words) && !SUBMIT_WORDS.test(words) && !last;
   return {
     id: recordRef(best), name: clip(nameOf(best), 120), disabled: isDisabled(best),
-    final: SUBMIT_WORDS.test(words) || last || !(NEXT_WORDS.test(words) || (stepsLeft ?? 0) > 1),
+    final: SUBMIT_WORDS.test(words) || last || !((wordedOn && follows) || (stepsLeft ?? 0) > 1), mayLeadOn: wordedOn,
   };
 }
 

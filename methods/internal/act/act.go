@@ -19,7 +19,7 @@ import (
 // Params are the parameters that every action takes.
 type Params struct {
 	Observe bool    `json:"observe" default:"true" tip:"false skips changes" doc:"Wait for what the action set off, and return changes."`
-	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. If it does not come, the action fails with no_effect."`
+	Expect  *Expect `json:"expect" tip:"Wait for {text|text_gone|url|target}" doc:"An outcome to wait for. If it does not come, the action fails with no_effect. One that held before counts only if it is shown anew."`
 }
 
 // Observed is the Params of an action whose method takes neither observe nor expect.
@@ -76,10 +76,28 @@ func Run(ctx context.Context, s *scope.Scope, p Params, work func(*Action) error
 			return nil, err
 		}
 	}
-	if err := work(a); err != nil {
+	held, err := p.Expect.watchIfMet(ctx, s)
+	defer held.stop(ctx, s)
+	if err != nil {
 		return nil, err
 	}
-	return a.finish(ctx, p)
+	if err := work(a); err != nil {
+		return nil, a.withChanges(ctx, p, err)
+	}
+	return a.finish(ctx, p, held)
+}
+
+// withChanges adds what changed to the error for an element that could not be used. The action's own
+// first steps may be the cause, as when the focus opens a pop-up that disables the field.
+func (a *Action) withChanges(ctx context.Context, p Params, err error) error {
+	if !fault.Is(err, fault.NotActionable) || fault.From(err).Evidence["reason"] == nil || !p.Observe || a.Call.Parent != nil {
+		return err
+	}
+	changes, failure := Report(ctx, a.Scope)
+	if failure != nil || changes.None {
+		return err
+	}
+	return fault.From(err).With("changes", changes)
 }
 
 // navigate does a navigation as an action, after which the caller is shown the whole page.
@@ -93,14 +111,14 @@ func navigate(ctx context.Context, s *scope.Scope, move func() error) (*Changes,
 	if a.interrupted(err) != nil {
 		return nil, err
 	}
-	return a.finish(ctx, Observed)
+	return a.finish(ctx, Observed, nil)
 }
 
-func (a *Action) finish(ctx context.Context, p Params) (*Changes, error) {
+func (a *Action) finish(ctx context.Context, p Params, held *heldBefore) (*Changes, error) {
 	if p.Observe {
 		a.Settle(ctx)
 	}
-	unmet := p.Expect.await(ctx, a.Scope)
+	unmet := p.Expect.await(ctx, a.Scope, held)
 	if unmet != nil && !fault.Is(unmet, fault.NoEffect) {
 		return nil, unmet
 	}
@@ -110,9 +128,14 @@ func (a *Action) finish(ctx context.Context, p Params) (*Changes, error) {
 		reading.Go(a.AfterSettle)
 	}
 	if unmet == nil && (!p.Observe || a.Call.Parent != nil) {
-		return nil, lost(a.Page)
+		if unmet = held.judge(ctx, a, nil); unmet == nil {
+			return nil, lost(a.Page)
+		}
 	}
 	changes, err := Report(ctx, a.Scope)
+	if unmet == nil && err == nil {
+		unmet = held.judge(ctx, a, changes)
+	}
 	if unmet != nil && err == nil {
 		return nil, fault.From(unmet).With("changes", changes)
 	}

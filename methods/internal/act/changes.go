@@ -149,6 +149,10 @@ func (c *Changes) addEvents(s *scope.Scope, since Mark) {
 			}
 		}
 	}
+	c.addErrors(s, since)
+}
+
+func (c *Changes) addErrors(s *scope.Scope, since Mark) {
 	for _, exchange := range s.Context.Network.Since(since.Request) {
 		switch {
 		case exchange.Tab != s.Tab.ID || strings.HasSuffix(exchange.URL, "/favicon.ico") ||

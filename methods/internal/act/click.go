@@ -122,8 +122,8 @@ func misdirected(verdict pagejs.Verdict) error {
 }
 
 func errWrongTarget() error {
-	return fault.New(fault.NotActionable, "the element keeps moving, or is covered as the pointer arrives; nothing was pressed").
-		WithHint("Wait for the page to come to rest, or dismiss what appears over it.").With("reason", "moving")
+	return fault.New(fault.NotActionable, "the press would have fallen on another element, so nothing was pressed").
+		WithHint("The element may be moving, or something may appear over it as the pointer arrives. Take a snapshot.").With("reason", "moving")
 }
 
 // pressWhenReady is press for a part of a widget, which may need a moment to be usable.

@@ -26,12 +26,19 @@ type DragEnd struct {
 	Position *Point
 }
 
-// Drag drags with the real mouse, which serves HTML5 and pointer drags alike, and never leaves the button down.
+// DragOptions say how to drag.
+type DragOptions struct {
+	// Hold is how long to rest after the press.
+	Hold time.Duration
+	// Place is before, after, inside or empty.
+	Place string
+	// opposite is set if the drop is on one side of a list's item. It is a position on the other side.
+	opposite *Point
+}
+
+// drag drags with the real mouse, which serves HTML5 and pointer drags alike, and never leaves the button down.
 // It reports whether an HTML5 drag ended where the page takes no drop.
-func (a *Action) Drag(ctx context.Context, from, to DragEnd) (refused bool, err error) {
-	if err := a.checkDrop(ctx, to); err != nil {
-		return false, err
-	}
+func (a *Action) drag(ctx context.Context, from, to DragEnd, options DragOptions) (refused bool, err error) {
 	for _, end := range []DragEnd{from, to} {
 		if err := pagejs.WatchDrag.Run(ctx, end.Node.With(0), nil); err != nil {
 			return false, err
@@ -52,7 +59,7 @@ func (a *Action) Drag(ctx context.Context, from, to DragEnd) (refused bool, err 
 	if err := cmp.Or(misdirected(verdict), err); err != nil {
 		return false, err
 	}
-	if err := a.moveAndDrop(ctx, from.Node, to, goal); err != nil {
+	if err := a.moveAndDrop(ctx, from.Node, to, goal, options); err != nil {
 		a.cleanUp(ctx, func(ctx context.Context) { a.cancelDrag(ctx, from.Node.With(0), start) })
 		return false, err
 	}
@@ -92,7 +99,12 @@ func (a *Action) dropPoint(ctx context.Context, to DragEnd, scroll bool) (goal d
 
 // moveAndDrop takes what is held to the drop target and lets go. before is the goal as it was before the press.
 // The goal is measured again once the drag has begun, unless it is on the element that moves.
-func (a *Action) moveAndDrop(ctx context.Context, dragged browsermgr.Node, to DragEnd, before dropPoint) error {
+func (a *Action) moveAndDrop(ctx context.Context, dragged browsermgr.Node, to DragEnd, before dropPoint, options DragOptions) error {
+	select {
+	case <-time.After(options.Hold):
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 	start, goal, onItself := a.Pointer(), before, to.Node == dragged
 	nudge := Point{start.X, start.Y + math.Copysign(dragThreshold, goal.Y-start.Y)}
 	if distance := math.Hypot(goal.X-start.X, goal.Y-start.Y); before.InView && distance > 0 {
@@ -132,6 +144,11 @@ func (a *Action) moveAndDrop(ctx context.Context, dragged browsermgr.Node, to Dr
 	// The move that enters a drop target only announces the drag; the next one asks whether it may drop.
 	if err := a.moveTo(ctx, goal.Point); err != nil {
 		return err
+	}
+	if options.opposite != nil {
+		if err := a.correctDrop(ctx, to, options.opposite); err != nil {
+			return err
+		}
 	}
 	if !onItself {
 		if err := a.checkUncovered(ctx, dragged, to.Node); err != nil {

@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 	"browserd/methods/registry"
 )
 
-// Expect is an outcome to wait for. All that is given must hold.
+// Expect is an outcome to wait for. All that is given must hold, and proves nothing if all of it held before.
 type Expect struct {
 	Text     registry.Text `json:"text" doc:"Text that can be seen."`
 	TextGone registry.Text `json:"text_gone" doc:"Text that cannot be seen."`
@@ -70,7 +71,8 @@ func Shown(ctx context.Context, s *scope.Scope, target locate.Target) (bool, err
 	return state.Visible, err
 }
 
-func (e *Expect) await(ctx context.Context, s *scope.Scope) error {
+// await waits for the outcome and, if it held before the action, for it to be shown anew.
+func (e *Expect) await(ctx context.Context, s *scope.Scope, held *heldBefore) error {
 	if e == nil {
 		return nil
 	}
@@ -78,16 +80,31 @@ func (e *Expect) await(ctx context.Context, s *scope.Scope) error {
 	if deadline, ok := ctx.Deadline(); ok && s.Call.Timeout > 0 {
 		timeout = time.Until(deadline) - min(300*time.Millisecond, s.Call.Timeout/4) // The rest is for the evidence.
 	}
-	return locate.Retry(ctx, timeout, func() error {
+	began, errNotAnew := time.Now(), errors.New("not shown anew")
+	err := locate.Retry(ctx, timeout, func() error {
 		unmet, err := e.unmet(ctx, s)
+		switch {
+		case held == nil || err != nil:
+		case unmet != "":
+			held.renewal = pagejs.ShownAnew // If it comes back, it does so anew.
+		default:
+			if err = held.look(ctx, s); err == nil && held.renewal == pagejs.Untouched && time.Since(began) < held.patience(timeout) {
+				return locate.Transient(errNotAnew)
+			}
+		}
 		failure := fault.New(fault.NoEffect, "the action was done, but %s", unmet).
 			WithHint("changes shows what happened instead. Do not repeat the action blindly.")
 		switch {
 		case fault.Is(err, fault.DialogOpen, fault.NoPage):
-			return failure
+			return fault.New(fault.NoEffect, "the action was done, but its outcome could not be checked: %s", fault.From(err).Message).
+				WithHint("%s", failure.Hint)
 		case err != nil || unmet == "":
 			return err
 		}
 		return locate.Transient(failure)
 	})
+	if errors.Is(err, errNotAnew) {
+		return nil
+	}
+	return err
 }

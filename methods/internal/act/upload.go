@@ -99,7 +99,7 @@ func (a *Action) chooseOrDrop(ctx context.Context, node browsermgr.Node, paths [
 	}
 	if len(taken) == 0 {
 		return nil, fault.New(fault.NoEffect,
-			"the element took no files: it has no file input, a click on it opened no chooser, and it ignored a drop").
+			"the element took no files: no file input was found in it, a click on it opened no chooser, and it ignored a drop").
 			WithHint(`It was clicked, so take a snapshot. Then aim at what opens the chooser, ` +
 				`or at the target "input[type=file]", which may be hidden.`)
 	}

@@ -41,7 +41,7 @@ func advance(env *scope.Env) *registry.Method {
 	spec := registry.Spec{Name: "form.advance",
 		Summary: "Press the primary action of the top modal or main form, never Cancel, Back or Close, and say what came of it. " +
 			"A final step needs confirm_submit.",
-		Details: "A button is final if it is worded so (Submit, Pay), stands on the last step, or is not known to lead to another. " +
+		Details: "A button is final if it is worded so (Submit, Pay), stands on the last step, or the page does not show that another follows. " +
 			"`submitted` needs a confirmation that was not on the page before; " +
 			"without one the outcome is `unknown`, and the form may have been sent."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (done advanced, err error) {
@@ -87,7 +87,7 @@ func pressPrimary(
 		primary := before.PrimaryAction
 		switch {
 		case primary == nil:
-			return locate.Transient(fault.New(fault.NotFound, "the form has no button that leads on or sends it").
+			return locate.Transient(fault.New(fault.NotFound, "no button of the form was recognised as leading on or sending it").
 				WithHint("Take a snapshot and use element.click."))
 		case primary.Disabled && len(before.PendingRequired) > 0:
 			return fault.New(fault.NotActionable, "button %q is disabled", primary.Name)
@@ -152,7 +152,7 @@ func outcomeOf(before, after state) (found verdict, sure bool) {
 	final := before.PrimaryAction.Final
 	switch {
 	case moved && asksMore && (!final && (len(confirmations) == 0 || counted || len(after.Fields) > 0) ||
-		final && counted && len(confirmations) == 0):
+		final && (counted || before.PrimaryAction.mayLeadOn) && len(confirmations) == 0):
 		return verdict{nextStep, []string{after.position()}}, true
 	case len(newErrors) > 0 && !moved:
 		return verdict{invalid, limited(after.errorLines())}, true

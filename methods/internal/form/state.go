@@ -37,10 +37,11 @@ type problem struct {
 }
 
 type action struct {
-	Ref      string `json:"ref"`
-	Name     string `json:"name"`
-	Final    bool   `json:"final" doc:"Whether form.advance needs confirm_submit to press it."`
-	Disabled bool   `json:"disabled,omitempty"`
+	Ref       string `json:"ref"`
+	Name      string `json:"name"`
+	Final     bool   `json:"final" doc:"Whether form.advance needs confirm_submit to press it."`
+	Disabled  bool   `json:"disabled,omitempty"`
+	mayLeadOn bool
 }
 
 // overview is a form as callers are shown it.
@@ -109,7 +110,7 @@ func stateOf(r pagejs.Form, document browsermgr.Node, humanOnly []string) state 
 	}
 	if r.Action != nil {
 		found.button = document.With(r.Action.ID)
-		found.PrimaryAction = &action{found.button.Ref(), text.Clean(r.Action.Name), r.Action.Final, r.Action.Disabled}
+		found.PrimaryAction = &action{found.button.Ref(), text.Clean(r.Action.Name), r.Action.Final, r.Action.Disabled, r.Action.MayLeadOn}
 	}
 	for _, message := range cleanAll(r.ErrorTexts) {
 		found.Errors = append(found.Errors, problem{Message: message})

@@ -155,7 +155,7 @@ func (l Locator) match(ctx context.Context) (Match, error) {
 			WithHint("nth counts from 0.").With("candidates", candidates(found.Matches)))
 	case !found.Visible && !l.Hidden:
 		return Match{}, Transient(fault.New(fault.NotActionable, "%s is hidden", l.Target).
-			WithHint("Open the menu, tab or section that holds it first.").With("reason", "hidden"))
+			WithHint("If a closed menu, tab or section holds it, open that first.").With("reason", "hidden"))
 	case found.Count > 1 && l.Target.Nth == nil && !l.First:
 		return Match{}, fault.New(fault.Ambiguous, "%d elements match %s", found.Count, l.Target).
 			WithHint("Use the ref of the one you mean, or nth.").With("candidates", candidates(found.Matches))

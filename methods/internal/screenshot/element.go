@@ -15,7 +15,7 @@ const scrollBackTimeout = time.Second
 
 func errNotVisible() error {
 	return fault.New(fault.NotActionable, "no part of the element can be seen").
-		WithHint("Open the menu, tab or section that holds it first.").With("reason", "hidden")
+		WithHint("If a closed menu, tab or section holds it, open that first.").With("reason", "hidden")
 }
 
 // bringIntoView scrolls to an element, frame by frame outwards, and returns the box of what shows
