@@ -55,6 +55,13 @@ func TestCodeEditorsAreReadAndChangedWhole(t *testing.T) {
 			evaluate(client, "void state.undo()")
 			holds(original)
 
+			client.Fail("element.act", P{"target": ref, "action": "select_text", "text": "line27"}, "ambiguous")
+			client.Call("element.act", P{"target": ref, "action": "select_text", "text": "0;\nconst line271"})
+			client.Call("keyboard.press", P{"key": "Delete"})
+			holds(strings.Replace(original, "0;\nconst line271", "", 1))
+			evaluate(client, "void state.undo()")
+			holds(original)
+
 			client.Fail("element.fill", P{"target": ref, "replace": "line27", "value": "x"}, "ambiguous")
 			client.Fail("element.fill", P{"target": ref, "replace": "line301", "value": "x"}, "not_found")
 			for _, refused := range []string{"FORBIDDEN", "LATER"} {

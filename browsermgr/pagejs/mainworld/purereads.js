@@ -1,6 +1,8 @@
 // Reads that Chromium's check for side effects refuses, made of others that it allows. They run under
 // that check too. Where one cannot give the exact answer, it calls the browser's own and is refused.
 
+/** @typedef {[(receiver: any) => boolean, (receiver: any, ...args: any[]) => unknown]} Read Whether it applies, and the read. */
+
 /** @type {(node: Node) => Node[]} The node and its ancestors, the root first. */
 function pathOf(node) {
   const path = [];
@@ -45,7 +47,7 @@ export function pureReads() {
     if (!found.has(selector)) found.set(selector, new Set(root.querySelectorAll(selector)));
     return found.get(selector).has(element);
   };
-  /** @type {Record<string, [(receiver: any) => boolean, (receiver: any, ...args: any[]) => unknown]>} */
+  /** @type {Record<string, Read>} */
   const reads = {
     getElementById: [(root) => root instanceof Document || root instanceof DocumentFragment,
       (root, id) => (`${id}` === '' ? null : root.querySelector(`[id=${escapeForCSS(id)}]`))],
@@ -70,7 +72,7 @@ export function pureReads() {
     getPropertyValue: [(style) => style instanceof CSSStyleDeclaration,
       (style, name) => (/^-?[a-z][a-z-]*$/.test(name) && typeof style[name] === 'string' ? style[name] : style.getPropertyValue(name))],
     escape: [(namespace) => namespace === CSS, (_, text) => escapeForCSS(text)],
-    toString: [(address) => address === location, (address) => address.href],
+    toString: /** @type {Read} */ ([(address) => address === location, (address) => address.href]),
     fromEntries: [(constructor) => constructor === Object, (_, entries) => {
       /** @type {Record<string, unknown>} */
       const object = {};

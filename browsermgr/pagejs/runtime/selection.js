@@ -2,10 +2,11 @@
 
 import { CommandError, clearCaches } from './core.js';
 import { childrenOf, closestWhere, isElement, layoutOf } from './dom.js';
+import { askModel, codeEditorOf, isOpaqueEditor, modelOf } from './editors.js';
 import { fieldOf } from './fields.js';
 import { labelFor } from './lines.js';
 import { focusElement, throwIfInert, usableVisualOf } from './pointer.js';
-import { isEditor, isHiddenKeyInput } from './roles.js';
+import { isEditor } from './roles.js';
 import { nextFrame, watchPage } from './settle.js';
 import { isSecret } from './states.js';
 
@@ -61,16 +62,31 @@ function mapText(root) {
   return { content, pieces };
 }
 
+/** @type {(field: Element) => CommandError} */
+const cannotSelect = (field) => new CommandError('not_actionable', `a selection in ${labelFor(field)} cannot be made or checked`,
+  'Use element.fill, or keyboard.press with Shift and the arrow keys.');
+
+/**
+ * @param {Element} field
+ * @param {string} text
+ * @returns {() => boolean} Whether the selection holds.
+ */
+function selectInModel(field, text) {
+  const model = modelOf(field);
+  if (!model) throw cannotSelect(field);
+  const from = onlyIndexOf(field, model.text, text);
+  focusElement({}, /** @type {HTMLElement} */ (field));
+  askModel(field, 'select', { from, to: from + text.length });
+  return () => askModel(field, 'selected') === text;
+}
+
 /**
  * @param {HTMLInputElement | HTMLTextAreaElement} field
  * @param {string} text
  * @returns {() => boolean} Whether the selection holds.
  */
 function selectInField(field, text) {
-  if (isSecret(field) || field.selectionStart === null || isHiddenKeyInput(field)) {
-    throw new CommandError('not_actionable', `a part of the text of ${labelFor(field)} cannot be selected`,
-      'Use element.fill, or keyboard.press with Shift and the arrow keys.');
-  }
+  if (isSecret(field) || field.selectionStart === null) throw cannotSelect(field);
   const start = onlyIndexOf(field, field.value, text);
   focusElement({}, field);
   field.setSelectionRange(start, start + text.length);
@@ -108,9 +124,10 @@ export const selectText = async ({ text }, element) => {
   watchPage(element);
   const field = fieldOf(element);
   const inField = (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
-    && (field === element || isHiddenKeyInput(field)
+    && (field === element
       || (field.selectionStart !== null && !mapText(element).content.includes(text.replace(/\s+/g, ' ').trim())));
-  const holds = inField ? selectInField(field, text) : selectInContent(element, text);
+  const holds = codeEditorOf(field) || isOpaqueEditor(field) ? selectInModel(field, text)
+    : inField ? selectInField(field, text) : selectInContent(element, text);
   await nextFrame(); // An editor takes the selection over, or puts its own back, on selectionchange.
   clearCaches();
   if (!holds()) {

@@ -100,7 +100,8 @@ function hasHiddenStep(root, area) {
     // The row of a form's only field is like the row of a field that shows on some condition.
     const isSection = fields.length > 1 || step.matches('section, fieldset, form, [role=tabpanel], [role=group]')
       || step.querySelector('button, h1, h2, h3, h4') !== null || /step|page/i.test(`${step.id} ${step.className}`);
-    for (let next = step.nextElementSibling; isSection && next; next = next.nextElementSibling) {
+    if (!isSection) return false;
+    for (let next = step.nextElementSibling; next; next = next.nextElementSibling) {
       const sameKind = next.localName === step.localName
         && (!step.classList.length || !next.classList.length || [...step.classList].some((name) => next.classList.contains(name)));
       if (sameKind && !isVisible(next) && next.querySelector(`${FIELDS}, [type=submit]`)) return true;

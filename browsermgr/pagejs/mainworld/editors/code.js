@@ -67,6 +67,13 @@ export function monaco(element) {
       model.pushEditOperations(null, edits, () => null);
       model.pushStackElement();
     },
+    select(from, to) {
+      const [start, end] = [from, to].map((offset) => lineFinder(read())(offset).map((n) => n + 1));
+      view.setSelections('api', [
+        { selectionStartLineNumber: start[0], selectionStartColumn: start[1], positionLineNumber: end[0], positionColumn: end[1] },
+      ]);
+    },
+    selected: () => model.getValueInRange(view.getSelection(), withLineFeeds),
     scroll(to) {
       if (to) viewLayout.setScrollPosition({ scrollLeft: to.x, scrollTop: to.y }, immediately);
       const { left, top, width, height } = viewLayout.getCurrentViewport();
@@ -80,6 +87,9 @@ export function codeMirror5({ CodeMirror: editor }) {
   return editor && {
     text: () => editor.getValue('\n'),
     readOnly: () => editor.isReadOnly(),
+    select: (from, to) => editor.setSelection(...[from, to].map((offset) => lineFinder(editor.getValue('\n'))(offset))
+      .map(([line, ch]) => ({ line, ch }))),
+    selected: () => editor.getSelection('\n'),
     edit(changes) {
       const find = lineFinder(editor.getValue('\n'));
       editor.changeGeneration(true);
@@ -101,6 +111,8 @@ export function codeMirror6(element) {
   return view && {
     text: () => view.state.doc.toString(),
     readOnly: () => view.state.readOnly || !content.isContentEditable,
+    select: (anchor, head) => view.dispatch({ selection: { anchor, head }, scrollIntoView: true }),
+    selected: () => view.state.doc.sliceString(view.state.selection.main.from, view.state.selection.main.to),
     edit: (changes) => view.dispatch({
       changes: changes.map(({ from, to, text }) => ({ from, to, insert: view.state.doc.constructor.of(text.split('\n')) })),
       userEvent: 'input.paste',
@@ -121,6 +133,12 @@ export function ace(element) {
   return {
     text: read,
     readOnly: () => editor.getReadOnly(),
+    select(from, to) {
+      const [start, end] = [from, to].map((offset) => lineFinder(read())(offset)).map(([row, column]) => ({ row, column }));
+      editor.selection.setRange({ start, end });
+      renderer.scrollCursorIntoView();
+    },
+    selected: () => editor.getSelectedText().replaceAll('\r\n', '\n'),
     edit(changes) {
       const find = lineFinder(read());
       session.markUndoGroup?.();

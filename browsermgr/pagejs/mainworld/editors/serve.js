@@ -18,6 +18,8 @@ import { ckEditor, lexical, proseMirror, quill } from './rich.js';
  * @property {(changes: Change[]) => void} edit Makes one step of undo. The changes come last first, and do not overlap.
  * @property {(text: string) => void} [reset] Replaces a rich document, with its formatting and pictures.
  * @property {() => () => void} [save] Returns a function that brings back the document as it is now.
+ * @property {(from: number, to: number) => void} [select] For a code editor, which keeps a selection of its own.
+ * @property {() => string} [selected]
  * @property {(to?: {x: number, y: number}) => ScrollState} [scroll] For an editor that has no scrolling element.
  */
 
@@ -33,6 +35,8 @@ const OPERATIONS = {
   save: (model) => saved.set(model, model.save?.()) && true,
   edit: (model, { changes, reset }) => (reset !== undefined && model.reset ? model.reset(reset) : model.edit(changes)),
   restore: (model, { changes }) => (saved.get(model) ?? (() => model.edit(changes)))(),
+  select: (model, { from, to }) => model.select?.(from, to),
+  selected: (model) => model.selected?.(),
   scroll: (model, { to }) => model.scroll?.(to),
 };
 
