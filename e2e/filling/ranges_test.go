@@ -96,9 +96,8 @@ func TestANumberThatThePageChangesIsNoSuccess(t *testing.T) {
 		<input id=entered type=number value=3 onkeydown="if (event.key == 'Enter') value = Math.min(value, 50)">
 		<input id=title value=Old onkeydown="if (event.key == 'Enter') value = 'Old'">
 		<form onsubmit="event.preventDefault(); window.sent = amount.value; reset()"><input id=amount type=number step=any value=1></form>`)
-	testkit.Contains(t, p.Fail("element.fill", P{"target": "#seats", "value": "99"}, "value_rejected").Message,
-		`from 1 up to 50; it holds "3"`)
-	p.Call("element.fill", P{"target": "#seats", "value": "99", "mode": "set"})
+	testkit.Contains(t, p.Call("element.fill", P{"target": "#seats", "value": "99"}).JSON("notices"), "from 1 up to 50")
+	testkit.Equal(t, p.eval("seats.value"), "99")
 	p.Fail("element.fill", P{"target": "#blurred", "value": "99"}, "value_rejected")
 	testkit.Equal(t, p.eval("blurred.value"), "3")
 	p.Call("element.fill", P{"target": "#blurred", "value": "9"})

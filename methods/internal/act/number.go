@@ -27,6 +27,10 @@ func (f field) checkLimits(limits pagejs.Limits, number float64, held string) er
 	if (limits.Min == nil || number >= *limits.Min) && (limits.Max == nil || number <= *limits.Max) {
 		return nil
 	}
+	return f.refusal(held, rangeOf(limits), "Give a number in that range.")
+}
+
+func rangeOf(limits pagejs.Limits) string {
 	reason := "takes a number"
 	if limits.Min != nil {
 		reason += " from " + spellNumber(*limits.Min)
@@ -34,7 +38,7 @@ func (f field) checkLimits(limits pagejs.Limits, number float64, held string) er
 	if limits.Max != nil {
 		reason += " up to " + spellNumber(*limits.Max)
 	}
-	return f.refusal(held, reason, "Give a number in that range.")
+	return reason
 }
 
 // enterNumber fills a field for numbers. Those that a page builds from a text input round or limit
@@ -45,17 +49,25 @@ func (a *Action) enterNumber(ctx context.Context, f field, value string, entry E
 		return a.fill(ctx, f, value, entry)
 	}
 	limits, err := pagejs.NumberLimits.Call(ctx, f.node, nil)
-	if err == nil {
-		err = f.checkLimits(limits, number, f.Value)
-	}
 	if err != nil {
 		return "", err
 	}
+	outside := f.checkLimits(limits, number, f.Value)
 	if f.Composite == "number" {
 		if _, err := strconv.ParseFloat(value, 64); err != nil {
 			value = spellNumber(number) // A native input takes no formatting.
 		}
-		return a.enter(ctx, f, value, entry)
+		// A native input holds a number outside its limits, and callers test a page's validation that way.
+		held, err := a.enter(ctx, f, value, entry)
+		if outside != nil && err == nil {
+			a.Call.Notice("The field holds the number, but it %s.", rangeOf(limits))
+		} else if outside != nil && fault.Is(err, fault.ValueRejected) {
+			err = f.checkLimits(limits, number, fmt.Sprint(fault.From(err).Evidence["value"]))
+		}
+		return held, err
+	}
+	if outside != nil {
+		return "", outside
 	}
 	place, err := pagejs.FieldPlace.Call(ctx, f.node, nil)
 	if err != nil {
