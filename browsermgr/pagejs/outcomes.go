@@ -18,7 +18,7 @@ var (
 	// NotePlaces records the document before a drag.
 	NotePlaces = Command[NotePlacesArgs, None]("notePlaces")
 	// ReadDragEffect compares the document with what NotePlaces recorded.
-	ReadDragEffect = Command[DragEffectArgs, DragEffect]("dragEffect")
+	ReadDragEffect = Command[DragEffectArgs, DragEffect]("readDragEffect")
 )
 
 // OutcomeArgs has the IDs of the matches of an expected text and target, and a text that is expected to be Absent.

@@ -28,7 +28,7 @@ import {
 import { readTree, rememberMatches } from './reading.js';
 import { isTurnedOff } from './records.js';
 import { resolveRef } from './refs.js';
-import { planDrop, roomOnWrongSide, notePlaces, dragEffect } from './reorder.js';
+import { planDrop, roomOnWrongSide, notePlaces, readDragEffect } from './reorder.js';
 import { pageGeometry, scrollForScreenshot, restoreScroll, awaitPaint, controlsToMark } from './screenshot.js';
 import { findScroller, scrollElement, scrollPosition } from './scroll.js';
 import { documentOrigin, markSecret, insertSecret } from './secrets.js';
@@ -49,7 +49,7 @@ export const commands = {
   describeElement,
   inspectDisclosure, holdsFocusItself, selectText,
   watchOutcome, outcomeRenewal, changedSinceWatch, endOutcomeWatch,
-  planDrop, roomOnWrongSide, notePlaces, dragEffect,
+  planDrop, roomOnWrongSide, notePlaces, readDragEffect,
   info, pageSource, ping,
   watchDrag, dragOutcome, swallowClick, dropPoint, hitTest, guardPress, frameCovers,
   readChips, beginChoosing, dropdownOpener, findOption, readChoice,

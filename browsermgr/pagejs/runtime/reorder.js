@@ -235,7 +235,7 @@ function movedFrom({ element, holder, text, list, texts }) {
  * @param {{selects: boolean}} args With selects, a new selection of text is an effect.
  * @returns {object} What the drag has done to this document. The order is given around the item.
  */
-export const dragEffect = ({ selects }) => {
+export const readDragEffect = ({ selects }) => {
   if (!before) return { changed: true };
   // A drag that lifted no item has selected the text on its way.
   if (plan && !selects && before.selection !== `${getSelection()}`) getSelection()?.removeAllRanges();
