@@ -46,7 +46,7 @@ func TestSelectsThatHaveAValue(t *testing.T) {
 	t.Parallel()
 	p := pickers{open(t, "pickers", ""), t}
 	snapshot := p.Call("page.snapshot", nil).Str("snapshot")
-	for _, line := range []string{`"Plain:" @e\d+ value="Item 2"`, `"Many:" @e\d+ value="Item 1, Item 28"`, `value="Europe / Spain"`} {
+	for _, line := range []string{`"Plain" @e\d+ value="Item 2"`, `"Many" @e\d+ value="Item 1, Item 28"`} {
 		if !regexp.MustCompile(line).MatchString(snapshot) {
 			t.Errorf("no %s in\n%s", line, snapshot)
 		}
@@ -55,7 +55,6 @@ func TestSelectsThatHaveAValue(t *testing.T) {
 
 	p.Call("element.click", P{"target": "#plain"}) // Its value is no cover, and an open list is used as it is.
 	p.fill("plain", "Item 21", `"i21"`)
-	p.fill("plain", "Item 1", `"i1"`)
 	testkit.Contains(t, p.refuse("plain", "not_found", "options", "Item 31"), `"Item 30"`)
 	p.refuse("plain", "value_rejected", "value", "Item 25")
 	p.refuse("plain", "value_rejected", "value", "Item 3", "Item 4")
@@ -63,11 +62,13 @@ func TestSelectsThatHaveAValue(t *testing.T) {
 	testkit.Equal(t, p.refuse("locked", "no_effect", "value", "Item 3"), `"Item 2"`)
 	p.Call("element.fill", P{"target": "#search", "value": "Item 21"})
 	p.holds("search", `"i21"`)
+	p.fill("view", "Board", `"Board"`)
 	p.fill("city", "York", `"York"`)
 	p.fill("city", "Leeds", `"Leeds"`)
 
 	p.refuse("many", "not_found", "value", "Item 2", "Item 31")
 	p.fill("many", []string{"Item 28", "Item 21"}, `["i28","i21"]`)
+	p.fill("two", []string{"Item 3", "Item 2"}, `["i2","i3"]`)
 	p.refuse("few", "value_rejected", "value", "Item 4", "Item 25")
 	p.fill("few", []string{"Item 1", "Item 3", "Item 20"}, `["i1","i3","i20"]`)
 
@@ -77,7 +78,8 @@ func TestSelectsThatHaveAValue(t *testing.T) {
 
 func TestTreesAndCascaders(t *testing.T) {
 	t.Parallel()
-	p := pickers{open(t, "pickers", ""), t}
+	p := pickers{open(t, "pickers", "trees"), t}
+	testkit.Contains(t, p.Call("page.snapshot", nil).Str("snapshot"), `value="Europe / Spain"`)
 	p.fill("cascader", "Asia / Japan", `["asia","japan"]`)
 	p.fill("cascader", "Arctic / Antarctic", `["arctic / antarctic"]`)
 	p.fill("cascader", "Lyon", `["europe","france","lyon"]`)
@@ -87,7 +89,9 @@ func TestTreesAndCascaders(t *testing.T) {
 	p.fill("tree", "Pune", `"pune"`)
 	testkit.Contains(t, p.refuse("tree", "ambiguous", "candidates", "Other"), "Asia / Other")
 	testkit.Contains(t, p.refuse("tree", "not_found", "options", "Asia / Paris"), "Europe / France / Paris")
-	p.fill("searchTree", "Asia / Other", `"as"`)
+	p.fill("tree", "Asia / Other", `"as"`)
+	p.fill("big", "Town 68", `"town 68"`)
+	p.fill("wide", "Town 68", `["region 68","town 68"]`)
 	p.fill("checks", []string{"Europe / France", "Asia / Japan"}, `["paris","lyon","japan"]`)
 
 	p.Call("element.select", P{"target": "Inline", "by": "label", "values": []string{"Asia / India"}})

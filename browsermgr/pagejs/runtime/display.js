@@ -77,7 +77,9 @@ export function shownParts(widget, listed) {
       || isUnrendered(element) || isConcealed(element)) {
       return [];
     }
-    if (element instanceof HTMLInputElement) return isVisible(element) && !isToggle(element) && !isTransparent(element) ? [element.value] : [];
+    if (element instanceof HTMLInputElement) {
+      return isVisible(element) && !isToggle(element) && !isTransparent(element) ? [element.value] : [];
+    }
     const own = styleOf(element).visibility === 'visible'
       ? childrenOf(element).filter((child) => child.nodeType === Node.TEXT_NODE).map((child) => child.nodeValue).join('') : '';
     return [own, ...childrenOf(element).filter(isElement).filter((child) => !isRemover(child)).flatMap(read)];

@@ -89,7 +89,8 @@ export const beginChoosing = ({ values }, widget) => {
   usableVisualOf(widget);
   const lookalikes = values.flatMap((wanted) => findByText(textMatcher(wanted)).map(([element]) => element));
   const open = widget.getAttribute('aria-expanded') === 'true';
-  beforeOpening.visible = new WeakSet([...pageElements().filter((element) => isOption(element) || element.localName === 'li'), ...lookalikes]
+  const items = pageElements().filter((element) => isOption(element) || element.localName === 'li');
+  beforeOpening.visible = new WeakSet([...items, ...lookalikes]
     .filter((element) => isVisible(element) && !(open && floatsAt(widget, element))));
   beforeOpening.shown = shownParts(widget).join(' ');
 };
@@ -119,7 +120,8 @@ export function optionsOn(widget) {
   const bare = owned.filter((item) => isBareItem(item) && isVisible(item) && !closestWhere(parentOf(item), isBareItem));
   if (bare.length) return bare;
   const buttons = referenced(widget, 'aria-controls').flatMap(renderedBelow).filter((item) => isPressable(item) && isVisible(item));
-  return buttons.length && roleOf(widget) === 'button' ? buttons : pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
+  if (buttons.length && roleOf(widget) === 'button') return buttons;
+  return pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
     && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
 }
 

@@ -196,7 +196,8 @@ export function pressedByClass(element) {
 export function togglesOf(element) {
   const held = isToggle(element) ? [] : renderedBelow(element).filter(isOwnToggle);
   if (held.length) return held;
-  const buttons = renderedBelow(element).filter((inner) => roleOf(inner) === 'button' && checkedState(inner) !== undefined && visualOf(inner));
+  const buttons = renderedBelow(element).filter((inner) => roleOf(inner) === 'button' && checkedState(inner) !== undefined
+    && visualOf(inner));
   return buttons.length ? buttons : groupAt(element)?.toggles ?? (isToggle(element) ? [element] : []);
 }
 

@@ -2,7 +2,6 @@
 
 import { boxOf, childrenOf, closestWhere, isElement, isVisible, parentOf, styleOf } from './dom.js';
 import { isChosen, renderedBelow } from './dropdown.js';
-import { ariaOf } from './internals.js';
 import { roleOf, visualOf } from './roles.js';
 import { checkedState } from './states.js';
 import { hasWords, textOf } from './text.js';
@@ -54,7 +53,7 @@ function iconsOf(row, side) {
  */
 export function isClosed(widget, option) {
   if (roleOf(option) === 'treeitem') { // Some trees call their leaves collapsed too. A click on such a one would choose it.
-    return ariaOf(option, 'aria-expanded') === 'false' && (openerOf(option) !== titleOf(option) || option.hasAttribute('aria-owns')
+    return option.getAttribute('aria-expanded') === 'false' && (openerOf(option) !== titleOf(option) || option.hasAttribute('aria-owns')
       || option.querySelector('[role=group], [role=treeitem]') !== null);
   }
   if (!roleOf(option).startsWith('menuitem')) return false;
@@ -83,7 +82,7 @@ export const nestingOf = (widget, options) => (options.some((option) => roleOf(o
 export function indentOf(row) {
   if (roleOf(row) !== 'treeitem') return 0;
   const step = 16;
-  if (ariaOf(row, 'aria-level')) return Number(ariaOf(row, 'aria-level')) * step;
+  if (row.getAttribute('aria-level')) return Number(row.getAttribute('aria-level')) * step;
   const outer = closestWhere(parentOf(row), (holder) => roleOf(holder) === 'treeitem');
   if (outer) return indentOf(outer) + step;
   // The title's whole block counts, since only some rows may have an icon in it.

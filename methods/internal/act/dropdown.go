@@ -65,19 +65,34 @@ func (p *picker) set(ctx context.Context, values []string, held pagejs.Chips) ([
 	}
 	// If every value has its chip, the list is not needed.
 	lacks := slices.ContainsFunc(values, func(value string) bool { _, there := findChip(held, value); return !there })
+	first := "" // A list without roles is known only by showing a wanted text.
+	if held.Chips == nil && len(values) > 0 {
+		first = values[0]
+	}
 	if held.Chips == nil || lacks || held.More && len(values) > 0 {
-		list, err := p.open(ctx, append(slices.Clone(values), "")[0])
+		list, err := p.open(ctx, first)
 		switch {
 		case err != nil:
 			return nil, err
 		case list.Nesting != "":
-			return (&tree{picker: p, columns: list.Nesting == "columns"}).set(ctx, values)
+			return (&tree{picker: p, columns: list.Nesting == "columns", searchBox: list.Search}).set(ctx, values)
 		case len(values) == 0 && !list.Multiple:
 			return nil, errNotEmptied()
 		}
 		p.multiple = list.Multiple
 	}
 	labels, err := p.pickMissing(ctx, values, held)
+	unwanted := func(chip pagejs.Chip) bool {
+		return !slices.ContainsFunc(slices.Concat(values, p.added), func(value string) bool { return strings.EqualFold(value, chip.Label) })
+	}
+	// A dropdown that limits its choices refuses another one until there is room.
+	if fault.Is(err, fault.ValueRejected, fault.NoEffect) && len(held.Chips) > 1 && !held.More && slices.ContainsFunc(held.Chips, unwanted) {
+		if _, err = p.dropChips(ctx, unwanted); err == nil {
+			if held, err = p.held(ctx); err == nil {
+				labels, err = p.pickMissing(ctx, values, held)
+			}
+		}
+	}
 	if err == nil {
 		err = p.dropOthers(ctx, labels, held.Value)
 	}

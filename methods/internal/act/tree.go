@@ -23,7 +23,8 @@ const (
 // tree finds the options of a tree, or of a cascader, which shows each level as a column.
 type tree struct {
 	*picker
-	columns bool
+	columns   bool
+	searchBox int
 	// trail is the path whose columns a cascader is known to show.
 	trail []string
 	// partial is set once a list was too long to go through.
@@ -164,6 +165,16 @@ func (t *tree) find(ctx context.Context, wanted string) (treeRow, error) {
 	key := pathKey(wanted)
 	leadsThere := func(row treeRow) bool { return row.Closed && strings.HasPrefix(key, pathKey(row.String())+"/") }
 	closed := func(row treeRow) bool { return row.Closed && (!row.Disabled || !t.columns) }
+	if err == nil && t.searchBox != 0 && len(known) > fewBranches && len(matches(known, wanted)) == 0 &&
+		!slices.ContainsFunc(known, leadsThere) {
+		var found []treeRow
+		if found, err = t.search(ctx, wanted); len(found) > 1 {
+			return treeRow{}, errSeveralRows(found)
+		}
+		if err == nil && len(found) == 1 {
+			return t.row(ctx, found[0].path)
+		}
+	}
 	for opened := 0; err == nil; opened++ {
 		found := matches(known, wanted)
 		next := slices.IndexFunc(known, leadsThere)
@@ -193,6 +204,27 @@ func (t *tree) find(ctx context.Context, wanted string) (treeRow, error) {
 		known = append(known, inner...)
 	}
 	return treeRow{}, err
+}
+
+// search asks the dropdown's search box where a label is, and leaves the box as it was.
+func (t *tree) search(ctx context.Context, label string) ([]treeRow, error) {
+	restore, err := t.typeSearch(ctx, t.searchBox, label)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := t.rows(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t.columns { // A cascader lists what it finds as whole paths.
+		for i, row := range rows {
+			rows[i].path = strings.Split(row.Label, pathSeparator)
+		}
+	}
+	if err = restore(); err == nil {
+		err = t.reopen(ctx)
+	}
+	return matches(rows, label), err
 }
 
 func errSeveralRows(rows []treeRow) error {

@@ -67,7 +67,7 @@ func fill(env *scope.Env) *registry.Method {
 func choose(env *scope.Env) *registry.Method {
 	type params struct {
 		locate.Target
-		Values []registry.Text `json:"values" required:"true" max:"500" doc:"The labels or values of the options."`
+		Values []registry.Text `json:"values" required:"true" max:"500" doc:"The labels or values of the options. In a tree or a cascader also a path, such as Asia / Japan."`
 		act.Params
 	}
 	type result struct {
@@ -75,7 +75,7 @@ func choose(env *scope.Env) *registry.Method {
 		act.Result
 	}
 	spec := registry.Spec{Name: "element.select", Agent: true,
-		Summary: "Choose options by label or value in a select, a custom or searchable dropdown, or a radio or checkbox group. " +
+		Summary: "Choose options by label or value in a select, a dropdown, a tree (\"Asia / Japan\"), or a radio or checkbox group. " +
 			"It opens the list itself."}
 	return scope.OnTab(env, spec, func(ctx context.Context, s *scope.Scope, p params) (chosen result, err error) {
 		values := make([]string, len(p.Values))

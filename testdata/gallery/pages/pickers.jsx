@@ -1,8 +1,9 @@
 // Ant Design's hard pickers, each with a value, and Quill's heading picker.
-import { AutoComplete, Cascader, ConfigProvider, Form, Segmented, Select, Tree, TreeSelect } from 'antd';
+import { AutoComplete, Cascader, ConfigProvider, Segmented, Select, Tree, TreeSelect } from 'antd';
 import Quill from 'quill';
 import 'quill/dist/quill.snow.css';
 import { useState } from 'react';
+import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
 
 const items = Array.from({ length: 30 }, (_, i) => ({ value: `i${i + 1}`, label: `Item ${i + 1}`, disabled: i === 24 }));
@@ -14,42 +15,46 @@ const places = [
   node('Asia', node('Japan'), node('India', node('Delhi'), node('Pune')), { ...node('Other'), value: 'as', key: 'as' }),
   node('Arctic / Antarctic'),
 ];
-const start = {
-  plain: 'i2', search: 'i2', many: ['i1', 'i28'], few: ['i1', 'i2', 'i3'], locked: 'i2', city: 'Paris', cascader: ['europe', 'spain'],
-  cascaders: [['europe', 'spain']], tree: 'spain', searchTree: 'spain', checks: ['spain'], inline: ['spain'], view: 'List',
-};
+const regions = Array.from({ length: 70 }, (_, i) => node(`Region ${i}`, node(`Town ${i}`)));
+window.state = {};
 
-function App() {
-  const [state, setState] = useState(start);
-  window.state = state;
-  const bind = (id) => ({ id, value: state[id], onChange: (value) => setState((now) => ({ ...now, [id]: value })) });
-  const controls = {
-    Plain: <Select {...bind('plain')} options={items} allowClear />,
-    Search: <Select {...bind('search')} options={items} showSearch optionFilterProp="label" />,
-    Many: <Select {...bind('many')} options={items} mode="multiple" />, // It searches the values, and so finds no label.
-    Few: <Select {...bind('few')} options={items} mode="multiple" maxTagCount={1} optionFilterProp="label" />,
-    Locked: <Select id="locked" value={state.locked} options={items} />,
-    City: <AutoComplete {...bind('city')} options={[{ value: 'Paris' }, { value: 'York Beach' }, { value: 'York' }]} filterOption />,
-    Cascader: <Cascader {...bind('cascader')} options={places} />,
-    Cascaders: <Cascader {...bind('cascaders')} options={places} multiple />,
-    Tree: <TreeSelect {...bind('tree')} treeData={places} />,
-    'Search tree': <TreeSelect {...bind('searchTree')} treeData={places} showSearch treeNodeFilterProp="title" />,
-    Checks: <TreeSelect {...bind('checks')} treeData={places} treeCheckable />,
-    View: <Segmented {...bind('view')} options={['List', 'Board']} />,
-  };
-  return (
-    <ConfigProvider theme={{ token: { motion: location.search === '?motion' } }}>
-      <Form style={{ width: 500 }}>
-        {Object.entries(controls).map(([label, control]) => (
-          <Form.Item key={label} label={label} htmlFor={control.props.id} style={{ margin: 4 }}>{control}</Form.Item>
-        ))}
-        <Tree aria-label="Inline" checkable treeData={places} checkedKeys={state.inline} onCheck={bind('inline').onChange} />
-      </Form>
-    </ConfigProvider>
-  );
+// Each control has a state of its own, so that a change draws only that one again.
+function Field({ as: Control, id, label, start, locked, ...props }) {
+  const [value, setValue] = useState(start);
+  window.state[id] = value;
+  const bound = Control === Tree ? { checkedKeys: value, onCheck: setValue } : { value, onChange: locked ? undefined : setValue };
+  return <div><label htmlFor={id}>{label}</label> <Control id={id} style={{ width: 400 }} {...bound} {...props} /></div>;
 }
+
+const selects = (
+  <>
+    <Field as={Select} id="plain" label="Plain" start="i2" options={items} allowClear />
+    <Field as={Select} id="search" label="Search" start="i2" options={items} showSearch optionFilterProp="label" />
+    {/* It searches the values, and so finds no label. */}
+    <Field as={Select} id="many" label="Many" start={['i1', 'i28']} options={items} mode="multiple" />
+    <Field as={Select} id="few" label="Few" start={['i1', 'i2', 'i3']} options={items} mode="multiple" maxTagCount={1} />
+    <Field as={Select} id="two" label="Two" start={['i1', 'i2']} options={items} mode="multiple" maxCount={2} />
+    <Field as={Select} id="locked" label="Locked" start="i2" options={items} locked />
+    <Field as={AutoComplete} id="city" label="City" start="Paris" options={[{ value: 'York Beach' }, { value: 'York' }]} filterOption />
+    <Field as={Segmented} id="view" label="View" start="List" options={['List', 'Board']} />
+  </>
+);
+const trees = (
+  <>
+    <Field as={Cascader} id="cascader" label="Cascader" start={['europe', 'spain']} options={places} />
+    <Field as={Cascader} id="cascaders" label="Cascaders" start={[['europe', 'spain']]} options={places} multiple />
+    <Field as={Cascader} id="wide" label="Wide" start={['region 1', 'town 1']} options={regions} showSearch />
+    <Field as={TreeSelect} id="tree" label="Tree" start="spain" treeData={places} />
+    <Field as={TreeSelect} id="big" label="Big" start="town 1" treeData={regions} showSearch treeNodeFilterProp="title" />
+    <Field as={TreeSelect} id="checks" label="Checks" start={['spain']} treeData={places} treeCheckable />
+    <Field as={Tree} id="inline" aria-label="Inline" start={['spain']} treeData={places} checkable />
+  </>
+);
 
 const editor = document.body.appendChild(document.createElement('div'));
 editor.textContent = 'Title';
 window.quill = new Quill(editor, { theme: 'snow' });
-createRoot(document.getElementById('app')).render(<App />);
+const root = createRoot(document.getElementById('app'));
+flushSync(() => root.render(
+  <ConfigProvider theme={{ token: { motion: false } }}><form>{location.search === '?trees' ? trees : selects}</form></ConfigProvider>,
+));
