@@ -118,12 +118,14 @@ type ReadChoiceArgs struct {
 	Label  string `json:"label"`
 	Wanted string `json:"wanted"`
 	Option int    `json:"option"`
+	// Refocus gives the widget the focus if nothing has it, so that a key reaches it.
+	Refocus bool `json:"refocus"`
 }
 
 // Choice is a dropdown after an option was clicked.
 type Choice struct {
-	Taken, Open bool
-	Value       string
+	Taken, Open, InModal bool
+	Value                string
 	// CloseByClick is set in a modal, unless the click could remove a chosen item.
 	CloseByClick bool
 	// Multiple is set if the list takes several options.

@@ -59,3 +59,12 @@ func TestListThatLoadsMoreOrHoldsSomeBack(t *testing.T) {
 	testkit.Equal(t, p.eval("state"), "No. 27")
 	testkit.Equal(t, p.Fail("element.select", P{"target": "#part", "values": []string{"Two"}}, "not_found").Data.JSON("complete"), "false")
 }
+
+func TestClosingAListLeavesItsModalOpen(t *testing.T) {
+	t.Parallel()
+	p := open(t, `<dialog id=modal style="height:300px"><input id=size role=combobox readonly value=S aria-controls=list
+		onclick="list.hidden = false" onblur="list.hidden = true"><ul id=list role=listbox hidden><li role=option>S</ul></dialog>
+		<script>modal.showModal()</script>`)
+	p.Fail("element.select", P{"target": "#size", "values": []string{"M"}}, "not_found")
+	testkit.Equal(t, p.eval("[modal.open, list.hidden]"), "true,true")
+}

@@ -92,6 +92,7 @@ func TestTreesAndCascaders(t *testing.T) {
 	p.fill("tree", "Asia / Other", `"as"`)
 	p.fill("big", "Town 68", `"town 68"`)
 	p.fill("wide", "Town 68", `["region 68","town 68"]`)
+	p.fill("rows", []string{"Asia", "Europe"}, `["asia","europe"]`)
 	p.fill("checks", []string{"Europe / France", "Asia / Japan"}, `["paris","lyon","japan"]`)
 
 	p.Call("element.select", P{"target": "Inline", "by": "label", "values": []string{"Asia / India"}})

@@ -199,11 +199,11 @@ function showsChoice(widget, texts, listed) {
 /**
  * Reads a dropdown back after an option was clicked. Many lists mark the highlighted option as selected,
  * so the mark counts only in a list that is the widget itself or takes several options.
- * Go calls it without a label before closing the list. It then refocuses the widget, so that Escape reaches it.
- * @param {{label: string, wanted: string, option: number}} args
+ * Go calls it without a label to ask whether the list is open.
+ * @param {{label: string, wanted: string, option: number, refocus: boolean}} args
  * @param {Element} widget
  */
-export const readChoice = ({ label, wanted, option }, widget) => {
+export const readChoice = ({ label, wanted, option, refocus }, widget) => {
   const options = optionsOn(widget).filter((each) => isOption(each) || isBareItem(each) || isPressable(each));
   const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
   const [multiple, listed] = [clicked !== undefined && takesSeveral(widget, clicked), clicked !== undefined && isVisible(clicked)];
@@ -213,11 +213,11 @@ export const readChoice = ({ label, wanted, option }, widget) => {
   // While the list is open, the input's text may be only the typed search.
   const typedOnly = widget instanceof HTMLInputElement && widget.value !== '' && !isReadOnly(widget) && listed && !multiple;
   const open = !isOwnList(widget) && options.length > 0;
-  if (open && !label && widget instanceof HTMLElement && document.activeElement === document.body) widget.focus({ preventScroll: true });
+  if (open && refocus && widget instanceof HTMLElement && document.activeElement === document.body) widget.focus({ preventScroll: true });
   return {
     taken: marked || (!typedOnly && !ownList && showsChoice(widget, [label, wanted], clicked)),
     open, value: clip(fieldValueOf(widget), 200),
-    closeByClick: topModal() !== null && chipsOf(widget) === null,
+    inModal: topModal() !== null, closeByClick: topModal() !== null && chipsOf(widget) === null,
     multiple,
   };
 };

@@ -254,7 +254,12 @@ func (a *Action) closeList(ctx context.Context, widget browsermgr.Node) {
 	if a.Settle(ctx); open() && state.CloseByClick && a.press(ctx, widget, Press{}) == nil {
 		a.Settle(ctx)
 	}
+	if state.Open && state.InModal && open() {
+		_, _, _ = Peek(ctx, a, widget, pagejs.BlurElement, nil)
+		(&picker{Action: a, widget: widget}).awaitClosed(ctx)
+	}
 	if state.Open && open() {
+		_, _, _ = Peek(ctx, a, widget, pagejs.ReadChoice, pagejs.ReadChoiceArgs{Refocus: true})
 		_ = a.Press(ctx, Chord{key: "Escape"})
 	}
 }

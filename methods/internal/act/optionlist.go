@@ -74,8 +74,12 @@ func (p *picker) showOption(ctx context.Context, wanted string) (pagejs.FoundOpt
 		return seen, err
 	}
 	box, typed, searchFirst := seen.Search, seen.Typed, seen.Long || !seen.Open
+	patience := p.Config.FindTimeout.Duration() / 2
+	if seen.Long { // Scrolling is still to come.
+		patience /= 2
+	}
 	if box != 0 && searchFirst {
-		if seen, err = p.search(ctx, box, wanted); err != nil || isFound(seen) {
+		if seen, err = p.search(ctx, box, wanted, patience); err != nil || isFound(seen) {
 			return seen, err
 		}
 		if typed != "" { // The old text now filters the list, until that is opened anew.
@@ -92,7 +96,7 @@ func (p *picker) showOption(ctx context.Context, wanted string) (pagejs.FoundOpt
 		return all, err
 	}
 	if box != 0 && !searchFirst {
-		if seen, err = p.search(ctx, box, wanted); err != nil || isFound(seen) {
+		if seen, err = p.search(ctx, box, wanted, patience); err != nil || isFound(seen) {
 			return seen, err
 		}
 	}
@@ -143,17 +147,14 @@ func (p *picker) typeSearch(ctx context.Context, id int, words string) (restore 
 }
 
 // search looks for an option with the dropdown's search box, and undoes a search that finds nothing.
-func (p *picker) search(ctx context.Context, box int, wanted string) (pagejs.FoundOption, error) {
+func (p *picker) search(ctx context.Context, box int, wanted string, patience time.Duration) (pagejs.FoundOption, error) {
 	restore, err := p.typeSearch(ctx, box, wanted)
 	if err != nil {
 		return pagejs.FoundOption{}, err
 	}
-	seen, err := awaitOption(ctx, p.widget, wanted, widgetTimeout/2, isFound)
-	if err == nil && !isFound(seen) { // A debounced search has only now sent its request.
-		p.Settle(ctx)
-		seen, err = awaitOption(ctx, p.widget, wanted, widgetTimeout/2, isFound)
-	}
+	seen, err := awaitOption(ctx, p.widget, wanted, patience, isFound)
 	if err == nil && !isFound(seen) {
+		p.Settle(ctx) // A debounced search may still be waiting for its answer.
 		seen, err = findOption(ctx, p.widget, wanted, scrollTime(ctx))
 	}
 	if err == nil && isFound(seen) {

@@ -29,6 +29,8 @@ type tree struct {
 	trail []string
 	// partial is set once a list was too long to go through.
 	partial bool
+	// byChips is set if nothing but its chip says that a row is chosen.
+	byChips bool
 }
 
 type treeRow struct {
@@ -58,6 +60,7 @@ func (t *tree) rows(ctx context.Context) ([]treeRow, error) {
 		for len(parents) > 0 && row.Indent < parents[len(parents)-1].Indent+minIndent {
 			parents = parents[:len(parents)-1]
 		}
+		row.Chosen = row.Chosen || t.byChips && row.Shown
 		above := t.trail
 		if len(parents) > 0 {
 			above = parents[len(parents)-1].path

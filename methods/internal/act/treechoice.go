@@ -71,6 +71,7 @@ func (t *tree) chooseOne(ctx context.Context, wanted treeRow) error {
 
 // setSeveral drops before it adds, since unchecking a branch unchecks all that is below it.
 func (t *tree) setSeveral(ctx context.Context, wanted []treeRow, held pagejs.Chips) error {
+	t.byChips = !t.multiple && !t.columns
 	// A chip may show only the end of its path, so it stays only if a wanted row accounts for it.
 	surplus := map[string]int{}
 	for _, chip := range held.Chips {
@@ -101,6 +102,12 @@ func (t *tree) setSeveral(ctx context.Context, wanted []treeRow, held pagejs.Chi
 			if row, err = t.row(ctx, row.path); err == nil && !row.Chosen {
 				err = errTakesOne()
 			}
+		}
+	}
+	if err == nil && t.byChips {
+		if held, err = t.held(ctx); err == nil && !held.More && len(held.Chips) != len(wanted) {
+			return fault.New(fault.NoEffect, "the dropdown shows %d choices, not %d", len(held.Chips), len(wanted)).
+				WithHint("Take a snapshot and use the dropdown's own controls.")
 		}
 	}
 	return err

@@ -47,6 +47,7 @@ const trees = (
     <Field as={TreeSelect} id="tree" label="Tree" start="spain" treeData={places} />
     <Field as={TreeSelect} id="big" label="Big" start="town 1" treeData={regions} showSearch treeNodeFilterProp="title" />
     <Field as={TreeSelect} id="checks" label="Checks" start={['spain']} treeData={places} treeCheckable />
+    <Field as={TreeSelect} id="rows" label="Rows" start={['spain']} treeData={places} multiple />
     <Field as={Tree} id="inline" aria-label="Inline" start={['spain']} treeData={places} checkable />
   </>
 );
