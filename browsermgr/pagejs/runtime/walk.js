@@ -1,5 +1,6 @@
 // The walk that turns a document into the lines of a snapshot.
 
+import { choiceBeside, isOwnPart } from './display.js';
 import { ELEMENT_NODE, TEXT_NODE, UNRENDERED, childrenOf, concealedWithin, elementsBelow, isVisible, layoutOf, nodeTypeOf } from './dom.js';
 import { codeFieldOf, modelOf, widgetsOf } from './editors.js';
 import { walkFlat } from './flatwalk.js';
@@ -71,6 +72,8 @@ export class Walk {
     this.modal = null;
     /** @type {Element | null} The element that the caller asked for. */
     this.target = null;
+    /** @type {Element | null} The input of the dropdown whose choice has just been shown. */
+    this.dropdown = null;
     /** The latest run of look-alikes, and the line that it ends with. */
     this.alike = { head: '', count: 0, last: /** @type {Line | undefined} */ (undefined) };
     /** @type {Set<string>} */
@@ -123,7 +126,7 @@ export class Walk {
    * @param {Inherited} at
    */
   addText(data, parent, at) {
-    if (!this.text && !data.trim()) return;
+    if ((!this.text && !data.trim()) || this.repeatsChoice(parent)) return;
     const { tag, style, invisible } = layoutOf(parent);
     const unseen = at.concealed || invisible || style.contentVisibility === 'hidden' || (tag === 'details' && !parent.hasAttribute('open'));
     if (unseen && this.options.view !== 'full') return;
@@ -132,6 +135,17 @@ export class Walk {
     this.preformatted = style.whiteSpace.startsWith('pre');
     const spaced = this.preformatted ? data : data.replace(/\s+/g, ' ');
     this.text += this.text.endsWith(' ') && !this.preformatted ? spaced.trimStart() : spaced;
+  }
+
+  /**
+   * @param {Element} element
+   * @returns {boolean} Whether it is the choice or the arrow of the dropdown on the line before.
+   */
+  repeatsChoice(element) {
+    if (this.dropdown && (this.options.view === 'full' || !isOwnPart(this.dropdown, element) || element.closest('[role=listbox], label'))) {
+      this.dropdown = null;
+    }
+    return this.dropdown !== null;
   }
 
   /** Stops past the budget, but only after lines that a longer walk would give just the same. */
@@ -242,6 +256,7 @@ export class Walk {
     if (isField(element) && this.lines.at(-1)?.head === `"${nameOf(element)}"` && nameOf(element).length <= LONG_NAME) this.lines.pop();
     this.add(at, headOf(element), detailsOf(element, element === this.target) + this.humanOnlyMark(element), element);
     this.alike.last = this.lines.at(-1);
+    if (choiceBeside(element)) this.dropdown = element;
     if (element.matches('input, select, textarea') || isEditor(element) || modelOf(element)) return;
     const long = nameOf(element).length > LONG_NAME;
     if (long || element.firstElementChild || element.shadowRoot) {
@@ -307,6 +322,7 @@ export class Walk {
   leaf(element, at) {
     const picture = roleOf(element) === 'img';
     if (this.options.view === 'outline' || (picture && (!this.withText || at.textShown || !nameOf(element)))) return;
+    if (picture && this.repeatsChoice(element)) return;
     this.add(at, headOf(element), detailsOf(element, false), element);
   }
 
