@@ -11,7 +11,10 @@ func TestContinueIsFinalUnlessAStepFollows(t *testing.T) {
 	p := open(t, `<form onsubmit="event.preventDefault(); window.sent = true; this.innerHTML = '<input aria-label=Town><button>Send</button>'"></form>`)
 	const name, fields = `<div><input aria-label=Name></div>`, `<input aria-label=Name><input aria-label=Email>`
 	for form, final := range map[string]bool{
-		name + `<button>Next</button>`:                                                                true,
+		name + `<button>Continue</button>`:                                                            true,
+		name + `<button>Next</button>`:                                                                false,
+		name + `<button>Suivant</button>`:                                                             false,
+		`<p>Step 2 of 2</p>` + name + `<button>Next</button>`:                                         true,
 		name + `<div hidden><input aria-label=Other></div><button>Proceed</button>`:                   true,
 		`<p>Step 1 of 2</p>` + name + `<button>Continue</button>`:                                     false,
 		name + `<button>Next step</button>`:                                                           false,

@@ -25,7 +25,10 @@ const SUBMIT_WORDS = wholeWords(
   /submit|send|apply|finish|complete|confirm|done|pay|buy|purchase|place (\w+ )?order|order now|book|register|sign ?up/,
   /create|subscribe|publish|donate|absenden|senden|envoyer|enviar|invia/,
 );
-const NAMES_A_STEP = /^p?review\b|\b(next (step|page|question|section)|step \d+|(to|and) p?review)\b/;
+/** "Next" says that something follows. "Continue" does not: it is as often the word on a form's last button. */
+const NAMES_A_STEP = anyOf(/^p?review\b/, wholeWords(
+  /next|forward|weiter|suivant|siguiente|avanti|próximo|volgende|step \d+|(to|and) p?review/,
+));
 const FINISH_WORDS = /\b(save|ok|update|(log|sign) ?in|join|search|go|accept|agree)\b/;
 
 /** @returns {Element} surface(), but not a stray small form, such as a newsletter's, beside a wizard that has no form element. */
