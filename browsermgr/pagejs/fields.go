@@ -39,6 +39,8 @@ type Field struct {
 	Secret, Checked, ReadOnly      bool
 	Multiline, WantsKeys           bool
 	Suggests, MaySuggest, HasChips bool
+	// MayOpenList is set for a field that invites a click.
+	MayOpenList bool
 	// ShowsChoice is set for the search box of a dropdown that shows a choice beside it.
 	ShowsChoice bool
 	// Editor is set for the kind editor.

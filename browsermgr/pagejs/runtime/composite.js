@@ -3,7 +3,7 @@
 import { dateIn } from './calendar.js';
 import { closedCellAt } from './cells.js';
 import { idOf } from './core.js';
-import { closestWhere, elementsBelow, isVisible, styleOf } from './dom.js';
+import { boxOf, closestWhere, elementsBelow, isVisible, styleOf } from './dom.js';
 import { labelFor } from './lines.js';
 import { PAGE_LEVEL } from './refs.js';
 import { isControl, roleOf, visualOf } from './roles.js';
@@ -15,7 +15,11 @@ import { isField, isReadOnly, valueOf } from './states.js';
 const fieldsIn = (holder) => elementsBelow(holder).filter((inner) => isField(inner) && visualOf(inner));
 
 /** @type {(element: Element) => boolean} */
-const hasOutline = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0 || styleOf(element).boxShadow !== 'none';
+export const hasOutline = (element) => parseFloat(styleOf(element).borderBottomWidth) > 0 || styleOf(element).boxShadow !== 'none';
+
+/** @type {(box: Element) => boolean} Whether it has an outline, of its own or from an empty child that lies over it. */
+export const isFramed = (box) => hasOutline(box) || [...box.children].some((cover) => !cover.hasChildNodes() && hasOutline(cover)
+  && styleOf(cover).position === 'absolute' && Math.abs(boxOf(cover).width - boxOf(box).width) <= 2);
 
 /**
  * @param {Element} field
@@ -23,12 +27,16 @@ const hasOutline = (element) => parseFloat(styleOf(element).borderBottomWidth) >
  */
 function endsBeside(field) {
   let levels = 4;
-  const box = closestWhere(field, (holder) => levels-- === 0 || hasOutline(holder));
-  if (!box || box === field || !hasOutline(box) || box.matches(PAGE_LEVEL)) return [field];
+  const box = closestWhere(field, (holder) => levels-- === 0 || isFramed(holder));
+  if (!box || box === field || !isFramed(box) || box.matches(PAGE_LEVEL)) return [field];
   const ends = fieldsIn(box);
   const oneLine = box.getBoundingClientRect().height < 2.5 * field.getBoundingClientRect().height;
   return ends.length === 2 && oneLine && ends.every((end) => end instanceof HTMLInputElement && end.type === 'text') ? ends : [field];
 }
+
+/** @type {(input: Element) => boolean} Whether it is one end of a range that holds a date. */
+export const isRangeEnd = (input) => endsBeside(input).length === 2
+  && endsBeside(input).some((end) => /\d+[./-]\d+[./-]\d+/.test(valueOf(end) ?? '') || dateIn(valueOf(end) ?? '') !== undefined);
 
 /** @type {(holder: Element) => string} */
 function kindOfHolder(holder) {

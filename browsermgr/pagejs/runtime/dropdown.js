@@ -1,5 +1,6 @@
 // Dropdown widgets: the list that one opens, and whether a click on an option was taken.
 
+import { isRangeEnd } from './composite.js';
 import { cached, idOf, liveElement } from './core.js';
 import { chipsOf, clearerOf, containerOf, displayOf, hidesChoices, isDropList, shownParts } from './display.js';
 import {
@@ -12,6 +13,7 @@ import { topModal } from './modal.js';
 import { sizeOf, sweep } from './optionlist.js';
 import { OPTION_ROLES, optionFor, optionLabel, throwIfDisabled } from './options.js';
 import { checkboxOf, nestingOf } from './optiontree.js';
+import { plainRows, readPlainRows, rowLikeElements } from './plainlist.js';
 import { usableVisualOf } from './pointer.js';
 import { isControl, isPressable, roleOf, selectBehind } from './roles.js';
 import { checkedState, isField, isReadOnly } from './states.js';
@@ -75,10 +77,18 @@ function floatsAt(widget, element) {
 /** @type {(a: DOMRect, b: DOMRect) => boolean} */
 const touches = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom + 16 && b.top < a.bottom + 16;
 
+/** @type {(widget: Element) => boolean} Whether its list may have no roles either. */
+const mayBePlain = (widget) => !roleOf(widget) || (roleOf(widget) === 'textbox' && isReadOnly(widget));
+
+/** @type {(option: Element) => boolean} Some trees put an option into each of their rows, which is then only the row's title. */
+const isTitleOfRow = (option) => roleOf(option) === 'option' && closestWhere(option, (holder) => roleOf(holder) === 'treeitem') !== null;
+
 const beforeOpening = {
   /** @type {WeakSet<Element>} What was visible before, and so is not in the widget's list. */
   visible: new WeakSet(),
   shown: '',
+  /** @type {string[]} */
+  wanted: [],
 };
 
 /**
@@ -90,8 +100,9 @@ export const beginChoosing = ({ values }, widget) => {
   const lookalikes = values.flatMap((wanted) => findByText(textMatcher(wanted)).map(([element]) => element));
   const open = widget.getAttribute('aria-expanded') === 'true';
   const items = pageElements().filter((element) => isOption(element) || element.localName === 'li');
-  beforeOpening.visible = new WeakSet([...items, ...lookalikes]
+  beforeOpening.visible = new WeakSet([...items, ...lookalikes, ...mayBePlain(widget) ? rowLikeElements() : []]
     .filter((element) => isVisible(element) && !(open && floatsAt(widget, element))));
+  beforeOpening.wanted = values;
   beforeOpening.shown = shownParts(widget).join(' ');
 };
 
@@ -109,7 +120,8 @@ export function optionsOn(widget) {
   /** @type {(element: Element) => boolean} */
   const inChosenList = (element) => closestWhere(element, (holder) => roleOf(holder) === 'listbox' && !isDropList(holder)) !== null;
   /** @type {(elements: Element[]) => Element[]} */
-  const offered = (elements) => elements.filter((element) => isOption(element) && isVisible(element) && !inChosenList(element));
+  const offered = (elements) => elements.filter((element) => isOption(element) && isVisible(element) && !inChosenList(element)
+    && !isTitleOfRow(element));
   const owned = [...new Set([widget, ...referenced(widget, 'aria-controls'), ...referenced(widget, 'aria-owns')].flatMap(renderedBelow))];
   const own = offered(owned);
   if (own.length || roleOf(widget) === 'tree') return own;
@@ -121,8 +133,11 @@ export function optionsOn(widget) {
   if (bare.length) return bare;
   const buttons = referenced(widget, 'aria-controls').flatMap(renderedBelow).filter((item) => isPressable(item) && isVisible(item));
   if (buttons.length && roleOf(widget) === 'button') return buttons;
-  return pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
+  const items = pageElements().filter((item) => item.localName === 'li' && !beforeOpening.visible.has(item)
     && !item.querySelector('li') && isVisible(item) && !encloses(displayOf(widget), item));
+  if (items.length || !mayBePlain(widget)) return items;
+  const rows = rowLikeElements().filter((row) => !beforeOpening.visible.has(row) && !encloses(row, widget) && floatsAt(widget, row));
+  return readPlainRows(rows, shownParts(widget), beforeOpening.wanted);
 }
 
 /**
@@ -133,7 +148,8 @@ function searchBoxOf(widget) {
   const focused = focusedElement();
   const floats = closestWhere(focused, (holder) => !encloses(holder, widget) && ['absolute', 'fixed'].includes(styleOf(holder).position));
   const boxes = [floats || encloses(containerOf(widget), focused) ? focused : null, widget, ...renderedBelow(widget)];
-  const box = boxes.find((input) => input instanceof HTMLInputElement && kindOf(input) === 'text' && !input.readOnly && isVisible(input));
+  const box = boxes.find((input) => input instanceof HTMLInputElement && kindOf(input) === 'text' && !input.readOnly && isVisible(input)
+    && !isRangeEnd(input));
   return box ? idOf(box) : 0;
 }
 
@@ -204,7 +220,7 @@ function showsChoice(widget, texts, listed) {
  * @param {Element} widget
  */
 export const readChoice = ({ label, wanted, option, refocus }, widget) => {
-  const options = optionsOn(widget).filter((each) => isOption(each) || isBareItem(each) || isPressable(each));
+  const options = optionsOn(widget).filter((each) => isOption(each) || isBareItem(each) || isPressable(each) || plainRows.has(each));
   const clicked = liveElement(option) ?? options.find((each) => optionLabel(each) === label);
   const [multiple, listed] = [clicked !== undefined && takesSeveral(widget, clicked), clicked !== undefined && isVisible(clicked)];
   const ownList = isOwnList(widget) && listed;

@@ -2,7 +2,7 @@
 
 import { compositeKind, compositeOf } from './composite.js';
 import { CommandError, clearCaches, idOf, staleElement } from './core.js';
-import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf } from './dom.js';
+import { closestWhere, elementsBelow, focusedElement, isVisible, parentOf, styleOf } from './dom.js';
 import { chipsOf, choiceBeside, isDropList, shownParts } from './display.js';
 import { isChosen, renderedBelow } from './dropdown.js';
 import { selectText } from './editing.js';
@@ -12,6 +12,7 @@ import { labelFor } from './lines.js';
 import { optionLabel } from './options.js';
 import { treeValueOf } from './optiontree.js';
 import { KEY_EVENTS, armGuard, guardVerdict } from './guard.js';
+import { looksLikeDropdown } from './plainlist.js';
 import { blurElement, focusElement, notActionable, usableVisualOf } from './pointer.js';
 import { PAGE_LEVEL, recordRef } from './refs.js';
 import {
@@ -79,7 +80,7 @@ export function kindOf(field) {
   if (role === 'slider' || role === 'spinbutton') return 'slider';
   if (role === 'combobox' || role === 'listbox' || field.matches('[aria-haspopup]:not([aria-haspopup=false])')) return 'dropdown';
   if (role === 'tree' || (role === 'button' && field.matches('[aria-expanded][aria-controls]'))) return 'dropdown';
-  return togglesOf(field).length > 1 ? 'group' : '';
+  return togglesOf(field).length > 1 ? 'group' : looksLikeDropdown(field) ? 'dropdown' : '';
 }
 
 /**
@@ -141,6 +142,7 @@ export const inspectField = ({ itself }, element) => {
       || field.matches('[aria-autocomplete=list], [aria-autocomplete=both]'),
     // One that turns the browser's suggestions off and watches the keys probably has its own.
     maySuggest: field.getAttribute('autocomplete') === 'off' && listensFor(field, 'key'),
+    mayOpenList: field.matches('[aria-haspopup]:not([aria-haspopup=false])') || styleOf(field).cursor === 'pointer',
     showsChoice: !input.value && choiceBeside(field) !== '',
     hasChips: roleOf(field) === 'combobox' && chipsOf(field) !== null,
     wantsKeys: (listensFor(field, 'key') && !listensFor(field, 'input')) || input.type === 'tel',

@@ -2,12 +2,16 @@
 
 import { boxOf, childrenOf, closestWhere, isElement, isVisible, parentOf, styleOf } from './dom.js';
 import { isChosen, renderedBelow } from './dropdown.js';
+import { plainRows, titleIndentOf } from './plainlist.js';
 import { roleOf, visualOf } from './roles.js';
 import { checkedState } from './states.js';
 import { hasWords, textOf } from './text.js';
 
 /** @type {(element: Element) => boolean} */
 const isSubtree = (element) => ['group', 'treeitem', 'menu'].includes(roleOf(element));
+
+/** @type {(row: Element) => boolean} */
+const isTreeRow = (row) => roleOf(row) === 'treeitem' || plainRows.get(row)?.nesting === 'tree';
 
 /** @type {(row: Element) => string} Its text, without that of the rows within it. */
 export const ownText = (row) => textOf(row, 200, isSubtree);
@@ -27,7 +31,7 @@ export const treeValueOf = (tree) => renderedBelow(tree).filter((row) => roleOf(
   .flatMap((row) => (isChosen(row) ? ownText(row) : isMixed(row) && isClosed(tree, row) ? `part of ${ownText(row)}` : [])).join(', ');
 
 /** @type {(row: Element) => Element} The part that holds the row's first words. */
-const titleOf = (row) => [row, ...partsOf(row)].find((part) => isVisible(part)
+export const titleOf = (row) => [row, ...partsOf(row)].find((part) => isVisible(part)
   && childrenOf(part).some((child) => child.nodeType === Node.TEXT_NODE && hasWords(child.nodeValue ?? ''))) ?? row;
 
 /**
@@ -35,7 +39,7 @@ const titleOf = (row) => [row, ...partsOf(row)].find((part) => isVisible(part)
  * @param {'before' | 'after'} side
  * @returns {Element[]} The small parts without words on that side of the row's title.
  */
-function iconsOf(row, side) {
+export function iconsOf(row, side) {
   const title = boxOf(titleOf(row));
   const leftwards = (side === 'before') === (styleOf(row).direction === 'ltr');
   return partsOf(row).filter((part) => {
@@ -52,6 +56,8 @@ function iconsOf(row, side) {
  * @returns {boolean} Whether the option has options of its own that a click would show.
  */
 export function isClosed(widget, option) {
+  const plain = plainRows.get(option);
+  if (plain) return plain.closed;
   if (roleOf(option) === 'treeitem') { // Some trees call their leaves collapsed too. A click on such a one would choose it.
     return option.getAttribute('aria-expanded') === 'false' && (openerOf(option) !== titleOf(option) || option.hasAttribute('aria-owns')
       || option.querySelector('[role=group], [role=treeitem]') !== null);
@@ -69,10 +75,10 @@ const columnsAfter = (option) => roleOf(menuOf(option)?.nextElementSibling ?? op
 const menuOf = (option) => closestWhere(parentOf(option), (holder) => ['menu', 'listbox'].includes(roleOf(holder)));
 
 /** @type {(options: Element[]) => Element[][]} */
-export const columnsOf = (options) => [...Map.groupBy(options, menuOf).values()];
+export const columnsOf = (options) => [...Map.groupBy(options, (option) => plainRows.get(option)?.column ?? menuOf(option)).values()];
 
 /** @type {(widget: Element, options: Element[]) => string} "tree", "columns", or "" for a flat list. */
-export const nestingOf = (widget, options) => (options.some((option) => roleOf(option) === 'treeitem') ? 'tree'
+export const nestingOf = (widget, options) => (options.some(isTreeRow) ? 'tree'
   : options.some((option) => isClosed(widget, option)) ? 'columns' : '');
 
 /**
@@ -80,7 +86,7 @@ export const nestingOf = (widget, options) => (options.some((option) => roleOf(o
  * @returns {number} A number that is greater by at least 8 for each level of a tree.
  */
 export function indentOf(row) {
-  if (roleOf(row) !== 'treeitem') return 0;
+  if (roleOf(row) !== 'treeitem') return isTreeRow(row) ? titleIndentOf(row) : 0;
   const step = 16;
   if (row.getAttribute('aria-level')) return Number(row.getAttribute('aria-level')) * step;
   const outer = closestWhere(parentOf(row), (holder) => roleOf(holder) === 'treeitem');
@@ -93,7 +99,7 @@ export function indentOf(row) {
 
 /** @type {(row: Element) => Element} What to click in order to show the options of a row. */
 export function openerOf(row) {
-  if (roleOf(row) !== 'treeitem') return row;
+  if (roleOf(row) !== 'treeitem') return plainRows.get(row)?.opener ?? row;
   const checkbox = checkboxOf(row);
   const taken = checkbox && boxOf(visualOf(checkbox) ?? checkbox);
   const icons = [...iconsOf(row, 'before'), ...iconsOf(row, 'after')]
@@ -106,6 +112,6 @@ export function openerOf(row) {
 export function chooserOf(widget, row) {
   const checkbox = checkboxOf(row);
   if (checkbox && styleOf(visualOf(checkbox) ?? checkbox).pointerEvents !== 'none') return checkbox;
-  if (roleOf(row) === 'treeitem') return titleOf(row);
+  if (isTreeRow(row)) return titleOf(row);
   return (isClosed(widget, row) && roleOf(row) === 'menuitemcheckbox' ? iconsOf(row, 'before')[0] : undefined) ?? row;
 }

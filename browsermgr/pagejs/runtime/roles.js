@@ -112,7 +112,10 @@ export const isPressable = (element) => roleOf(element) === 'button' || roleOf(e
 /** @type {WeakSet<EventTarget>} Elements that the page listens to for clicks, as the prelude reports them. */
 const listening = new WeakSet();
 
-/** @type {WeakMap<EventTarget, Set<string>>} Likewise for key, input and change. */
+/** @type {(element: Element) => boolean} */
+export const isListening = (element) => listening.has(element) || element.hasAttribute('onclick');
+
+/** @type {WeakMap<EventTarget, Set<string>>} Which of key, input and change the page listens for on a field. */
 export const fieldListeners = new WeakMap();
 
 export function collectListeners() {

@@ -83,13 +83,30 @@ export const isReadOnly = (element) => (roleOf(element) === 'textbox' ? modelOf(
 /** @type {(element: Element) => boolean} */
 export const isRequired = (element) => element.matches('[aria-required=true], :required');
 
+/** @type {WeakMap<Element, {native: boolean, stated: boolean, checked: boolean}>} */
+const lastInputStates = new WeakMap();
+
+/**
+ * A page that cancels the click on an input may keep only its aria-checked up to date, and another may
+ * never update that. Where the two differ, the one that changed last counts.
+ * @param {HTMLInputElement} input
+ * @returns {boolean}
+ */
+function inputState(input) {
+  if (!input.hasAttribute('aria-checked')) return input.checked;
+  const [native, stated, last] = [input.checked, input.getAttribute('aria-checked') === 'true', lastInputStates.get(input)];
+  const checked = last?.native !== native ? native : last.stated !== stated ? stated : last.checked;
+  lastInputStates.set(input, { native, stated, checked });
+  return checked;
+}
+
 /**
  * @param {Element} element
  * @returns {boolean | 'mixed' | undefined} Undefined for an element that cannot be checked.
  */
 export function checkedState(element) {
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
-    return element.indeterminate ? 'mixed' : element.checked;
+    return element.indeterminate ? 'mixed' : inputState(element);
   }
   const stated = ariaOf(element, 'aria-checked') ?? element.getAttribute('aria-pressed');
   if (stated === null) return isToggle(element) ? false : pressedByClass(element);

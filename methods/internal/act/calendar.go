@@ -2,6 +2,7 @@ package act
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"browserd/browsermgr/pagejs"
@@ -13,7 +14,7 @@ const allowedDatesHint = "Open its calendar and take a snapshot to see the dates
 
 // enterDate fills a text input with a date: in the pattern that it states, or through the calendar
 // that it opens, since a picker with another pattern would keep the text and not understand it.
-// Failing both, the value is typed as it is.
+// Failing both, the value is typed as it is. A read-only input may open a list of options instead.
 func (a *Action) enterDate(ctx context.Context, f field, value string, entry Entry) (string, error) {
 	args := pagejs.ValueArgs{Value: value}
 	read, err := pagejs.ReadDate.Call(ctx, f.node, args)
@@ -32,10 +33,24 @@ func (a *Action) enterDate(ctx context.Context, f field, value string, entry Ent
 			return "", err
 		}
 	}
+	if f.ReadOnly && f.MayOpenList && !read.Date && !entry.Append {
+		// One that opens no list is refused below, as any read-only field is.
+		if selected, err := a.choose(ctx, f, []string{value}); !showedNoOptions(err) {
+			return strings.Join(selected, ", "), err
+		}
+	}
 	if read.Spelled != "" {
 		value = read.Spelled
 	}
 	return a.enter(ctx, f, value, entry)
+}
+
+func showedNoOptions(err error) bool {
+	if !fault.Is(err, fault.NotFound) {
+		return false
+	}
+	options, _ := fault.From(err).Evidence["options"].([]any)
+	return len(options) == 0
 }
 
 // pickDates opens a field's calendar, and clicks one date or the two ends of a range in it.

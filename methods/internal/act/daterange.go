@@ -66,6 +66,12 @@ func (a *Action) enterInOneField(ctx context.Context, f field, was pagejs.DateEn
 			err = f.refusal(now, "did not take the range from its calendar", allowedDatesHint)
 		}
 	}
+	if !opened && err == nil && f.Kind == "text" && !f.Suggests && !was.ReadOnly && was.Date != "" {
+		// Taken for a dropdown, it would have the dates typed into it as a search.
+		if _, err = a.leave(ctx, f, dates[0]); err == nil {
+			err = f.refusal(was.Value, "holds one date, and showed no way to take two", "Give each end of the range its own date.")
+		}
+	}
 	return held, opened || err != nil, err
 }
 
@@ -179,10 +185,15 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 	} else if failure != nil {
 		return failure
 	}
+	reason, hint := "did not keep those dates", allowedDatesHint
 	if slices.Contains(dates, "") {
-		return f.refusal(spellEnds(ends), "did not keep that date with the other end as it was", bothEndsHint)
+		reason, hint = "did not keep that date with the other end as it was", bothEndsHint
 	}
-	return f.refusal(spellEnds(ends), "did not keep those dates", allowedDatesHint)
+	restored := spellEnds(ends) == spellEnds(before)
+	if !restored {
+		reason += ", and did not take its old dates back"
+	}
+	return fault.From(f.refusal(spellEnds(ends), reason, hint)).With("restored", restored)
 }
 
 // visitEnds types each end's text, if there are texts and it takes any, or else picks its date. It
