@@ -37,6 +37,8 @@ type Browser struct {
 	// Gone is closed when the browser or the driver has died or was stopped.
 	Gone <-chan struct{}
 
+	// driverRoot is a session of the driver's on the browser itself. It is nil outside Chromium.
+	driverRoot playwright.CDPSession
 	// downloads is the folder that the browser downloads into, and lastDownload the id of the latest to begin.
 	downloads    string
 	lastDownload atomic.Pointer[string]
@@ -72,6 +74,7 @@ func (b *Browser) openRoot(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	b.driverRoot = carrier
 	if b.Conn == nil {
 		b.Root = newServedSession(carrier)
 	} else {

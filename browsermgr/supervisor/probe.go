@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
 	"github.com/mxschmitt/playwright-go"
 )
 
@@ -36,20 +37,27 @@ type prober struct {
 }
 
 func newProber(running *launch, limit time.Duration) *prober {
-	return &prober{ask: cookieProbe(running.browser), cpuWait: running.cpuWait, limit: limit}
+	ask := cookieProbe(running.browser)
+	if session := running.browser.driverRoot; session != nil { // This goes the same way, and needs no context.
+		ask = func() { _, _ = session.Send(browser.CommandGetVersion, nil) }
+	}
+	return &prober{ask: ask, cpuWait: running.cpuWait, limit: limit}
 }
 
 // cookieProbe reads the cookies of an empty context that has no pages. Every engine has that call,
 // no page can hold it up, and it passes through playwright-go's event goroutine, the driver, the
 // relay and the browser.
-func cookieProbe(browser playwright.Browser) func() {
+func cookieProbe(probed playwright.Browser) func() {
 	var empty playwright.BrowserContext
 	return func() {
 		if empty == nil {
-			if made, err := browser.NewContext(); err == nil {
-				empty = made
+			made, err := probed.NewContext()
+			if err != nil {
+				return
 			}
-		} else if _, err := empty.Cookies(); err != nil {
+			empty = made
+		}
+		if _, err := empty.Cookies(); err != nil {
 			// Another client of an attached browser may have closed it, and then only the driver answers.
 			_ = empty.Close()
 			empty = nil
