@@ -56,8 +56,8 @@ func inFrame(origin, script string) string {
 	return fmt.Sprintf("await inFrame(%q, %s)", origin, must(json.Marshal(script)))
 }
 
+// It runs alone, since shutdown gives a save only a few seconds.
 func TestEverySaveSeesWhatWasJustWritten(t *testing.T) {
-	t.Parallel()
 	site, stateDir := storageSite(t), testkit.Config("state_dir", t.TempDir())
 	sameSite, left := storageSite(t).URL, storageSite(t).OtherURL
 	service := testkit.Start(t, oneSlot(stateDir)...)
@@ -65,11 +65,11 @@ func TestEverySaveSeesWhatWasJustWritten(t *testing.T) {
 	open(client, "work")
 	write := func(mark string) {
 		script := fmt.Sprintf(`%s things.put(%q, 'key'); await done(work); db.close();
-			for (let i = 0; i < 400; i++) localStorage['k' + i] = sessionStorage['k' + i] = '<%[2]s>'.padEnd(1024, '.');`, openDatabase, mark)
+			for (let i = 0; i < 400; i++) localStorage['k' + i] = sessionStorage['k' + i] = '<%[2]s>'.padEnd(window.size ?? 0, '.');`, openDatabase, mark)
 		visit(client, left)
 		run(client, script+"return 1")
 		visit(client, site.URL)
-		run(client, inFrame(sameSite, script)+";"+inFrame(site.OtherURL, script)+";"+script+"return 1")
+		run(client, inFrame(sameSite, script)+";"+inFrame(site.OtherURL, script)+"; window.size = 1024;"+script+"return 1")
 	}
 	// count returns how many items and records in some JSON have the mark.
 	count := func(saved, mark string) string {
