@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -54,24 +53,41 @@ func (m message) encode() []byte {
 // decode reads a message. Chromium's own always have one of two forms, which are taken apart
 // without a look at their params or result: those may be megabytes that nobody will read.
 func decode(raw []byte) (m message, err error) {
-	head := messageHead.FindSubmatch(raw[:min(len(raw), 2*keptEnd)])
-	tail := trailingSession.FindSubmatch(raw[max(len(raw)-keptEnd, 0):])
-	if head == nil || tail == nil || len(head[0])+len(tail[0]) >= len(raw) {
-		err = Unmarshal(raw, &m)
-		return m, err
+	end, found := bytes.CutSuffix(raw, []byte(`"}`))
+	at := bytes.LastIndex(end[max(len(end)-keptEnd, 0):], []byte(sessionMember)) + max(len(end)-keptEnd, 0)
+	if found && at >= 0 && bytes.HasPrefix(end[at:], []byte(sessionMember)) {
+		rest, session := end[:at], end[at+len(sessionMember):]
+		m.SessionID = target.SessionID(session)
+		if method, params, ok := cutHead(rest, `{"method":"`, `","params":`); ok && isPlain(session) {
+			m.Method, m.Params = method, params
+			return m, nil
+		}
+		if number, result, ok := cutHead(rest, `{"id":`, `,"result":`); ok && isPlain(session) {
+			id, err := strconv.ParseInt(number, 10, 32)
+			m.ID, m.Result = int32(id), result
+			return m, err
+		}
 	}
-	body := raw[len(head[0]) : len(raw)-len(tail[0])]
-	m.SessionID = target.SessionID(tail[1])
-	if head[1] != nil {
-		m.Method, m.Params = string(head[1]), body
-		return m, nil
-	}
-	id, err := strconv.ParseInt(string(head[2]), 10, 32)
-	m.ID, m.Result = int32(id), body
+	err = Unmarshal(raw, &m)
 	return m, err
 }
 
-var messageHead = regexp.MustCompile(`^\{(?:"method":"([\w.]+)","params"|"id":(-?\d+),"result"):`)
+const sessionMember = `,"sessionId":"`
+
+// cutHead returns the short value that stands between two marks at the start of a message, and what follows them.
+func cutHead(message []byte, before, after string) (value string, rest []byte, ok bool) {
+	rest, ok = bytes.CutPrefix(message, []byte(before))
+	length := bytes.Index(rest[:min(len(rest), 2*keptEnd)], []byte(after))
+	if !ok || length < 0 || !isPlain(rest[:length]) {
+		return "", nil, false
+	}
+	return string(rest[:length]), rest[length+len(after):], true
+}
+
+// isPlain reports whether a piece of JSON has no quote or escape in it.
+func isPlain(piece []byte) bool {
+	return bytes.IndexByte(piece, '"') < 0 && bytes.IndexByte(piece, '\\') < 0
+}
 
 // Member returns one member of a JSON object, or the zero value. It reads no further than that member.
 func Member[T any](object jsontext.Value, name string) (value T) {

@@ -55,7 +55,7 @@ func (p *pipe) Read() ([]byte, error) {
 
 var (
 	leadingID       = regexp.MustCompile(`^\{"id":(-?\d+),`)
-	trailingSession = regexp.MustCompile(`,"sessionId":"(\w+)"\}$`)
+	trailingSession = regexp.MustCompile(`,"sessionId":"\w+"\}$`)
 )
 
 // keptEnd is how many bytes are kept from each end of a message that is too long.

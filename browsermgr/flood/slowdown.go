@@ -23,6 +23,8 @@ const (
 	slowAfterEvents = 2000
 	stopAfterEvents = 10_000
 	stopAfterLag    = 500 * time.Millisecond
+	// On a slow machine stopAfterEvents would take long, so at this lag slowAfterEvents are enough.
+	stopSoonerAfterLag = 2 * time.Second
 	// bytesPerEvent converts size into count, by what each costs the browser.
 	bytesPerEvent = 32 << 10
 
@@ -63,6 +65,11 @@ func (m *lagMeter) note(event *cdp.Event, now time.Time) bool {
 	return true
 }
 
+// overrun reports whether the sender has left the browser so far behind that it is to be stopped.
+func (m *lagMeter) overrun() bool {
+	return m.late >= stopAfterEvents && m.lag >= stopAfterLag || m.late >= slowAfterEvents && m.lag >= stopSoonerAfterLag
+}
+
 // slowdown is what has been done about one flooding page, frame or worker.
 type slowdown struct {
 	release          *time.Timer
@@ -93,7 +100,7 @@ func (f *Filter) watchLag(meter *lagMeter, event *cdp.Event, dropped bool) {
 	slowed.release.Reset(slowed.until.Sub(now))
 
 	// Events that were sent before the last stop say nothing of what has run since.
-	if meter.late >= stopAfterEvents && meter.lag >= stopAfterLag && now.Add(-meter.lag).After(slowed.stoppedAt.Add(stopAfterLag)) {
+	if meter.overrun() && now.Add(-meter.lag).After(slowed.stoppedAt.Add(stopAfterLag)) {
 		slowed.stoppedAt = now
 		cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
 		f.context.Notify("A script was logging or sending faster than the browser could take it, and was stopped if it still ran.")

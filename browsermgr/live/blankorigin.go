@@ -42,7 +42,8 @@ func (p *Page) onBlankOriginPage(ctx context.Context, origin string, use func() 
 	if err == nil {
 		err = use()
 	}
-	return errors.Join(err, p.do(ctx, func(page playwright.Page) error { return page.UnrouteAll() }))
+	// In playwright-go, UnrouteAll races with the closing of the page.
+	return errors.Join(err, p.do(ctx, func(page playwright.Page) error { return page.Unroute(address) }))
 }
 
 // isBlankOriginRequest tells our own request from one that a site makes for the same address.

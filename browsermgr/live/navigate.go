@@ -30,6 +30,10 @@ func (p *Page) Navigate(ctx context.Context, address, waitUntil string) (status 
 		response, err := visit()
 		if IsDriverError(err) && mentions(err, "interrupted by another navigation") && ctx.Err() == nil {
 			// An earlier navigation, such as one to the browser's error page, committed instead of ours.
+			// Ours may still be under way as well, and would interrupt the next in its turn.
+			waiting, cancel := context.WithTimeout(ctx, 4*causeGrace)
+			defer cancel()
+			p.session.cfg.Changed.Until(waiting, func() bool { return !p.State().Navigating })
 			return visit()
 		}
 		return response, err

@@ -8,9 +8,8 @@ import (
 	"browserd/internal/testkit"
 )
 
-// The floods have a service of their own, since they would slow the other tests down.
+// The floods run alone and in a service of their own, since they would slow the other tests down.
 func TestAPageThatLogsWithoutEndFailsNoNeighbour(t *testing.T) {
-	t.Parallel()
 	service, site := testkit.Start(t), newSite(t, nil)
 	neighbour := service.Client(t)
 	for _, script := range []string{
