@@ -27,6 +27,8 @@ var differences = []difference{
 	{"wiki page", `lacks heading "Table of Contents"`, "It folds the contents when clicked, so it is listed as clickable."},
 	{"wiki media", `lacks button "Choose File"`, "Playwright has this name for any file input without a label."},
 	{"wiki media", `adds button "Select files…"`, "That input is transparent, and this text is what a person sees in its place."},
+	{"wiki media", `lacks treeitem "− [root]"`, "The sign is the picture on the arrow that opens the branch."},
+	{"wiki media", `adds treeitem "[root]"`, "A tree's item is named by its own text, so that a path can name it."},
 	{"widgets", `lacks combobox "Choose one"`, "select2 names its widget after the current choice."},
 	{"widgets", `adds combobox "Country"`, "We take the label of the select that the widget stands in for."},
 	{"widgets", `lacks textbox "Choose one"`, "It only displays the choice, which is the combobox's value, and takes no text."},

@@ -11,8 +11,8 @@ import (
 
 // oversized is a page that makes every string it controls very long.
 const oversized = `<!doctype html><body><script>
-const long = 'x'.repeat(300000);
-document.title = 'T'.repeat(2000000);
+const long = 'x'.repeat(100000);
+document.title = 'T'.repeat(100000);
 const add = (tag, properties, parent = document.body) => parent.appendChild(Object.assign(document.createElement(tag), properties));
 const boxed = {style: 'display:block;width:200px;height:20px;overflow:hidden'};
 add('h1', {textContent: long, ...boxed});
@@ -34,17 +34,18 @@ localStorage[long] = localStorage.z = long;
 document.cookie = 'c=' + long.slice(0, 4000);
 fetch('/headers?' + long.slice(0, 100000));
 new WebSocket('ws://' + location.host + '/' + long.slice(0, 100000));
-history.replaceState(null, '', '#' + 'u'.repeat(1000000));
+history.replaceState(null, '', '#' + 'u'.repeat(100000));
 </script>`
 
 func TestNoMethodReturnsAnUnboundedString(t *testing.T) {
 	t.Parallel()
 	type P = testkit.P
-	// Several strings may each reach their bound, and any one of the page's is far over this.
+	// Several strings may each reach their bound, and any one of the page's is over this.
 	const maxOutcomeBytes = 90_000
 	service := testkit.Shared(t)
 	client := service.Client(t)
 	site := testkit.Site(t, map[string]any{"/": oversized, "/small": "<title>Small</title>",
+		"/huge":    `<script>document.title = "T".repeat(2e6); history.replaceState(null, "", "#" + "u".repeat(1e6))</script>`,
 		"/headers": func(w http.ResponseWriter, _ *http.Request) { w.Header().Set("X-Long", strings.Repeat("h", 150000)) }})
 	called := map[string]bool{}
 	call := func(method string, params P) string {
@@ -65,6 +66,7 @@ func TestNoMethodReturnsAnUnboundedString(t *testing.T) {
 		method string
 		params P
 	}{
+		{"page.goto", P{"url": site.URL + "/huge"}}, {"page.info", nil},
 		{"page.goto", P{"url": site.URL}}, {"page.info", nil}, {"page.snapshot", nil}, {"tab.list", nil}, {"frame.list", nil},
 		{"puppeteer.get_page_title", nil}, {"puppeteer.get_current_url", nil}, {"storage.get", P{"reveal": true}},
 		{"element.click", P{"target": "#alert"}}, {"page.snapshot", nil}, {"page.info", nil},
