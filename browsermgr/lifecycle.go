@@ -166,5 +166,5 @@ func (m *Manager) Close(ctx context.Context) error {
 		saves.Go(func() { failures[i] = c.saveAndRelease(saving) })
 	}
 	saves.Wait()
-	return errors.Join(append(failures, m.browsers.Close(ctx))...)
+	return errors.Join(errors.Join(failures...), m.browsers.Close(ctx))
 }

@@ -123,7 +123,7 @@ func (f *fake) flush() {
 	ctx, cancel := context.WithTimeout(f.t.Context(), FlushTimeout)
 	defer cancel()
 	if err := errors.Join(f.Flush(ctx), f.link.Save()); err != nil {
-		f.t.Fatal(err)
+		f.t.Error(err)
 	}
 }
 

@@ -57,9 +57,11 @@ func (a *Action) openCell(ctx context.Context, cell field) (field, error) {
 		editor, there, err := Peek(ctx, a, cell.node, pagejs.CellEditor, nil)
 		if err != nil {
 			return field{}, err
-		} else if editor != 0 {
+		}
+		if editor != 0 {
 			return a.fieldOf(ctx, cell.node.With(editor))
-		} else if !there {
+		}
+		if !there {
 			break
 		}
 	}

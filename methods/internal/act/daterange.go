@@ -137,19 +137,6 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 	if last != "" && first > last {
 		return f.refusal(spellEnds(ends), "is part of a range that would end before it starts", bothEndsHint)
 	}
-	holdsDates := func() (bool, error) {
-		for i, end := range ends {
-			if dates[i] == "" && end.Value != before[i].Value {
-				return false, nil
-			} else if dates[i] != "" {
-				now, err := pagejs.ShowsDates.Call(ctx, f.node.With(end.ID), pagejs.DatesArgs{Values: dates[i : i+1]})
-				if err != nil || !now.Shows {
-					return false, err
-				}
-			}
-		}
-		return true, nil
-	}
 	if first == ends[0].Date && last == ends[1].Date {
 		return nil
 	}
@@ -173,7 +160,7 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 	if failure != nil && !fault.Is(failure, fault.ValueRejected) {
 		return failure
 	}
-	if holds, err := holdsDates(); holds || err != nil {
+	if holds, err := holdsDates(ctx, f, before, ends, dates); holds || err != nil {
 		return err
 	}
 	if spellEnds(ends) != spellEnds(before) {
@@ -194,6 +181,21 @@ func (a *Action) setDateEnds(ctx context.Context, f field, ends []pagejs.DateEnd
 		reason += ", and did not take its old dates back"
 	}
 	return fault.From(f.refusal(spellEnds(ends), reason, hint)).With("restored", restored)
+}
+
+// holdsDates reports whether each end shows its date, or is as it was if it was given none.
+func holdsDates(ctx context.Context, f field, before, ends []pagejs.DateEnd, dates []string) (bool, error) {
+	for i, end := range ends {
+		if dates[i] == "" && end.Value != before[i].Value {
+			return false, nil
+		} else if dates[i] != "" {
+			now, err := pagejs.ShowsDates.Call(ctx, f.node.With(end.ID), pagejs.DatesArgs{Values: dates[i : i+1]})
+			if err != nil || !now.Shows {
+				return false, err
+			}
+		}
+	}
+	return true, nil
 }
 
 // visitEnds types each end's text, if there are texts and it takes any, or else picks its date. It

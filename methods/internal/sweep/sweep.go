@@ -169,7 +169,7 @@ func (w *Sweep) Close(ctx context.Context, restore bool) {
 
 // Interruption says, in a sentence, why a context has ended.
 func Interruption(ctx context.Context) string {
-	if ctx.Err() == context.Canceled { //nolint:errorlint // Err returns the very value.
+	if ctx.Err() == context.Canceled {
 		return "The call was cancelled before the end."
 	}
 	return "The time ran out before the end. Call again with a higher timeout."

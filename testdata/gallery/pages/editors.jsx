@@ -13,6 +13,7 @@ const text = Array.from({ length: Number(query.get('lines') ?? 300) }, (_, i) =>
 
 // The application drops what it forbids: at once, or for "LATER" once its server has answered.
 function changed(now, put) {
+  const { state } = window;
   state.text = now;
   if (state.busyFor) for (const end = Date.now() + state.busyFor; Date.now() < end;) state.busyFor = 0;
   if (now.includes('FORBIDDEN')) queueMicrotask(() => put(now.replace('FORBIDDEN', '')));
