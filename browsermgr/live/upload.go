@@ -50,6 +50,10 @@ func (p *Page) CatchChooser(ctx context.Context, timeout time.Duration, open fun
 	}
 	p.raw.OnFileChooser(catch)
 	defer p.raw.RemoveListener("filechooser", catch)
+	// playwright-go does not wait until the page intercepts choosers. A script through the driver does.
+	if err := p.do(ctx, func(page playwright.Page) error { _, err := page.Evaluate("0"); return err }); err != nil && !IsDriverError(err) {
+		return nil, err
+	}
 	if err := open(); err != nil {
 		return nil, err
 	}
