@@ -85,8 +85,7 @@ func (f *Filter) Judge(event *cdp.Event) cdp.Verdict {
 // judgeMessage records a console message or an error itself. The driver gets it only for a trace,
 // or to find the tab of a page that has only just opened, and then playwright-go's event records it.
 func (f *Filter) judgeMessage(event *cdp.Event) cdp.Verdict {
-	allowed := !f.messageLag.overrun() && f.messages.take(len(event.Params))
-	if f.watchLag(&f.messageLag, event, !allowed); !allowed {
+	if !f.admit(event, &f.messageLag, f.messages) {
 		f.context.Console.Skip()
 		return cdp.Drop
 	}
@@ -100,8 +99,7 @@ func (f *Filter) judgeMessage(event *cdp.Event) cdp.Verdict {
 
 func (f *Filter) judgeSocketEvent(event *cdp.Event) cdp.Verdict {
 	if event.Method == network.WebSocketFrameSent.Method || event.Method == network.WebSocketFrameReceived.Method {
-		allowed := !f.frameLag.overrun() && f.frames.take(len(event.Params))
-		if f.watchLag(&f.frameLag, event, !allowed); !allowed { // Without its data, the frame is still counted.
+		if !f.admit(event, &f.frameLag, f.frames) { // Without its data, the frame is still counted.
 			event.Params, _ = cdp.Marshal(network.EventWebSocketFrameSent{RequestID: cdp.Member[network.RequestID](event.Params, "requestId")})
 			return cdp.Take
 		}

@@ -1,7 +1,9 @@
 package flood
 
 import (
+	"bytes"
 	"math"
+	"strconv"
 	"time"
 
 	protocol "github.com/chromedp/cdproto/cdp"
@@ -25,6 +27,8 @@ const (
 	stopAfterLag    = 500 * time.Millisecond
 	// On a slow machine stopAfterEvents would take long, so at this lag slowAfterEvents are enough.
 	stopSoonerAfterLag = 2 * time.Second
+	// maxLateBytes is the largest event that is decoded while the browser is behind.
+	maxLateBytes = 256 << 10
 	// bytesPerEvent converts size into count, by what each costs the browser.
 	bytesPerEvent = 32 << 10
 
@@ -53,7 +57,7 @@ func (m *lagMeter) note(event *cdp.Event, now time.Time) bool {
 	if now.Sub(m.sampledAt) < sampleInterval {
 		return false
 	}
-	stamp := cdp.Member[float64](event.Params, "timestamp")
+	stamp := timestampOf(event)
 	if stamp == 0 {
 		return false
 	}
@@ -63,6 +67,19 @@ func (m *lagMeter) note(event *cdp.Event, now time.Time) bool {
 		m.late = 0
 	}
 	return true
+}
+
+// timestampOf searches for the event's timestamp, which may follow megabytes that would take long to
+// decode. No text of the page's can look like it, since its quotes are escaped.
+func timestampOf(event *cdp.Event) float64 {
+	_, rest, _ := bytes.Cut(event.Params, []byte(`"timestamp":`))
+	stamp, _ := strconv.ParseFloat(string(rest[:max(bytes.IndexAny(rest, ",}"), 0)]), 64)
+	return stamp
+}
+
+// tooLateToDecode reports whether decoding an event would only put the browser further behind.
+func (m *lagMeter) tooLateToDecode(event *cdp.Event) bool {
+	return m.overrun() || m.lag >= behindAfter && len(event.Params) > maxLateBytes
 }
 
 // overrun reports whether the sender has left the browser so far behind that it is to be stopped.
@@ -79,12 +96,19 @@ type slowdown struct {
 // maxSlowdowns bounds the sessions that are remembered.
 const maxSlowdowns = 100
 
-// watchLag slows down or stops the sender of an event if it keeps the browser behind.
-func (f *Filter) watchLag(meter *lagMeter, event *cdp.Event, dropped bool) {
-	now, session := time.Now(), event.Session
-	if !meter.note(event, now) {
-		return
+// admit reports whether an event is to be decoded for the logs.
+func (f *Filter) admit(event *cdp.Event, meter *lagMeter, allowed allowance) bool {
+	now := time.Now()
+	measured := meter.note(event, now)
+	admitted := !meter.tooLateToDecode(event) && allowed.take(len(event.Params))
+	if measured {
+		f.watchLag(meter, event.Session, now, !admitted)
 	}
+	return admitted
+}
+
+// watchLag slows down or stops a sender that keeps the browser behind.
+func (f *Filter) watchLag(meter *lagMeter, session cdp.Session, now time.Time, dropped bool) {
 	slowed := f.slowed[session]
 	// Stop reports whether the slowdown was still in force.
 	active := slowed != nil && slowed.release.Stop()
