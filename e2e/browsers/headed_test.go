@@ -13,7 +13,7 @@ import (
 var quietChromium = testkit.Config("playwright_browser_args", []string{loopbackOnly})
 
 func browserCommand(t *testing.T, service *testkit.Service) string {
-	command, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", child(t, child(t, service.PID))))
+	command, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", browserOf(t, service).PID))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,12 +12,12 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 
 	"browserd/internal/testkit"
+	"browserd/internal/testkit/procs"
 )
 
 type P = testkit.P
@@ -59,21 +59,21 @@ func checkLogin(t *testing.T, client *testkit.Client) {
 }
 
 // child returns the first process that a process of this test has started.
-func child(t *testing.T, parent int) int {
+// browserOf returns the Chromium that the service started, or else the browser that its driver did.
+func browserOf(t *testing.T, service *testkit.Service) procs.Process {
 	t.Helper()
-	listed, err := exec.Command("ps", "-o", "pid=", "--ppid", strconv.Itoa(parent)).Output()
-	if err != nil {
-		t.Fatal(err)
+	found := procs.InRole(service.PID, procs.Browser)
+	if len(found) == 0 {
+		found = procs.Below(procs.InRole(service.PID, procs.Driver)[0].PID)
 	}
-	pid, _ := strconv.Atoi(strings.Fields(string(listed))[0])
-	return pid
+	return found[0]
 }
 
 func killBrowser(t *testing.T, service *testkit.Service) {
 	t.Helper()
 	const relaunch = "relaunching"
 	before := strings.Count(service.Logs(), relaunch)
-	if err := syscall.Kill(child(t, child(t, service.PID)), syscall.SIGKILL); err != nil {
+	if err := syscall.Kill(browserOf(t, service).PID, syscall.SIGKILL); err != nil {
 		t.Fatal(err)
 	}
 	testkit.Eventually(t, "the relaunch", func() bool { return strings.Count(service.Logs(), relaunch) > before })

@@ -58,7 +58,7 @@ func fill(env *scope.Env) *registry.Method {
 		filled.Fields = make([]outcome, len(p.Fields))
 		readBacks := make([]act.FilledValue, len(p.Fields))
 		filled.Changes, err = act.Run(ctx, s, p.Params, func(a *act.Action) error {
-			var again []int // An end of a range that is refused alone may be taken together with the other.
+			var again []int                                          // An end of a range that is refused alone may be taken together with the other.
 			for turn := 0; turn < len(p.Fields)+len(again); turn++ { //nolint:intrange // again grows in the loop.
 				i := turn
 				if turn >= len(p.Fields) {
