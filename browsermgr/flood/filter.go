@@ -38,6 +38,9 @@ type Filter struct {
 	admitted             recentRequests
 	messageLag, frameLag lagMeter
 	slowed               map[cdp.Session]*slowdown
+	// dropped counts the latest run of dropped messages, the last of which came at droppedAt.
+	dropped   int
+	droppedAt time.Time
 }
 
 // NewFilter returns a filter with full allowances.
@@ -87,6 +90,7 @@ func (f *Filter) Judge(event *cdp.Event) cdp.Verdict {
 func (f *Filter) judgeMessage(event *cdp.Event) cdp.Verdict {
 	if !f.admit(event, &f.messageLag, f.messages) {
 		f.context.Console.Skip()
+		f.countDropped(event.Session)
 		return cdp.Drop
 	}
 	tab := f.context.TabOf(event.Page)

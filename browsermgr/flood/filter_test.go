@@ -76,6 +76,18 @@ func TestAPageThatKeepsTheBrowserBehindIsSlowedThenStoppedThenReleased(t *testin
 	})
 }
 
+func TestAnEndlessFloodThatTheBrowserKeepsUpWithIsStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSubject()
+		for range 10_000 + stopAfterDropped {
+			s.log("x", time.Now())
+		}
+		if !slices.Equal(s.commands, []string{`Runtime.terminateExecution{}`}) {
+			t.Errorf("sent %v", s.commands)
+		}
+	})
+}
+
 func TestABurstOnASlowMachineIsLeftAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newSubject()

@@ -32,6 +32,10 @@ const (
 	// bytesPerEvent converts size into count, by what each costs the browser.
 	bytesPerEvent = 32 << 10
 
+	// A script is also stopped after that many messages were dropped with no pause of slowdownTime,
+	// since a browser that only just keeps up has little time for the other contexts.
+	stopAfterDropped = 40_000
+
 	slowdownFactor = 20
 	// slowdownTime is how long a page stays slow after its last event that was dropped or late.
 	slowdownTime = 2 * time.Second
@@ -126,9 +130,24 @@ func (f *Filter) watchLag(meter *lagMeter, session cdp.Session, now time.Time, d
 	// Events that were sent before the last stop say nothing of what has run since.
 	if meter.overrun() && now.Add(-meter.lag).After(slowed.stoppedAt.Add(stopAfterLag)) {
 		slowed.stoppedAt = now
-		cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
-		f.context.Notify("A script was logging or sending faster than the browser could take it, and was stopped if it still ran.")
+		f.stop(session)
 	}
+}
+
+// countDropped stops the sender of a message if that is one of too many in a row to be dropped.
+func (f *Filter) countDropped(session cdp.Session) {
+	now := time.Now()
+	if now.Sub(f.droppedAt) > slowdownTime {
+		f.dropped = 0
+	}
+	if f.dropped, f.droppedAt = f.dropped+1, now; f.dropped%stopAfterDropped == 0 {
+		f.stop(session)
+	}
+}
+
+func (f *Filter) stop(session cdp.Session) {
+	cdp.Post(session, runtime.TerminateExecution, protocol.Empty{})
+	f.context.Notify("A script was logging or sending faster than the browser could take it, and was stopped if it still ran.")
 }
 
 func (f *Filter) slowDown(session cdp.Session) *slowdown {
